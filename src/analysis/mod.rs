@@ -1,0 +1,4 @@
+//! Statistics, as pure functions of samples.
+
+pub(crate) mod median;
+pub(crate) mod rank;

@@ -1,0 +1,65 @@
+//! Reads cases: JSON from a cases file, or text pasted from a judge's page.
+
+mod json_cases;
+mod pasted;
+#[cfg(test)]
+mod tests;
+
+use crate::{
+    error::{Error, Result},
+    json::Json,
+    registry::{Case, ProblemEntry},
+    text_file::Text,
+};
+
+/// An instance, with its answer if that is known.
+#[derive(Clone)]
+pub(crate) struct TestCase {
+    pub case: Case,
+    pub expected: Option<Json>,
+    /// Where it comes from, such as `cases.jsonl, line 3`.
+    pub origin: String,
+}
+
+/// The cases of one text, and any assumption made in reading them that the user should hear of.
+pub(crate) struct Reading {
+    pub cases: Vec<TestCase>,
+    pub note: Option<String>,
+}
+
+/// A case as JSON text, not yet validated by its problem.
+struct Draft {
+    line: usize,
+    instance: String,
+    expected: Option<String>,
+}
+
+/// Reads every case of `text`. `order` names the keys that bare values stand for.
+pub(crate) fn read(problem: &ProblemEntry, text: &Text, order: Option<&str>) -> Result<Reading> {
+    let (drafts, note) = if json_cases::looks_like(&text.content) || problem.fields.is_empty() {
+        (json_cases::drafts(text)?, None)
+    } else {
+        pasted::drafts(text, problem.fields, order)?
+    };
+    if drafts.is_empty() {
+        return Err(Error::in_file(&text.origin, "it holds no case"));
+    }
+
+    let validate = |draft: Draft| {
+        let fault = |cause: String| Error::at_line(&text.origin, draft.line, cause);
+        let case = (problem.parse_case)(&draft.instance).map_err(fault)?;
+        let expected = draft.expected.as_deref().map(problem.parse_answer).transpose();
+        let expected = expected.map_err(|cause| fault(format!("expected answer: {cause}")))?;
+        Ok(TestCase { case, expected, origin: format!("{}, line {}", text.origin, draft.line) })
+    };
+    Ok(Reading { cases: drafts.into_iter().map(validate).collect::<Result<_>>()?, note })
+}
+
+/// One line of a cases file.
+pub(crate) fn line(input: &Json, expected: Option<&Json>) -> String {
+    match (expected, input.text().strip_suffix('}')) {
+        (Some(expected), Some("{")) => format!("{{\"expected\":{expected}}}"),
+        (Some(expected), Some(open)) => format!("{open},\"expected\":{expected}}}"),
+        _ => input.to_string(),
+    }
+}

@@ -1,0 +1,85 @@
+//! Cuts a pasted page into its labelled parts, and undoes what copying did to the characters.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Label {
+    Input,
+    /// The answer in a statement. In a result panel it is the submitted program's answer.
+    Output,
+    /// The right answer in a result panel.
+    Expected,
+    /// A heading or an explanation, which holds no data.
+    Prose,
+}
+
+pub(super) struct Section {
+    pub label: Label,
+    pub line: usize,
+    pub text: String,
+}
+
+/// A label ends in a colon, or stands alone on its line.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    let words = r"(?<input>(?:sample |your |last executed )?input|输入样例|样例输入|最后执行的输入|输入)
+        |(?<expected>expected(?: output| answer)?|预期结果|预期输出)
+        |(?<output>(?:sample |your )?output|输出样例|样例输出|返回值|输出)
+        |explanation|constraints|example|case|note|stdout|解释|说明|提示|限制|示例|样例|标准输出";
+    let words = words.replace("\n        ", "");
+    let pattern = format!(r"(?im)(?:^|[ \t,;])(?:{words})[ \t]*\d*[ \t]*(?:[:=]|$)");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+static DECORATION: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?m)^[ \t]*(?:```\w*|(?:(?:/[/*]+!?|\*/|[#*>]+|--)[ \t]*)+)|\*\*|\*/|`|</?(?:pre|strong|b|p|code)>";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+pub(super) fn split(content: &str) -> Vec<Section> {
+    let plain: String = content.chars().filter_map(plain_character).collect();
+    let plain = plain.replace("\\\"", "\"").replace("&quot;", "\"").replace("&nbsp;", " ");
+    // A literal `\n` becomes a tab, so that line numbers stay those of the user's file.
+    let plain = DECORATION.replace_all(&plain, "").replace("\\n", "\t");
+
+    let mut sections = Vec::new();
+    let (mut label, mut from, mut line) = (Label::Input, 0, 1);
+    for found in LABEL.captures_iter(&plain) {
+        let whole = found.get_match();
+        let text = &plain[from..whole.start()];
+        let next =
+            [("input", Label::Input), ("output", Label::Output), ("expected", Label::Expected)]
+                .into_iter()
+                .find_map(|(group, label)| found.name(group).map(|_| label));
+        // An explanation may well end a line in the word "output".
+        let opens_line = text.trim_end_matches([' ', '\t']).ends_with('\n')
+            || text.trim().is_empty()
+            || whole.as_str().starts_with('\t');
+        if label == Label::Prose && !opens_line {
+            continue;
+        }
+        sections.push(Section { label, line, text: text.into() });
+        line += text.matches('\n').count();
+        (label, from) = (next.unwrap_or(Label::Prose), whole.end());
+    }
+    sections.push(Section { label, line, text: plain[from..].into() });
+    sections
+}
+
+fn plain_character(character: char) -> Option<char> {
+    Some(match character {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => return None,
+        // The full-width forms of ASCII lie at a fixed distance from it.
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0)?,
+        '“' | '”' | '„' | '「' | '」' => '"',
+        '‘' | '’' => '\'',
+        '【' => '[',
+        '】' => ']',
+        '、' | '。' => ',',
+        '−' | '–' => '-',
+        '\n' | '\t' => character,
+        space if space.is_whitespace() => ' ',
+        other => other,
+    })
+}

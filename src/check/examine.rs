@@ -1,0 +1,178 @@
+//! Runs solvers on one case and marks their answers.
+
+use std::time::Duration;
+
+use crate::{
+    error::Result,
+    json::Json,
+    record::Kind,
+    registry::{Case, ProblemEntry},
+    worker::{Launch, Outcome, Stop, Task, Worker},
+};
+
+/// A solver may take this many times as long as the reference did, if that is above the limit. A
+/// large case from a file so does not pass for a hang.
+pub(crate) const SLOWEST_RATIO: u32 = 50;
+/// The reference has nothing to be measured against, so it gets this many limits.
+const REFERENCE_ALLOWANCE: u32 = 5;
+
+/// What was wrong with one solver on one case.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub kind: Kind,
+    pub expected: Option<Json>,
+    pub got: Option<Json>,
+    pub detail: String,
+    /// Whether the only evidence is that the reference answers otherwise.
+    pub rests_on_reference: bool,
+}
+
+impl Fault {
+    fn stopped(stop: &Stop, expected: Option<&Json>) -> Self {
+        let kind = if matches!(stop, Stop::Timeout(_)) { Kind::Timeout } else { Kind::Crash };
+        let (expected, detail) = (expected.cloned(), stop.to_string());
+        Self { kind, expected, got: None, detail, rests_on_reference: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Mark {
+    Agreed,
+    Declined,
+    /// An answer that broke no law, with nothing else to hold it to.
+    Unjudged(Json),
+    Fault(Fault),
+}
+
+pub(super) struct Examiner<'a> {
+    problem: &'a ProblemEntry,
+    pub worker: Worker<'a>,
+    pub limit: Duration,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(problem: &'a ProblemEntry, launch: &'a Launch, limit: Duration) -> Self {
+        Self { problem, worker: Worker::new(launch), limit }
+    }
+
+    /// One mark for each of `solvers`. If the reference is among them, it must come first.
+    ///
+    /// Answers are held to `given`, or else to the reference's. An answer with neither to go by,
+    /// such as the reference's own, is held to the problem's laws.
+    pub fn examine(
+        &mut self,
+        case: &Case,
+        given: Option<&Json>,
+        solvers: &[&str],
+    ) -> Result<Vec<Mark>> {
+        let (outcomes, limit) = self.solve(case, solvers)?;
+        let by_reference = match (self.has_reference(solvers), outcomes.first()) {
+            (true, Some(Ok(done))) => Some(&done.answers[0]),
+            _ => None,
+        };
+        let expected = given.or(by_reference);
+
+        let mut marks = Vec::new();
+        for (index, (&solver, outcome)) in solvers.iter().zip(&outcomes).enumerate() {
+            let is_reference = index == 0 && self.has_reference(solvers);
+            let got = match outcome {
+                Ok(done) => &done.answers[0],
+                Err(Stop::Declined) => {
+                    marks.push(Mark::Declined);
+                    continue;
+                }
+                Err(stop) => {
+                    marks.push(Mark::Fault(Fault::stopped(stop, expected)));
+                    continue;
+                }
+            };
+            marks.push(match expected {
+                Some(expected) if !case.is_right(expected, got) => Mark::Fault(Fault {
+                    kind: Kind::WrongAnswer,
+                    expected: Some(expected.clone()),
+                    got: Some(got.clone()),
+                    detail: match by_reference.filter(|answer| !case.is_right(expected, answer)) {
+                        Some(answer) if !is_reference => {
+                            format!("the reference gives {answer}, so check the expected value too")
+                        }
+                        _ => String::new(),
+                    },
+                    rests_on_reference: given.is_none() && !is_reference,
+                }),
+                Some(_) if !is_reference || given.is_some() => Mark::Agreed,
+                _ => match self.broken_law(case, solver, got, limit)? {
+                    Some(fault) => Mark::Fault(fault),
+                    None if is_reference => Mark::Agreed,
+                    None => Mark::Unjudged(got.clone()),
+                },
+            });
+        }
+        Ok(marks)
+    }
+
+    /// The fault of one solver, if it has one on this case.
+    pub fn fault(
+        &mut self,
+        case: &Case,
+        given: Option<&Json>,
+        solver: &str,
+    ) -> Result<Option<Fault>> {
+        let mut solvers = vec![self.problem.reference().name.as_str(), solver];
+        solvers.dedup();
+        Ok(match self.examine(case, given, &solvers)?.pop() {
+            Some(Mark::Fault(fault)) => Some(fault),
+            _ => None,
+        })
+    }
+
+    fn has_reference(&self, solvers: &[&str]) -> bool {
+        solvers.first() == Some(&self.problem.reference().name.as_str())
+    }
+
+    fn solve(&mut self, case: &Case, solvers: &[&str]) -> Result<(Vec<Outcome>, Duration)> {
+        self.worker.load(self.problem.name, &[case.to_json()]);
+        solvers.iter().for_each(|solver| self.worker.queue(Task::solve(solver)));
+        let (mut outcomes, mut limit) = (Vec::new(), self.limit);
+        if self.has_reference(solvers) {
+            let outcome = self.worker.next(limit.saturating_mul(REFERENCE_ALLOWANCE))?;
+            if let Ok(done) = &outcome {
+                limit = limit.max(done.time.saturating_mul(SLOWEST_RATIO));
+            }
+            outcomes.push(outcome);
+        }
+        while outcomes.len() < solvers.len() {
+            outcomes.push(self.worker.next(limit)?);
+        }
+        Ok((outcomes, limit))
+    }
+
+    fn broken_law(
+        &mut self,
+        case: &Case,
+        solver: &str,
+        got: &Json,
+        limit: Duration,
+    ) -> Result<Option<Fault>> {
+        for relative in case.relatives() {
+            let input = relative.case.to_json();
+            self.worker.load(self.problem.name, std::slice::from_ref(&input));
+            let fault = match self.worker.run(Task::solve(solver), limit)? {
+                Err(Stop::Declined) => continue,
+                Ok(done) if (relative.holds)(got, &done.answers[0]) => continue,
+                Ok(done) => Fault {
+                    kind: Kind::WrongAnswer,
+                    expected: None,
+                    got: Some(got.clone()),
+                    detail: format!("{}, but {input} gives {}", relative.law, done.answers[0]),
+                    rests_on_reference: false,
+                },
+                Err(stop) => Fault {
+                    detail: format!("{stop}, on the related case {input}"),
+                    ..Fault::stopped(&stop, None)
+                },
+            };
+            return Ok(Some(fault));
+        }
+        Ok(None)
+    }
+}

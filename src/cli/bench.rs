@@ -1,0 +1,105 @@
+//! `bench`, which is also what `cargo bench` runs.
+
+use regex::Regex;
+
+use super::{Context, Found, shared_flags::RunFlags};
+use crate::{
+    error::Result,
+    pipeline::{self, Baseline, Mode, Options},
+    record::ProblemRecord,
+    report::{self, Block},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A regular expression for PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER
+    filter: Option<Regex>,
+    /// Fewer cases, samples and plots
+    #[arg(long, conflicts_with = "full")]
+    quick: bool,
+    /// More cases and samples, and criterion on every workload and axis
+    #[arg(long)]
+    full: bool,
+    /// Have criterion keep its timings under this name
+    #[arg(long, value_name = "NAME", value_parser = baseline_name, conflicts_with = "baseline")]
+    save_baseline: Option<String>,
+    /// Have criterion compare its timings with those kept under this name
+    #[arg(long, value_name = "NAME", value_parser = baseline_name)]
+    baseline: Option<String>,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+    let mode = match (args.quick, args.full) {
+        (true, _) => &Mode::QUICK,
+        (_, true) => &Mode::FULL,
+        _ => &Mode::DEFAULT,
+    };
+    let baseline = match (&args.save_baseline, &args.baseline) {
+        (Some(name), _) => Baseline::Save(name.clone()),
+        (_, Some(name)) => Baseline::Compare(name.clone()),
+        _ => Baseline::None,
+    };
+    let settings = &args.run.settings(context)?;
+    let (filter, seed, out) = (args.filter.as_ref(), args.run.seed, &args.run.out);
+    context.console.warn_if_debug();
+    let outcome = pipeline::run(
+        context.registry,
+        &Options { mode, filter, baseline, seed, out, settings },
+        context.console,
+    )?;
+
+    let mut blocks: Vec<Block> = outcome.record.problems.iter().flat_map(summary).collect();
+    if let Some(name) = &args.baseline {
+        blocks.extend([
+            Block::heading(2, format!("criterion against the baseline {name}")),
+            Block::Verbatim(outcome.criterion_output),
+            Block::Paragraph(BASELINE_CAVEAT.into()),
+        ]);
+    }
+    blocks.push(Block::Paragraph(format!("report: {}", out.join("index.html").display())));
+    if args.run.json {
+        context.console.json(&outcome.record)
+    } else {
+        context.console.blocks(&blocks)
+    }?;
+
+    let has_findings = outcome.record.problems.iter().any(ProblemRecord::has_findings);
+    match outcome.criterion_error {
+        Some(error) if !has_findings => return Err(error),
+        Some(error) => context.console.error(&error.to_string()),
+        None => {}
+    }
+    Ok(Found::when(has_findings))
+}
+
+const BASELINE_CAVEAT: &str = "These timings were taken at different times, so a change in the machine's speed \
+                               reads as a change in the code. They do not affect the exit code.";
+
+fn summary(problem: &ProblemRecord) -> Vec<Block> {
+    let mut blocks = vec![Block::heading(2, report::check::heading(&problem.check))];
+    blocks.extend(report::check::blocks(&problem.check));
+    if !problem.race.workloads.is_empty() {
+        blocks.push(Block::heading(
+            2,
+            format!("race {}: time over the best, as a geometric mean", problem.name),
+        ));
+        blocks.push(report::race::overall(&problem.race));
+    }
+    blocks.extend(report::check::findings(&problem.race.failures, &problem.race.disputes));
+    blocks
+}
+
+/// criterion uses the name as a folder, beside three of its own.
+fn baseline_name(name: &str) -> Result<String, &'static str> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if !is_plain
+        || name.is_empty()
+        || name.starts_with('.')
+        || ["new", "change", "report"].contains(&name)
+    {
+        return Err("use letters, digits, - and _, and none of the names new, change and report");
+    }
+    Ok(name.into())
+}

@@ -1,0 +1,112 @@
+//! `check`
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+use serde::Serialize;
+
+use super::{
+    Context, Found,
+    shared_flags::{OrderFlag, RunFlags, SolverFlag},
+};
+use crate::{
+    check::{self, DEFAULT_CASES, Entrants, Plan, Shard},
+    error::{Error, Result},
+    record::{Check, Failure, Status},
+    registry::ProblemEntry,
+    report::{self, Block},
+    text_file::Text,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Only this problem
+    problem: Option<String>,
+    /// Random cases for each problem, after the edge cases and the tiny ones
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_CASES, conflicts_with = "given",
+          value_parser = value_parser!(u64).range(..=1_000_000_000_000))]
+    cases: u64,
+    /// Run the cases in this file instead
+    #[arg(long, value_name = "CASES", group = "given", requires = "problem")]
+    file: Option<PathBuf>,
+    /// Run this one case instead
+    #[arg(long, value_name = "TEXT", group = "given", requires = "problem")]
+    case: Option<String>,
+    /// Run only part I of N, counted from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    solvers: SolverFlag,
+    #[command(flatten)]
+    order: OrderFlag,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    cases: u64,
+    failures: Vec<&'a Failure>,
+    seed: u64,
+    problems: &'a [Check],
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+    let problems = context.registry.select(args.problem.as_deref())?;
+    args.solvers.validate(&problems)?;
+    let settings = args.run.settings(context)?;
+
+    let mut checks = Vec::new();
+    for problem in problems {
+        let solvers = args.solvers.select(problem);
+        if !solvers.is_empty() {
+            let entrants =
+                Entrants { solvers: &solvers, excuse_known_wrong: args.solvers.names.is_empty() };
+            checks.push(check::run(
+                &plan(args, problem, context)?,
+                entrants,
+                &settings,
+                context.console,
+            )?);
+        }
+    }
+
+    if args.run.json {
+        let failures = checks.iter().flat_map(|check| &check.failures).collect();
+        let cases = checks.iter().map(|check| check.cases).sum();
+        context.console.json(&Summary {
+            cases,
+            failures,
+            seed: args.run.seed,
+            problems: &checks,
+        })?;
+    } else {
+        let sections = checks.iter().flat_map(|check| {
+            std::iter::once(Block::heading(2, report::check::heading(check)))
+                .chain(report::check::blocks(check))
+        });
+        context.console.blocks(&sections.collect::<Vec<_>>())?;
+    }
+
+    let has_findings = checks.iter().any(Check::has_findings);
+    let has_verdict =
+        checks.iter().flat_map(|check| &check.solvers).any(|row| row.status == Status::Passed);
+    if !has_findings && !has_verdict && args.shard.is_none() {
+        return Err(Error::Usage(
+            "no answer could be checked: the cases are too large for the solvers or the reference"
+                .into(),
+        ));
+    }
+    Ok(Found::when(has_findings))
+}
+
+fn plan<'a>(args: &Args, problem: &'a ProblemEntry, context: &Context) -> Result<Plan<'a>> {
+    let plan = match (&args.file, &args.case) {
+        (Some(path), _) => Plan::given(problem, args.order.read_file(problem, path, context)?),
+        (_, Some(text)) => {
+            Plan::given(problem, args.order.read(problem, &Text::new("--case", text), context)?)
+        }
+        _ => Plan::generated(problem, args.run.seed, args.cases),
+    };
+    Ok(plan.shard(args.shard))
+}

@@ -1,0 +1,66 @@
+//! How this program was started: as a command, by `cargo run`, by `cargo bench` or by `cargo test`.
+
+use std::{
+    env,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+pub(super) struct Invocation {
+    /// The command line as the user would have typed it for the `solverlab` command.
+    pub args: Vec<OsString>,
+    /// The words that start this program again, after a rebuild if Cargo started it.
+    pub program: Vec<String>,
+}
+
+impl Invocation {
+    pub fn detect(is_command: impl Fn(&OsString) -> bool) -> Self {
+        let mut args: Vec<OsString> = env::args_os().collect();
+        let typed =
+            args.first().map_or("solverlab".into(), |arg| arg.to_string_lossy().into_owned());
+        let exe = env::current_exe().unwrap_or_default();
+        let folder = exe.parent().and_then(Path::file_name).unwrap_or_default();
+        let stem = exe.file_stem().unwrap_or_default().to_string_lossy();
+        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect();
+
+        // `cargo bench` adds this flag after the user's own.
+        let is_bench = args.len() > 1 && args.pop_if(|last| last == "--bench").is_some();
+        if !args.get(1).is_some_and(is_command) {
+            if is_bench {
+                args.insert(1, "bench".into());
+            } else if folder == "deps" && package.is_some() {
+                // `cargo test --benches` expects a brief trial run, and passes flags meant for libtest.
+                let trial: &[&str] = if args.iter().any(|arg| arg == "--list") {
+                    &["no-tests"]
+                } else {
+                    &["check", "--cases", "20"]
+                };
+                args.splice(1.., trial.iter().map(OsString::from));
+            }
+        }
+
+        let program = match package {
+            Some(package) if is_bench => {
+                words(&["cargo", "bench", "--bench", &bench_name(&package, &stem), "--"])
+            }
+            Some(package) if exe.starts_with(&package) && folder == "examples" => {
+                words(&["cargo", "run", "--release", "--example", &stem, "--"])
+            }
+            Some(package) if exe.starts_with(&package) && folder != "deps" => {
+                words(&["cargo", "run", "--release", "--bin", &stem, "--"])
+            }
+            _ => vec![typed],
+        };
+        Self { args, program }
+    }
+}
+
+/// Cargo names the executable of `benches/my-lab.rs` `my_lab-HASH`.
+fn bench_name(package: &Path, stem: &str) -> String {
+    let built = stem.rsplit_once('-').map_or(stem, |(name, _)| name);
+    let sources = package.join("benches").read_dir().into_iter().flatten().flatten();
+    let mut names =
+        sources.filter_map(|entry| Some(entry.path().file_stem()?.to_str()?.to_string()));
+    names.find(|name| name.replace('-', "_") == built).unwrap_or_else(|| built.into())
+}

@@ -1,0 +1,116 @@
+//! The command line: wiring and printing only.
+
+mod bench;
+mod check;
+mod console;
+mod invocation;
+mod list;
+mod race;
+mod shared_flags;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use console::Console;
+use invocation::Invocation;
+
+use crate::{
+    error::{Error, Result},
+    json,
+    pipeline::Job,
+    registry::Registry,
+    worker,
+};
+
+/// Cross-checks, races and plots the strategies that solve one problem.
+///
+/// Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input.
+#[derive(Parser)]
+#[command(name = "solverlab", bin_name = "solverlab", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check, race and plot every solver, and write a report
+    Bench(bench::Args),
+    /// Find the smallest input on which a solver fails
+    Check(check::Args),
+    /// Time solvers side by side and rank them
+    Race(race::Args),
+    /// Print the answer to each case
+    Solve(solve::Args),
+    /// Show the problems with their solvers, workloads and axes
+    List(list::Args),
+    /// Serve the worker protocol on standard input and output
+    #[command(hide = true)]
+    Worker,
+    /// Run one group of criterion benchmarks
+    #[command(hide = true)]
+    CriterionJob { job: String },
+    /// Answer a test runner that asks a bench target for its tests
+    #[command(hide = true)]
+    NoTests,
+}
+
+struct Context<'a> {
+    registry: &'a Registry,
+    console: &'a Console,
+    /// The words that start this program again.
+    program: Vec<String>,
+}
+
+/// Whether a command found a wrong answer, a crash, a timeout or a regression.
+enum Found {
+    Nothing,
+    Something,
+}
+
+impl Found {
+    fn when(is_found: bool) -> Self {
+        if is_found { Self::Something } else { Self::Nothing }
+    }
+}
+
+/// Runs the command line on `registry`. Call it first thing in the `main` of a binary, or of a
+/// bench target with `harness = false`.
+///
+/// The executable starts copies of itself as workers, so it must build the same registry each time.
+pub fn main(registry: Registry) -> ExitCode {
+    let commands = Cli::command();
+    let Invocation { args, program } =
+        Invocation::detect(|word| commands.find_subcommand(word).is_some());
+    let command = Cli::parse_from(args).command;
+    let console = Console::default();
+    let context = Context { registry: &registry, console: &console, program };
+    match registry.validate().and_then(|()| run(command, &context)) {
+        Ok(Found::Nothing) => ExitCode::SUCCESS,
+        Ok(Found::Something) => ExitCode::from(1),
+        Err(error) => {
+            console.error(&error.to_string());
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command, context: &Context) -> Result<Found> {
+    match command {
+        Command::Bench(args) => bench::run(&args, context),
+        Command::Check(args) => check::run(&args, context),
+        Command::Race(args) => race::run(&args, context),
+        Command::Solve(args) => solve::run(&args, context),
+        Command::List(args) => list::run(&args, context),
+        Command::Worker => {
+            worker::serve(context.registry).map_err(Error::io("serve as a worker".into()))?;
+            Ok(Found::Nothing)
+        }
+        Command::CriterionJob { job } => {
+            json::parse::<Job>(&job).map_err(Error::Usage)?.run(context.registry)?;
+            Ok(Found::Nothing)
+        }
+        Command::NoTests => Ok(Found::Nothing),
+    }
+}

@@ -1,0 +1,101 @@
+//! `race`
+
+use std::path::PathBuf;
+
+use super::{
+    Context, Found,
+    shared_flags::{OrderFlag, RunFlags, SolverFlag, count},
+};
+use crate::{
+    analysis::median::FEWEST_SAMPLES,
+    error::{Error, Result},
+    measure::{
+        Batch,
+        race::{self, DEFAULT_HEATS, Event, Rules},
+    },
+    registry::ProblemEntry,
+    report::{self, Block},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    problem: String,
+    /// Only this workload; may be repeated
+    #[arg(long = "workload", value_name = "NAME")]
+    workloads: Vec<String>,
+    /// Race on the cases in this file, as one workload
+    #[arg(long, value_name = "CASES", conflicts_with_all = ["workloads", "batch"])]
+    file: Option<PathBuf>,
+    /// Fresh processes, each of which gives one sample
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_HEATS, value_parser = count(FEWEST_SAMPLES, 10_000))]
+    heats: usize,
+    /// Instances of each workload [default: 32, fewer for a heavy one]
+    #[arg(long, value_name = "N", value_parser = count(1, 10_000))]
+    batch: Option<usize>,
+    #[command(flatten)]
+    solvers: SolverFlag,
+    #[command(flatten)]
+    order: OrderFlag,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+    let problem = context.registry.find(&args.problem)?;
+    args.solvers.validate(&[problem])?;
+    let solvers = args.solvers.contenders(problem)?;
+    let events = batches(args, problem, context)?
+        .into_iter()
+        .map(|batch| Event { batch, solvers: solvers.clone() });
+
+    context.console.warn_if_debug();
+    let settings = args.run.settings(context)?;
+    let rules =
+        Rules { heats: args.heats, seed: args.run.seed, barred: Vec::new(), settings: &settings };
+    let race = race::run(problem, events.collect(), &rules, context.console)?;
+
+    if args.run.json {
+        context.console.json(&race)?;
+    } else {
+        let mut blocks = report::race::workloads(&race);
+        if race.workloads.len() > 1 {
+            blocks.extend([
+                Block::heading(3, "overall, by geometric mean"),
+                report::race::overall(&race),
+            ]);
+        }
+        blocks.extend(report::check::findings(&race.failures, &race.disputes));
+        context.console.blocks(&blocks)?;
+    }
+    if !race.has_findings() && race.rows.iter().all(|row| row.ns.is_none()) {
+        return Err(Error::Usage(
+            "nothing was timed: the cases are too large for these solvers".into(),
+        ));
+    }
+    Ok(Found::when(race.has_findings()))
+}
+
+fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec<Batch>> {
+    if let Some(path) = &args.file {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        return Ok(vec![Batch::new(
+            &name,
+            "from a file",
+            args.order.read_file(problem, path, context)?,
+        )]);
+    }
+    args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;
+    let chosen = problem.workloads.iter().filter(|workload| match args.workloads.is_empty() {
+        true => workload.heavy_batch.is_none(),
+        false => args.workloads.contains(&workload.name),
+    });
+    let batches: Vec<Batch> =
+        chosen.map(|workload| Batch::of_workload(workload, args.run.seed, args.batch)).collect();
+    if batches.is_empty() {
+        return Err(Error::Usage(format!(
+            "{} has no default workload. Pass --workload or --file",
+            problem.name
+        )));
+    }
+    Ok(batches)
+}

@@ -1,0 +1,146 @@
+//! The flags that several commands have.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use clap::{Args, builder::RangedU64ValueParser, value_parser};
+
+use super::Context;
+use crate::{
+    cases::{self, TestCase},
+    check::{Replays, Settings},
+    error::{Error, Result},
+    progress::Progress,
+    registry::{ProblemEntry, Role, SolverEntry},
+    text_file::Text,
+    worker::Launch,
+};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
+pub(super) const DEFAULT_MEMORY: u64 = 2048;
+
+#[derive(Args)]
+pub(super) struct RunFlags {
+    /// The seed of all generated cases
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+    /// The time limit of one solve, raised to 50 times the reference's time if that is more
+    /// [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// The memory limit of a worker process
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = value_parser!(u64).range(64..))]
+    memory: u64,
+    /// Threads for checking [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = count(1, 512))]
+    threads: Option<usize>,
+    /// The folder for reports and counterexamples
+    #[arg(long, value_name = "DIR", default_value = "reports/latest")]
+    pub out: PathBuf,
+    /// Print one JSON value
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl RunFlags {
+    pub fn settings(&self, context: &Context) -> Result<Settings> {
+        let mut flags = Vec::new();
+        flags.extend(self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64())));
+        flags.extend((self.memory != DEFAULT_MEMORY).then(|| format!("--memory={}", self.memory)));
+        // Unoptimized code is slower by about this much.
+        let default_limit = DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 };
+        Ok(Settings {
+            launch: Launch::ourselves(self.memory)?,
+            limit: self.timeout.unwrap_or(default_limit),
+            threads: self.threads.unwrap_or(0),
+            replays: Replays { program: context.program.clone(), flags, out: self.out.clone() },
+        })
+    }
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.parse() {
+        Ok(seconds @ 0.001..=1e6) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("expected a number of seconds from 0.001 to 1000000"),
+    }
+}
+
+pub(super) fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least as u64..=most as u64)
+}
+
+#[derive(Args)]
+pub(super) struct OrderFlag {
+    /// The order of values pasted without their names, such as kmn
+    #[arg(long, value_name = "KEYS")]
+    order: Option<String>,
+}
+
+impl OrderFlag {
+    pub fn read(
+        &self,
+        problem: &ProblemEntry,
+        text: &Text,
+        context: &Context,
+    ) -> Result<Vec<TestCase>> {
+        let reading = cases::read(problem, text, self.order.as_deref())?;
+        if let Some(note) = &reading.note {
+            context.console.note(note);
+        }
+        Ok(reading.cases)
+    }
+
+    pub fn read_file(
+        &self,
+        problem: &ProblemEntry,
+        path: &Path,
+        context: &Context,
+    ) -> Result<Vec<TestCase>> {
+        self.read(problem, &Text::read(path)?, context)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct SolverFlag {
+    /// Only this solver; may be repeated
+    #[arg(long = "solver", value_name = "NAME")]
+    pub names: Vec<String>,
+}
+
+impl SolverFlag {
+    /// Refuses a name that none of `problems` has.
+    pub fn validate(&self, problems: &[&ProblemEntry]) -> Result<()> {
+        let known = || {
+            problems.iter().flat_map(|problem| &problem.solvers).map(|solver| solver.name.as_str())
+        };
+        match self.names.iter().find(|name| known().all(|known| known != *name)) {
+            Some(name) => Err(Error::unknown("solver", name, known())),
+            None => Ok(()),
+        }
+    }
+
+    /// The named solvers of `problem`, or all that are listed.
+    pub fn select<'a>(&self, problem: &'a ProblemEntry) -> Vec<&'a SolverEntry> {
+        match self.names.is_empty() {
+            true => problem.listed().collect(),
+            false => {
+                problem.solvers.iter().filter(|solver| self.names.contains(&solver.name)).collect()
+            }
+        }
+    }
+
+    /// The solvers of `problem` to time.
+    pub fn contenders<'a>(&self, problem: &'a ProblemEntry) -> Result<Vec<&'a SolverEntry>> {
+        let (solvers, wrong): (Vec<_>, Vec<_>) =
+            self.select(problem).into_iter().partition(|solver| solver.role != Role::KnownWrong);
+        match wrong.first() {
+            Some(wrong) if !self.names.is_empty() => Err(Error::Usage(format!(
+                "`{}` is known to be wrong, so it is never timed. `check` shows where it fails",
+                wrong.name
+            ))),
+            _ => Ok(solvers),
+        }
+    }
+}

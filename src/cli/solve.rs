@@ -1,0 +1,111 @@
+//! `solve`
+
+use std::{
+    io::{self, IsTerminal},
+    path::Path,
+    time::Duration,
+};
+
+use clap::value_parser;
+
+use super::{
+    Context, Found,
+    shared_flags::{DEFAULT_MEMORY, OrderFlag},
+};
+use crate::{
+    cases::TestCase,
+    error::{Error, Result},
+    progress::Progress,
+    registry::{ProblemEntry, Role, SolverEntry},
+    text_file::Text,
+    worker::{Launch, Task, Worker},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    problem: String,
+    /// A cases file, - for standard input, or a case such as "m = 2, n = 3, k = 1"
+    #[arg(value_name = "FILE|TEXT", default_value = "-", allow_negative_numbers = true)]
+    input: Vec<String>,
+    /// Use this solver
+    #[arg(long, value_name = "NAME")]
+    solver: Option<String>,
+    /// Follow each answer by a shortest sequence of moves
+    #[arg(long)]
+    path: bool,
+    /// The memory limit
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = value_parser!(u64).range(64..))]
+    memory: u64,
+    #[command(flatten)]
+    order: OrderFlag,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+    let problem = context.registry.find(&args.problem)?;
+    let named = args.solver.as_deref().map(|name| problem.solver(name)).transpose()?;
+    if let Some(wrong) = named.filter(|solver| solver.role == Role::KnownWrong) {
+        context.console.note(&format!("{} is known to be wrong", wrong.name));
+    }
+    let cases = args.order.read(problem, &text(&args.input, context)?, context)?;
+    // Every case is vetted first, so that bad input prints no answers at all.
+    let solvers =
+        cases.iter().map(|test| choose(problem, named, test)).collect::<Result<Vec<_>>>()?;
+    let steps = |test: &TestCase| match args.path {
+        true => test.case.steps().map_err(|cause| Error::in_file(&test.origin, cause)),
+        false => Ok(String::new()),
+    };
+    let paths = cases.iter().map(steps).collect::<Result<Vec<_>>>()?;
+
+    let launch = Launch::ourselves(args.memory)?;
+    let mut worker = Worker::new(&launch);
+    for ((test, solver), path) in cases.iter().zip(solvers).zip(paths) {
+        worker.load(problem.name, &[test.case.to_json()]);
+        match worker.run(Task::solve(&solver.name), Duration::MAX)? {
+            Ok(done) if path.is_empty() => {
+                context.console.print(&format!("{}\n", done.answers[0]))?
+            }
+            Ok(done) => context.console.print(&format!("{}\t{path}\n", done.answers[0]))?,
+            Err(stop) => {
+                context
+                    .console
+                    .error(&format!("{} failed on {}: {stop}", solver.name, test.origin));
+                return Ok(Found::Something);
+            }
+        }
+    }
+    Ok(Found::Nothing)
+}
+
+/// One word is a file if it is one, or if it could not be a case.
+fn text(words: &[String], context: &Context) -> Result<Text> {
+    let could_be_a_case =
+        |word: &str| word.contains(|c: char| c.is_whitespace() || "=:,[{＝：，".contains(c));
+    match words {
+        [word] if Path::new(word).exists() || !could_be_a_case(word) => {
+            if word == "-" && io::stdin().is_terminal() {
+                context.console.note("paste a case, then press Ctrl-D");
+            }
+            Text::read(Path::new(word))
+        }
+        _ => Ok(Text::new("the argument", &words.join(" "))),
+    }
+}
+
+fn choose<'a>(
+    problem: &'a ProblemEntry,
+    named: Option<&'a SolverEntry>,
+    test: &TestCase,
+) -> Result<&'a SolverEntry> {
+    let accepts = |solver: &&SolverEntry| solver.runner.accepts(&test.case);
+    let mut trusted =
+        [problem.preferred()?].into_iter().chain(problem.contenders()).chain([problem.reference()]);
+    let cause = match (named, trusted.find(accepts)) {
+        (Some(named), _) if accepts(&named) => return Ok(named),
+        (None, Some(able)) => return Ok(able),
+        (Some(named), Some(able)) => {
+            format!("this case is too large for {}. Use --solver {}", named.name, able.name)
+        }
+        (_, None) => "this case is too large for every solver".into(),
+    };
+    Err(Error::in_file(&test.origin, cause))
+}

@@ -1,0 +1,60 @@
+//! Why a command could not do its job. Every such error ends in exit code 2.
+
+use std::{io, path::Path};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    /// The command line or the registry asks for something that cannot be done.
+    #[error("{0}")]
+    Usage(String),
+    /// A file or a pasted text is at fault.
+    #[error("{place}: {cause}")]
+    Input { place: String, cause: String },
+    #[error("cannot {action}: {source}")]
+    Io { action: String, source: io::Error },
+    /// A helper process failed in a way that no solver is to blame for.
+    #[error("{0}")]
+    Process(String),
+}
+
+impl Error {
+    /// For `map_err`: `Error::file("read", path)` gives "cannot read PATH: ...".
+    pub fn file(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self + use<> {
+        Self::io(format!("{verb} {}", path.display()))
+    }
+
+    pub fn io(action: String) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Io { action, source }
+    }
+
+    pub fn at_line(origin: &str, line: usize, cause: impl Into<String>) -> Self {
+        Self::Input { place: format!("{origin}, line {line}"), cause: cause.into() }
+    }
+
+    pub fn in_file(origin: &str, cause: impl Into<String>) -> Self {
+        Self::Input { place: origin.into(), cause: cause.into() }
+    }
+
+    /// A name that is not among `known`, with the nearest one as a suggestion.
+    pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let likeness = |other: &str| strsim::normalized_damerau_levenshtein(name, other);
+        let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let hint = match nearest {
+            Some(nearest) if likeness(nearest) >= 0.5 => format!("Did you mean `{nearest}`?"),
+            Some(_) => format!("Choose from: {}.", known.join(", ")),
+            None => "There are none to choose from.".into(),
+        };
+        Self::Usage(format!("there is no {what} called `{name}`. {hint}"))
+    }
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text.into(),
+    }
+}

@@ -1,0 +1,53 @@
+//! Cross-checks, races and plots the strategies that solve one problem.
+//!
+//! Implement [`Problem`] for the type of your instances and [`Solver`] for each strategy, put them
+//! in a [`Registry`], and hand that to [`main`]. This adds a strategy to a built-in problem:
+//!
+//! ```no_run
+//! use solverlab::{CountingAllocator, Registry, problems::Robot};
+//!
+//! #[global_allocator]
+//! static ALLOCATOR: CountingAllocator = CountingAllocator;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     let solvers = Robot::solvers().function("every-cell", Robot::cells);
+//!     solverlab::main(Registry::new().problem(solvers))
+//! }
+//! ```
+
+// Each group of modules imports only from those below it.
+mod cli;
+
+mod pipeline;
+
+mod report;
+
+mod check;
+mod measure;
+
+mod worker;
+
+mod cases;
+mod registry;
+
+mod analysis;
+mod counting;
+mod timing;
+
+mod record;
+
+mod problem;
+mod solver;
+
+mod error;
+mod json;
+mod progress;
+mod text_file;
+
+pub mod problems;
+
+pub use cli::main;
+pub use counting::CountingAllocator;
+pub use problem::{Axis, Family, Field, Law, Problem, Rng, Size, Workload};
+pub use registry::{Registry, Solvers};
+pub use solver::{Claim, Class, Metric, NoProbe, Probe, Solver};

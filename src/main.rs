@@ -1,0 +1,10 @@
+//! The `solverlab` command.
+
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: solverlab::CountingAllocator = solverlab::CountingAllocator;
+
+fn main() -> ExitCode {
+    solverlab::main(solverlab::problems::registry())
+}

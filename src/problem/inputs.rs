@@ -1,0 +1,141 @@
+//! The three ways to generate instances: families to check, workloads to race, axes to sweep.
+
+use std::sync::Arc;
+
+use super::Rng;
+
+type Generator<Arg, P> = Arc<dyn Fn(Arg, &mut Rng) -> P + Send + Sync>;
+
+fn map_generator<Arg: 'static, P: 'static, Q: 'static>(
+    generate: Generator<Arg, P>,
+    wrap: fn(P) -> Q,
+) -> Generator<Arg, Q> {
+    Arc::new(move |arg, rng| wrap(generate(arg, rng)))
+}
+
+/// How large an instance `check` asks a [`Family`] for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    /// Small enough to work out on paper. Half of the random cases.
+    Small,
+    /// The size that the problem is usually posed at.
+    Judge,
+    /// Beyond that, yet solved by the slowest solver in well under a second. One case in sixteen.
+    Large,
+}
+
+/// A named generator of test cases with one kind of structure.
+pub struct Family<P> {
+    pub(crate) name: String,
+    pub(crate) generate: Generator<Size, P>,
+}
+
+impl<P: 'static> Family<P> {
+    /// A family. `generate` must take all its randomness from the [`Rng`].
+    pub fn new(name: &str, generate: impl Fn(Size, &mut Rng) -> P + Send + Sync + 'static) -> Self {
+        Self { name: name.into(), generate: Arc::new(generate) }
+    }
+
+    pub(crate) fn map<Q: 'static>(self, wrap: fn(P) -> Q) -> Family<Q> {
+        Family { name: self.name, generate: map_generator(self.generate, wrap) }
+    }
+}
+
+/// A named generator of instances that cost about the same, for timing.
+pub struct Workload<P> {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    /// The size of its batch, if it is raced only on request.
+    pub(crate) heavy_batch: Option<usize>,
+    pub(crate) generate: Generator<(), P>,
+}
+
+impl<P: 'static> Workload<P> {
+    /// A workload, with a few words about it for the report. By default criterion times a
+    /// problem's first two.
+    pub fn new(
+        name: &str,
+        about: &str,
+        generate: impl Fn(&mut Rng) -> P + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            about: about.into(),
+            heavy_batch: None,
+            generate: Arc::new(move |(), rng| generate(rng)),
+        }
+    }
+
+    /// Marks it as too slow for a default run. It is raced only when named with `--workload`, on
+    /// a batch of this many instances.
+    pub fn heavy(mut self, batch: usize) -> Self {
+        self.heavy_batch = Some(batch.max(1));
+        self
+    }
+
+    pub(crate) fn map<Q: 'static>(self, wrap: fn(P) -> Q) -> Workload<Q> {
+        Workload {
+            name: self.name,
+            about: self.about,
+            heavy_batch: self.heavy_batch,
+            generate: map_generator(self.generate, wrap),
+        }
+    }
+}
+
+/// One direction in which instances grow while all else is held still.
+pub struct Axis<P> {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) sizes: Vec<u64>,
+    pub(crate) limits: (u64, u64),
+    pub(crate) is_exponential: bool,
+    pub(crate) generate: Generator<u64, P>,
+}
+
+impl<P: 'static> Axis<P> {
+    /// An axis with its default sizes. Eight or more, spread over a factor of 100, give the fit
+    /// enough to work with. criterion plots a few small sizes of a problem's first axis.
+    pub fn new(
+        name: &str,
+        about: &str,
+        sizes: impl IntoIterator<Item = u64>,
+        generate: impl Fn(u64, &mut Rng) -> P + Send + Sync + 'static,
+    ) -> Self {
+        let mut sizes: Vec<u64> = sizes.into_iter().collect();
+        sizes.sort_unstable();
+        sizes.dedup();
+        Self {
+            name: name.into(),
+            about: about.into(),
+            limits: (sizes.first().copied().unwrap_or(1), sizes.last().copied().unwrap_or(1)),
+            sizes,
+            is_exponential: false,
+            generate: Arc::new(generate),
+        }
+    }
+
+    /// Sets the sizes that `--sizes` may ask for. By default they span the default sizes.
+    pub fn limits(mut self, least: u64, most: u64) -> Self {
+        self.limits = (least, most);
+        self
+    }
+
+    /// Says that each step multiplies the work, so its charts get a linear size axis. The fit is
+    /// not told.
+    pub fn exponential(mut self) -> Self {
+        self.is_exponential = true;
+        self
+    }
+
+    pub(crate) fn map<Q: 'static>(self, wrap: fn(P) -> Q) -> Axis<Q> {
+        Axis {
+            name: self.name,
+            about: self.about,
+            sizes: self.sizes,
+            limits: self.limits,
+            is_exponential: self.is_exponential,
+            generate: map_generator(self.generate, wrap),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What the harness needs to know about a problem.
+
+mod field;
+mod inputs;
+mod law;
+mod rng;
+
+pub use field::Field;
+pub(crate) use field::FieldKind;
+pub use inputs::{Axis, Family, Size, Workload};
+pub use law::Law;
+pub use rng::Rng;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+/// A problem, implemented on the type of its instances.
+///
+/// An instance travels as a JSON object: to worker processes, into saved counterexamples and out
+/// of cases files. Validate it while deserializing, so that solvers only ever see valid ones.
+pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// What a solver returns. Its JSON form is what `solve` prints.
+    type Answer: Serialize + DeserializeOwned + PartialEq;
+
+    /// The name on the command line.
+    const NAME: &'static str;
+
+    /// The heading in the report.
+    const TITLE: &'static str = Self::NAME;
+
+    /// The keys of an instance, for reading text such as `m = 2, n = 3`. Without them only JSON
+    /// is read.
+    const FIELDS: &'static [Field] = &[];
+
+    /// The generators that `check` draws its random cases from.
+    fn families() -> Vec<Family<Self>>;
+
+    /// The kinds of input that solvers are raced on.
+    fn workloads() -> Vec<Workload<Self>>;
+
+    /// The directions in which an instance can grow.
+    fn axes() -> Vec<Axis<Self>> {
+        Vec::new()
+    }
+
+    /// Known trouble spots, checked first.
+    fn edge_cases() -> Vec<Self> {
+        Vec::new()
+    }
+
+    /// Every instance up to some tiny size, smallest first.
+    fn tiny_cases() -> Vec<Self> {
+        Vec::new()
+    }
+
+    /// Relations between answers. They need no reference solver, so they can test it.
+    fn laws() -> Vec<Law<Self>> {
+        Vec::new()
+    }
+
+    /// Valid instances that are strictly simpler than this one, the boldest cut first.
+    fn shrink(&self) -> impl Iterator<Item = Self> {
+        std::iter::empty()
+    }
+
+    /// Whether `got` is right, given one right answer. Override it where several are right.
+    fn judge(&self, expected: &Self::Answer, got: &Self::Answer) -> bool {
+        expected == got
+    }
+
+    /// The steps behind the answer, on one line, for `solve --path`.
+    ///
+    /// # Errors
+    ///
+    /// The reason why there is nothing to show.
+    fn path(&self) -> Result<String, String> {
+        Err(format!("{} has no path to show", Self::NAME))
+    }
+}

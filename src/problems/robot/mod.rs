@@ -1,0 +1,65 @@
+//! The digit-sum robot (Jianzhi Offer 13, LCR 130), on grids with sides up to 10^18.
+
+mod families;
+mod instance;
+mod shrink;
+mod solvers;
+mod workloads;
+
+pub use instance::{InvalidRobot, Robot};
+
+use crate::{Axis, Family, Field, Law, Problem, Workload};
+
+impl Problem for Robot {
+    type Answer = u128;
+
+    const NAME: &'static str = "robot";
+    const TITLE: &'static str = "The digit-sum robot";
+    const FIELDS: &'static [Field] = &[
+        Field::integer("m").aliases(&["rows", "row"]),
+        Field::integer("n").aliases(&["cols", "col", "columns"]),
+        Field::integer("k").aliases(&["cnt", "threshold"]),
+    ];
+
+    fn families() -> Vec<Family<Self>> {
+        families::all()
+    }
+
+    fn workloads() -> Vec<Workload<Self>> {
+        workloads::all()
+    }
+
+    fn axes() -> Vec<Axis<Self>> {
+        workloads::axes()
+    }
+
+    fn edge_cases() -> Vec<Self> {
+        families::edges()
+    }
+
+    fn tiny_cases() -> Vec<Self> {
+        families::tiny()
+    }
+
+    fn laws() -> Vec<Law<Self>> {
+        vec![
+            Law::same_answer("transposing the grid keeps the count", |robot| {
+                Self::new(robot.n(), robot.m(), robot.k()).ok()
+            }),
+            Law::new(
+                "raising k never lowers the count",
+                |robot| Self::new(robot.m(), robot.n(), robot.k().checked_add(1)?).ok(),
+                |before, after| before <= after,
+            ),
+            Law::new(
+                "adding a row never lowers the count",
+                |robot| Self::new(robot.m() + 1, robot.n(), robot.k()).ok(),
+                |before, after| before <= after,
+            ),
+        ]
+    }
+
+    fn shrink(&self) -> impl Iterator<Item = Self> {
+        shrink::candidates(*self)
+    }
+}

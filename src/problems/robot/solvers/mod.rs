@@ -1,0 +1,24 @@
+//! The strategies, from the textbook's to the tuned.
+
+mod bfs;
+mod count_all;
+mod dfs;
+mod dp;
+mod grid;
+mod reference;
+
+use super::Robot;
+use crate::Solvers;
+
+impl Robot {
+    /// The built-in solvers, to which more can be added.
+    pub fn solvers() -> Solvers<Self> {
+        Solvers::new()
+            .reference(reference::Reference)
+            .solver(dfs::Dfs)
+            .solver(bfs::Bfs)
+            .solver(dp::Dp)
+            .known_wrong(count_all::CountAll)
+            .prefer("dp")
+    }
+}

@@ -1,0 +1,19 @@
+//! How long-running work tells the user where it is, without printing anything itself.
+
+/// A listener for progress. The command line draws it as a bar.
+pub(crate) trait Progress: Sync {
+    /// A stage of `steps` steps begins, and any earlier one is over.
+    fn begin(&self, stage: &str, steps: u64);
+    fn step(&self);
+    /// A remark that should stay on the screen.
+    fn note(&self, text: &str);
+}
+
+/// Listens to nothing.
+pub(crate) struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _: &str, _: u64) {}
+    fn step(&self) {}
+    fn note(&self, _: &str) {}
+}

@@ -1,0 +1,103 @@
+//! What a check found.
+
+use serde::{Deserialize, Serialize};
+
+use crate::json::Json;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Check {
+    pub problem: String,
+    pub cases: u64,
+    pub solvers: Vec<Standing>,
+    pub failures: Vec<Failure>,
+    /// The failures of known-wrong solvers, which are no findings.
+    pub exhibits: Vec<Failure>,
+    pub disputes: Vec<Dispute>,
+}
+
+/// How one solver did. The counts are 0 for a solver that failed.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Standing {
+    pub solver: String,
+    pub status: Status,
+    pub agreed: u64,
+    pub skipped: u64,
+    /// Cases that it answered with no expected answer to hold it to.
+    pub unjudged: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Status {
+    Passed,
+    Failed,
+    /// There was nothing trustworthy to hold it to.
+    CannotTell,
+    /// It declined every case.
+    Skipped,
+    /// A known-wrong solver failed.
+    WrongAsExpected,
+    /// A known-wrong solver did not fail.
+    NotCaught,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub problem: String,
+    pub solver: String,
+    pub kind: Kind,
+    pub input: Json,
+    pub expected: Option<Json>,
+    pub got: Option<Json>,
+    pub detail: String,
+    /// The case that it was first seen on.
+    pub origin: String,
+    pub shrinking: Shrinking,
+    pub replay: String,
+    pub saved: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    WrongAnswer,
+    Crash,
+    Timeout,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Shrinking {
+    /// None of the problem's simpler versions of the input fails.
+    Minimal,
+    /// A smaller input may fail too.
+    Unfinished,
+    /// The input passes alone in a fresh process, so the fault depends on chance or earlier solves.
+    NotRepeatable,
+}
+
+/// Solvers that disagree where no expected answer says who is right.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Dispute {
+    pub problem: String,
+    pub input: Json,
+    pub origin: String,
+    /// Pairs of solver and answer.
+    pub answers: Vec<(String, Json)>,
+}
+
+impl Check {
+    pub fn has_findings(&self) -> bool {
+        !self.failures.is_empty() || !self.disputes.is_empty()
+    }
+
+    pub fn passed(&self, solver: &str) -> bool {
+        self.solvers.iter().any(|row| row.solver == solver && row.status == Status::Passed)
+    }
+}
+
+impl Dispute {
+    pub fn involves(&self, solver: &str) -> bool {
+        self.answers.iter().any(|(name, _)| name == solver)
+    }
+}

@@ -1,0 +1,6 @@
+//! SVG charts, drawn with plotters.
+
+mod canvas;
+pub(super) mod race;
+mod ruler;
+mod style;

@@ -1,0 +1,102 @@
+//! How a check reads.
+
+use super::{Block, units};
+use crate::{
+    json::Json,
+    record::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status},
+};
+
+/// A longer input is cut short. It is whole in the saved file and in the JSON output.
+const LONGEST_INPUT: usize = 600;
+
+pub(crate) fn blocks(check: &Check) -> Vec<Block> {
+    let rows = check.solvers.iter().map(|row| vec![row.solver.clone(), outcome(row, check)]);
+    let mut blocks = vec![Block::table(&["solver", "result"], rows)];
+    blocks.extend(findings(&check.failures, &check.disputes));
+    blocks.extend(check.exhibits.iter().map(|exhibit| failure(exhibit, " (known wrong)")));
+    blocks
+}
+
+pub(crate) fn heading(check: &Check) -> String {
+    format!("check {}: {}", check.problem, units::some(check.cases, "case"))
+}
+
+pub(crate) fn findings(failures: &[Failure], disputes: &[Dispute]) -> Vec<Block> {
+    failures.iter().map(|found| failure(found, "")).chain(disputes.iter().map(dispute)).collect()
+}
+
+fn outcome(row: &Standing, check: &Check) -> String {
+    let verdict = match row.status {
+        Status::Passed => format!("passed {}", units::whole(row.agreed)),
+        Status::Failed => "FAILED".into(),
+        Status::WrongAsExpected => "fails, as a known-wrong solver should".into(),
+        Status::NotCaught => "known wrong, but these cases do not show it".into(),
+        Status::Skipped => return "skipped: it declined every case".into(),
+        Status::CannotTell if check.disputes.iter().any(|d| d.involves(&row.solver)) => {
+            "cannot tell: solvers disagree".into()
+        }
+        Status::CannotTell if check.failures.is_empty() => "cannot tell".into(),
+        Status::CannotTell => return "cannot tell until the failure below is mended".into(),
+    };
+    let extras = [(row.skipped, "skipped as too large"), (row.unjudged, "with no expected answer")];
+    let extras = extras.iter().filter(|(count, _)| *count > 0);
+    extras.fold(verdict, |text, (count, what)| format!("{text}; {} {what}", units::whole(*count)))
+}
+
+pub(super) fn kind(kind: Kind) -> &'static str {
+    match kind {
+        Kind::WrongAnswer => "wrong answer",
+        Kind::Crash => "crash",
+        Kind::Timeout => "timeout",
+    }
+}
+
+fn failure(failure: &Failure, remark: &str) -> Block {
+    let found = match failure.shrinking {
+        Shrinking::Minimal => format!("shrunk from {}", failure.origin),
+        Shrinking::Unfinished => format!("{}; a smaller input may fail too", failure.origin),
+        Shrinking::NotRepeatable => format!(
+            "{}; alone in a fresh process it passes, so look for state kept between solves, or for chance",
+            failure.origin
+        ),
+    };
+    let lines = [
+        ("input", Some(shorten(failure.input.text()))),
+        ("expected", failure.expected.as_ref().map(Json::text).map(shorten)),
+        ("got", failure.got.as_ref().map(Json::text).map(shorten)),
+        ("cause", Some(shorten(&failure.detail)).filter(|detail| !detail.is_empty())),
+        ("found", Some(found)),
+        ("saved", failure.saved.clone()),
+        ("replay", Some(failure.replay.clone())),
+    ];
+    let lines =
+        lines.into_iter().filter_map(|(label, value)| Some(format!("  {label:<9} {}\n", value?)));
+    Block::Verbatim(format!(
+        "{}{remark}: {}\n{}",
+        failure.solver,
+        kind(failure.kind),
+        lines.collect::<String>()
+    ))
+}
+
+fn dispute(dispute: &Dispute) -> Block {
+    let answers = dispute
+        .answers
+        .iter()
+        .map(|(solver, answer)| format!("  {solver} gives {}\n", shorten(answer.text())));
+    Block::Verbatim(format!(
+        "solvers disagree on {}, and there is no expected answer to say who is right\n  input {}\n{}",
+        dispute.origin,
+        shorten(dispute.input.text()),
+        answers.collect::<String>(),
+    ))
+}
+
+fn shorten(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_INPUT) {
+        Some((cut, _)) => {
+            format!("{}... ({} in all)", &text[..cut], units::bytes(text.len() as f64))
+        }
+        None => text.into(),
+    }
+}

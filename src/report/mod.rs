@@ -1,0 +1,18 @@
+//! Turns records into something to read.
+//!
+//! Each kind of result is laid out once, as a list of [`Block`]s. The terminal, HTML and Markdown
+//! are three ways to print such a list.
+
+mod chart;
+pub(crate) mod check;
+mod document;
+pub(crate) mod folder;
+mod html;
+mod markdown;
+mod page;
+pub(crate) mod race;
+pub(crate) mod terminal;
+mod units;
+
+pub(crate) use document::{Block, Table};
+pub(crate) use page::files;

@@ -1,0 +1,115 @@
+//! Growth classes, metrics, and what a solver may claim about them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// How a cost grows with a size `n`. The variants are ordered from slow to fast growth, except
+/// that [`Class::Power`] may stand for any exponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Class {
+    /// `1`
+    #[serde(rename = "1")]
+    Constant,
+    /// `log n`
+    #[serde(rename = "log n")]
+    Log,
+    /// `sqrt n`
+    #[serde(rename = "sqrt n")]
+    Sqrt,
+    /// `n`
+    #[serde(rename = "n")]
+    Linear,
+    /// `n log n`
+    #[serde(rename = "n log n")]
+    Linearithmic,
+    /// `n^2`
+    #[serde(rename = "n^2")]
+    Quadratic,
+    /// `n^3`
+    #[serde(rename = "n^3")]
+    Cubic,
+    /// `n^k`, for an exponent that has no class of its own
+    #[serde(rename = "n^k")]
+    Power,
+    /// `b^n`
+    #[serde(rename = "b^n")]
+    Exponential,
+}
+
+/// A cost that is measured at each size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Metric {
+    /// The time of one solve.
+    Time,
+    /// The states expanded, as told to the probe.
+    States,
+    /// The most states waiting at once, as told to the probe.
+    Frontier,
+    /// The most heap bytes held at once.
+    Heap,
+    /// Calls that allocate or reallocate.
+    Allocations,
+    /// Time divided by states. It is fitted only for a solver that makes a claim about it.
+    TimePerState,
+    /// Allocations divided by states. It is fitted only for a solver that makes a claim about it.
+    AllocationsPerState,
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A solver's statement of how one metric grows along one axis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub(crate) axis: String,
+    pub(crate) metric: Metric,
+    pub(crate) class: Class,
+    pub(crate) parameter: Option<f64>,
+    pub(crate) is_upper_bound: bool,
+    pub(crate) note: String,
+}
+
+impl Claim {
+    /// Claims that `metric` grows as `class` along `axis`: no faster and no slower.
+    pub fn new(axis: &str, metric: Metric, class: Class) -> Self {
+        Self {
+            axis: axis.into(),
+            metric,
+            class,
+            parameter: None,
+            is_upper_bound: false,
+            note: String::new(),
+        }
+    }
+
+    /// Adds the exponent of [`Class::Power`] or the base of [`Class::Exponential`].
+    pub fn parameter(mut self, value: f64) -> Self {
+        self.parameter = Some(value);
+        self
+    }
+
+    /// Makes it an upper bound, which slower growth does not contradict.
+    pub fn at_most(mut self) -> Self {
+        self.is_upper_bound = true;
+        self
+    }
+
+    /// Adds a remark that is shown beside the verdict.
+    pub fn note(mut self, note: &str) -> Self {
+        self.note = note.into();
+        self
+    }
+}

@@ -1,0 +1,83 @@
+//! Users' files as text, whichever way their editor saved them.
+
+use std::{fs::File, io::Read, path::Path};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::error::{Error, Result};
+
+const MOST_BYTES: u64 = 256 << 20;
+
+/// A text with `\n` line ends, and what to call it in messages.
+pub(crate) struct Text {
+    pub origin: String,
+    pub content: String,
+}
+
+impl Text {
+    pub fn new(origin: &str, content: &str) -> Self {
+        let content = content.replace("\r\n", "\n").replace('\r', "\n");
+        Self { origin: origin.into(), content: content.trim_start_matches('\u{feff}').into() }
+    }
+
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Self::decode("standard input", std::io::stdin().lock());
+        }
+        let file = File::open(path).map_err(Error::file("read", path))?;
+        Self::decode(&path.display().to_string(), file)
+    }
+
+    fn decode(origin: &str, source: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let read = source.take(MOST_BYTES + 1).read_to_end(&mut bytes);
+        read.map_err(Error::io(format!("read {origin}")))?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(Error::in_file(origin, "it is larger than the limit of 256 MiB"));
+        }
+
+        let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
+            [0, 1..=127, ..] => (UTF_16BE, 0),
+            [1..=127, 0, ..] => (UTF_16LE, 0),
+            _ => (UTF_8, 0),
+        });
+        let (content, is_damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+        if is_damaged {
+            let before = content.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            let cause = format!("this is not valid {}. Save the file as UTF-8", encoding.name());
+            return Err(Error::at_line(origin, before.matches('\n').count() + 1, cause));
+        }
+        Ok(Self::new(origin, &content))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let text = "m = 2\r\n输出\r";
+        let wide = |bytes: fn(u16) -> [u8; 2], text: &str| -> Vec<u8> {
+            text.encode_utf16().flat_map(bytes).collect()
+        };
+        let marked = format!("\u{feff}{text}");
+        for bytes in [
+            text.as_bytes().to_vec(),
+            marked.as_bytes().to_vec(),
+            wide(u16::to_le_bytes, &marked),
+            wide(u16::to_be_bytes, &marked),
+            wide(u16::to_le_bytes, text),
+            wide(u16::to_be_bytes, text),
+        ] {
+            assert_eq!(Text::decode("f", &bytes[..]).unwrap().content, "m = 2\n输出\n");
+        }
+    }
+
+    #[test]
+    fn another_encoding_is_refused_with_its_line() {
+        let error = Text::decode("f", &b"ok\ncaf\xe9"[..]).err().unwrap();
+        assert!(error.to_string().starts_with("f, line 2: this is not valid UTF-8"));
+    }
+}

@@ -1,0 +1,62 @@
+//! The messages between the harness and a worker. `docs/protocol.md` is their specification.
+//!
+//! Unknown keys are ignored on both sides, so the protocol can grow.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{counting::Counts, json::Json};
+
+pub(super) const VERSION: u32 = 1;
+
+/// What every reply begins with. Any other output is a solver's own, and is ignored.
+pub(super) const MARKER: &str = "@solverlab ";
+
+/// One line of JSON on the worker's standard input.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Request {
+    pub op: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub problem: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<Json>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub solver: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub take: Option<usize>,
+}
+
+/// The worker's first line.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Greeting {
+    pub protocol: u32,
+    pub problems: Vec<Offer>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Offer {
+    pub name: String,
+    pub solvers: Vec<String>,
+}
+
+/// One line for each request.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Reply {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ns: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub counts: Vec<Counts>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub declined: bool,
+    /// The solver failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<String>,
+    /// The request could not be served.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}

@@ -1,0 +1,95 @@
+//! The worker's side: runs the solvers of a registry on request.
+
+use std::{
+    io::{self, BufRead, Write},
+    panic::{self, AssertUnwindSafe},
+    sync::Mutex,
+};
+
+use serde::Serialize;
+
+use super::protocol::{Greeting, MARKER, Offer, Reply, Request, VERSION};
+use crate::{
+    json,
+    registry::{Case, ProblemEntry, Registry},
+    timing,
+};
+
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+
+/// Answers requests until standard input ends.
+pub(crate) fn serve(registry: &Registry) -> io::Result<()> {
+    timing::steady_the_allocator();
+    panic::set_hook(Box::new(|info| {
+        if let Ok(mut last) = LAST_PANIC.lock() {
+            *last = info.to_string().replace('\n', " ");
+        }
+    }));
+
+    let offers = registry.problems.iter().map(|problem| Offer {
+        name: problem.name.into(),
+        solvers: problem.solvers.iter().map(|solver| solver.name.clone()).collect(),
+    });
+    send(&Greeting { protocol: VERSION, problems: offers.collect() })?;
+
+    let mut state = State { registry, loaded: None };
+    for line in io::stdin().lock().lines() {
+        let request = json::parse(&line?);
+        let served = panic::catch_unwind(AssertUnwindSafe(|| state.serve(&request?)));
+        send(&match served {
+            Ok(Ok(reply)) => reply,
+            Ok(Err(error)) => Reply { error: Some(error), ..Reply::default() },
+            Err(_) => {
+                let message = LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default();
+                Reply { crash: Some(message), ..Reply::default() }
+            }
+        })?;
+    }
+    Ok(())
+}
+
+/// The reply begins on a fresh line, in case a solver has printed half of one.
+fn send(message: &impl Serialize) -> io::Result<()> {
+    let line = format!("\n{MARKER}{}\n", serde_json::to_string(message)?);
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(line.as_bytes())?;
+    stdout.flush()
+}
+
+struct State<'a> {
+    registry: &'a Registry,
+    loaded: Option<(&'a ProblemEntry, Vec<Case>)>,
+}
+
+impl State<'_> {
+    fn serve(&mut self, request: &Request) -> Result<Reply, String> {
+        match request.op.as_str() {
+            "load" => self.load(request),
+            "solve" | "count" => self.run(request),
+            other => Err(format!("unknown op `{other}`")),
+        }
+    }
+
+    fn load(&mut self, request: &Request) -> Result<Reply, String> {
+        self.loaded = None;
+        let problem = self.registry.find(&request.problem).map_err(|error| error.to_string())?;
+        let cases = request.cases.iter().map(|case| (problem.parse_case)(case.text()));
+        self.loaded = Some((problem, cases.collect::<Result<_, _>>()?));
+        Ok(Reply::default())
+    }
+
+    fn run(&self, request: &Request) -> Result<Reply, String> {
+        let (problem, cases) = self.loaded.as_ref().ok_or("no cases are loaded")?;
+        let cases = &cases[..request.take.unwrap_or(usize::MAX).min(cases.len())];
+        let runner = &problem.solver(&request.solver).map_err(|error| error.to_string())?.runner;
+        if !cases.iter().all(|case| runner.accepts(case)) {
+            return Ok(Reply { declined: true, ..Reply::default() });
+        }
+        if request.op == "count" {
+            let (counts, answers) = cases.iter().map(|case| runner.count(case)).unzip();
+            return Ok(Reply { answers, counts, ..Reply::default() });
+        }
+        let (time, answers) = runner.time(cases, request.passes.unwrap_or(1).max(1));
+        Ok(Reply { answers, ns: u64::try_from(time.as_nanos()).ok(), ..Reply::default() })
+    }
+}

@@ -1,0 +1,35 @@
+use serde_json::Value;
+
+use crate::lab;
+
+#[test]
+fn a_filtered_run_writes_a_report_whose_links_all_work() {
+    let lab = lab();
+    let filter = "'robot/(judge|side)/(dp|bfs)$'";
+    lab.run(&format!("bench --quick {filter} --save-baseline first"))
+        .exits(0)
+        .says("reports/latest/index.html");
+
+    let record: Value = serde_json::from_str(&lab.read("reports/latest/results.json")).unwrap();
+    assert_eq!(record["format"], 1);
+    let [robot] = &record["problems"].as_array().unwrap()[..] else { panic!("{record}") };
+    assert_eq!(robot["race"]["rows"].as_array().unwrap().len(), 2);
+    assert_eq!(robot["criterion"].as_array().unwrap().len(), 2);
+
+    let page = lab.read("reports/latest/index.html");
+    assert!(page.contains("<svg") && !page.contains("<script") && !page.contains("src="));
+    for link in page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+        assert!(lab.path("reports/latest").join(link).is_file(), "{link}");
+    }
+
+    // This is how `cargo bench -- FILTER --quick --baseline first` calls the bench target.
+    lab.run("robot/judge/dp$ --quick --baseline first --bench").exits(0).says("change:");
+}
+
+#[test]
+fn a_page_that_is_not_ours_is_left_alone() {
+    let lab = lab();
+    lab.write("index.html", "my site");
+    lab.run("bench --quick --out .").exits(2).says("not written by solverlab");
+    assert_eq!(lab.read("index.html"), "my site");
+}

@@ -1,0 +1,54 @@
+//! The `solverlab` command, used as a person would use it.
+
+mod bench;
+mod check;
+mod race;
+mod solve;
+#[path = "../support/mod.rs"]
+mod support;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_solverlab");
+
+fn lab() -> support::Lab {
+    support::Lab::new(PROGRAM, &[])
+}
+
+/// The solvers of `problem` that are meant to be right.
+fn solvers(problem: &str) -> Vec<String> {
+    let listed = lab().run(&format!("list {problem} --json")).exits(0).json();
+    let right = listed.as_array().unwrap().iter().filter(|row| row["known_wrong"] == false);
+    right.map(|row| row["solver"].as_str().unwrap().to_string()).collect()
+}
+
+#[test]
+fn bad_usage_exits_2_and_names_the_cause() {
+    for (args, cause) in [
+        ("check lokc", "Did you mean `lock`?"),
+        ("check robot --solver dpp", "Did you mean `dp`?"),
+        ("check robot --solver array-bfs", "no solver called `array-bfs`"),
+        ("check --shard 0/2", "I from 1 to N"),
+        ("check --shard 3/2", "I from 1 to N"),
+        ("check --timeout NaN", "number of seconds"),
+        ("check robot --file missing.jsonl", "cannot read missing.jsonl"),
+        ("race robot --solver count-all", "known to be wrong"),
+        ("race robot --workload judje", "Did you mean `judge`?"),
+        ("race robot --heats 5", "6..=10000"),
+        ("bench nothing-like-it", "matches nothing"),
+        ("bench (", "unclosed group"),
+        ("bench --baseline never-saved", "no baseline `never-saved`"),
+        ("bench --save-baseline ../x", "use letters"),
+        ("solve robot missing.jsonl", "cannot read missing.jsonl"),
+        ("solve robot '1 2 3' --order mmk", "each of m, n, k once"),
+        ("solve robot '1 2 3' --path", "no path to show"),
+    ] {
+        assert_eq!(lab().run(args).exits(2).says(cause).stdout, "", "{args}");
+    }
+}
+
+#[test]
+fn a_reader_that_leaves_early_causes_no_complaint() {
+    let lab = lab();
+    lab.write("many.txt", &"2 3 1\n".repeat(2000));
+    let run = lab.shell(&format!("'{PROGRAM}' solve robot many.txt --order mnk | head -n 1"));
+    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("3\n", ""));
+}
