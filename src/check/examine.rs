@@ -44,6 +44,14 @@ pub(super) enum Mark {
     Fault(Fault),
 }
 
+/// What the answers to one case are marked against.
+struct Key<'a> {
+    case: &'a Case,
+    given: Option<&'a Json>,
+    by_reference: Option<Json>,
+    limit: Duration,
+}
+
 pub(super) struct Examiner<'a> {
     problem: &'a ProblemEntry,
     pub worker: Worker<'a>,
@@ -56,94 +64,71 @@ impl<'a> Examiner<'a> {
     }
 
     /// One mark for each of `solvers`. If the reference is among them, it must come first.
-    ///
-    /// Answers are held to `given`, or else to the reference's. An answer with neither to go by,
-    /// such as the reference's own, is held to the problem's laws.
-    pub fn examine(
-        &mut self,
-        case: &Case,
-        given: Option<&Json>,
-        solvers: &[&str],
-    ) -> Result<Vec<Mark>> {
-        let (outcomes, limit) = self.solve(case, solvers)?;
-        let by_reference = match (self.has_reference(solvers), outcomes.first()) {
-            (true, Some(Ok(done))) => Some(&done.answers[0]),
-            _ => None,
-        };
-        let expected = given.or(by_reference);
-
-        let mut marks = Vec::new();
-        for (index, (&solver, outcome)) in solvers.iter().zip(&outcomes).enumerate() {
-            let is_reference = index == 0 && self.has_reference(solvers);
-            let got = match outcome {
-                Ok(done) => &done.answers[0],
-                Err(Stop::Declined) => {
-                    marks.push(Mark::Declined);
-                    continue;
-                }
-                Err(stop) => {
-                    marks.push(Mark::Fault(Fault::stopped(stop, expected)));
-                    continue;
-                }
-            };
-            marks.push(match expected {
-                Some(expected) if !case.is_right(expected, got) => Mark::Fault(Fault {
-                    kind: Kind::WrongAnswer,
-                    expected: Some(expected.clone()),
-                    got: Some(got.clone()),
-                    detail: match by_reference.filter(|answer| !case.is_right(expected, answer)) {
-                        Some(answer) if !is_reference => {
-                            format!("the reference gives {answer}, so check the expected value too")
-                        }
-                        _ => String::new(),
-                    },
-                    rests_on_reference: given.is_none() && !is_reference,
-                }),
-                Some(_) if !is_reference || given.is_some() => Mark::Agreed,
-                _ => match self.broken_law(case, solver, got, limit)? {
-                    Some(fault) => Mark::Fault(fault),
-                    None if is_reference => Mark::Agreed,
-                    None => Mark::Unjudged(got.clone()),
-                },
-            });
-        }
-        Ok(marks)
+    pub fn examine(&mut self, case: &Case, given: Option<&Json>, solvers: &[&str]) -> Result<Vec<Mark>> {
+        let (outcomes, key) = self.solve(case, given, solvers)?;
+        solvers.iter().zip(outcomes).map(|(solver, outcome)| self.mark(&key, solver, outcome)).collect()
     }
 
     /// The fault of one solver, if it has one on this case.
-    pub fn fault(
-        &mut self,
-        case: &Case,
-        given: Option<&Json>,
-        solver: &str,
-    ) -> Result<Option<Fault>> {
+    pub fn fault(&mut self, case: &Case, given: Option<&Json>, solver: &str) -> Result<Option<Fault>> {
         let mut solvers = vec![self.problem.reference().name.as_str(), solver];
         solvers.dedup();
-        Ok(match self.examine(case, given, &solvers)?.pop() {
-            Some(Mark::Fault(fault)) => Some(fault),
+        let (mut outcomes, key) = self.solve(case, given, &solvers)?;
+        Ok(match self.mark(&key, solver, outcomes.pop().expect("each solver has an outcome"))? {
+            Mark::Fault(fault) => Some(fault),
             _ => None,
         })
     }
 
-    fn has_reference(&self, solvers: &[&str]) -> bool {
-        solvers.first() == Some(&self.problem.reference().name.as_str())
-    }
-
-    fn solve(&mut self, case: &Case, solvers: &[&str]) -> Result<(Vec<Outcome>, Duration)> {
+    fn solve<'c>(&mut self, case: &'c Case, given: Option<&'c Json>, solvers: &[&str]) -> Result<(Vec<Outcome>, Key<'c>)> {
         self.worker.load(self.problem.name, &[case.to_json()]);
         solvers.iter().for_each(|solver| self.worker.queue(Task::solve(solver)));
-        let (mut outcomes, mut limit) = (Vec::new(), self.limit);
-        if self.has_reference(solvers) {
-            let outcome = self.worker.next(limit.saturating_mul(REFERENCE_ALLOWANCE))?;
+        let mut key = Key { case, given, by_reference: None, limit: self.limit };
+        let mut outcomes = Vec::new();
+        if solvers.first().is_some_and(|first| *first == self.problem.reference().name) {
+            let outcome = self.worker.next(self.limit.saturating_mul(REFERENCE_ALLOWANCE))?;
             if let Ok(done) = &outcome {
-                limit = limit.max(done.time.saturating_mul(SLOWEST_RATIO));
+                key.by_reference = Some(done.answers[0].clone());
+                key.limit = self.limit.max(done.time.saturating_mul(SLOWEST_RATIO));
             }
             outcomes.push(outcome);
         }
         while outcomes.len() < solvers.len() {
-            outcomes.push(self.worker.next(limit)?);
+            outcomes.push(self.worker.next(key.limit)?);
         }
-        Ok((outcomes, limit))
+        Ok((outcomes, key))
+    }
+
+    /// An answer is held to the given one, or else to the reference's. With neither to go by, as
+    /// for the reference itself, it is held to the problem's laws.
+    fn mark(&mut self, key: &Key, solver: &str, outcome: Outcome) -> Result<Mark> {
+        let is_reference = solver == self.problem.reference().name;
+        let expected = key.given.or(key.by_reference.as_ref());
+        let got = match outcome {
+            Ok(mut done) => done.answers.remove(0),
+            Err(Stop::Declined) => return Ok(Mark::Declined),
+            Err(stop) => return Ok(Mark::Fault(Fault::stopped(&stop, expected))),
+        };
+        Ok(match expected {
+            Some(expected) if !key.case.is_right(expected, &got) => Mark::Fault(Fault {
+                kind: Kind::WrongAnswer,
+                expected: Some(expected.clone()),
+                got: Some(got),
+                detail: match &key.by_reference {
+                    Some(answer) if !is_reference && !key.case.is_right(expected, answer) => {
+                        format!("the reference gives {answer}, so check the expected value too")
+                    }
+                    _ => String::new(),
+                },
+                rests_on_reference: key.given.is_none() && !is_reference,
+            }),
+            Some(_) if !is_reference || key.given.is_some() => Mark::Agreed,
+            _ => match self.broken_law(key.case, solver, &got, key.limit)? {
+                Some(fault) => Mark::Fault(fault),
+                None if is_reference => Mark::Agreed,
+                None => Mark::Unjudged(got),
+            },
+        })
     }
 
     fn broken_law(

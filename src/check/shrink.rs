@@ -13,7 +13,7 @@ use crate::{
 /// Shrinking a hang means waiting out the limit at every successful step, so it runs under this
 /// one. The result is then confirmed under the full limit.
 const HANG_LIMIT: Duration = Duration::from_millis(100);
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Shrunk {
     pub case: Case,
