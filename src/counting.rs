@@ -6,19 +6,7 @@ use std::{
     sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed},
 };
 
-use serde::{Deserialize, Serialize};
-
-use crate::solver::Probe;
-
-/// The work of one solve. A count is `None` where it could not be taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Counts {
-    pub states: Option<u64>,
-    pub frontier: Option<u64>,
-    pub heap: Option<u64>,
-    pub allocations: Option<u64>,
-}
+use crate::{record::Counts, solver::Probe};
 
 /// The probe that counts. It never allocates, so it leaves the heap figures alone.
 #[derive(Default)]

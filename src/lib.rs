@@ -28,6 +28,7 @@ mod measure;
 mod worker;
 
 mod cases;
+mod measurements;
 mod registry;
 
 mod analysis;

@@ -64,13 +64,27 @@ impl<'a> Examiner<'a> {
     }
 
     /// One mark for each of `solvers`. If the reference is among them, it must come first.
-    pub fn examine(&mut self, case: &Case, given: Option<&Json>, solvers: &[&str]) -> Result<Vec<Mark>> {
+    pub fn examine(
+        &mut self,
+        case: &Case,
+        given: Option<&Json>,
+        solvers: &[&str],
+    ) -> Result<Vec<Mark>> {
         let (outcomes, key) = self.solve(case, given, solvers)?;
-        solvers.iter().zip(outcomes).map(|(solver, outcome)| self.mark(&key, solver, outcome)).collect()
+        solvers
+            .iter()
+            .zip(outcomes)
+            .map(|(solver, outcome)| self.mark(&key, solver, outcome))
+            .collect()
     }
 
     /// The fault of one solver, if it has one on this case.
-    pub fn fault(&mut self, case: &Case, given: Option<&Json>, solver: &str) -> Result<Option<Fault>> {
+    pub fn fault(
+        &mut self,
+        case: &Case,
+        given: Option<&Json>,
+        solver: &str,
+    ) -> Result<Option<Fault>> {
         let mut solvers = vec![self.problem.reference().name.as_str(), solver];
         solvers.dedup();
         let (mut outcomes, key) = self.solve(case, given, &solvers)?;
@@ -80,7 +94,12 @@ impl<'a> Examiner<'a> {
         })
     }
 
-    fn solve<'c>(&mut self, case: &'c Case, given: Option<&'c Json>, solvers: &[&str]) -> Result<(Vec<Outcome>, Key<'c>)> {
+    fn solve<'c>(
+        &mut self,
+        case: &'c Case,
+        given: Option<&'c Json>,
+        solvers: &[&str],
+    ) -> Result<(Vec<Outcome>, Key<'c>)> {
         self.worker.load(self.problem.name, &[case.to_json()]);
         solvers.iter().for_each(|solver| self.worker.queue(Task::solve(solver)));
         let mut key = Key { case, given, by_reference: None, limit: self.limit };

@@ -88,6 +88,13 @@ fn summary(problem: &ProblemRecord) -> Vec<Block> {
         blocks.push(report::race::overall(&problem.race));
     }
     blocks.extend(report::check::findings(&problem.race.failures, &problem.race.disputes));
+    blocks.extend(
+        problem
+            .sweeps
+            .iter()
+            .flat_map(|sweep| report::check::findings(&sweep.failures, &sweep.disputes)),
+    );
+    blocks.extend(report::growth::claims_summary(&problem.sweeps).map(Block::Paragraph));
     blocks
 }
 

@@ -3,9 +3,11 @@
 mod bench;
 mod check;
 mod console;
+mod fit;
 mod invocation;
 mod list;
 mod race;
+mod scale;
 mod shared_flags;
 mod solve;
 
@@ -41,6 +43,10 @@ enum Command {
     Check(check::Args),
     /// Time solvers side by side and rank them
     Race(race::Args),
+    /// Sweep an axis and fit growth classes to time, states and heap
+    Scale(scale::Args),
+    /// Fit growth classes to measurements from a file
+    Fit(fit::Args),
     /// Print the answer to each case
     Solve(solve::Args),
     /// Show the problems with their solvers, workloads and axes
@@ -101,6 +107,8 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Bench(args) => bench::run(&args, context),
         Command::Check(args) => check::run(&args, context),
         Command::Race(args) => race::run(&args, context),
+        Command::Scale(args) => scale::run(&args, context),
+        Command::Fit(args) => fit::run(&args, context),
         Command::Solve(args) => solve::run(&args, context),
         Command::List(args) => list::run(&args, context),
         Command::Worker => {

@@ -14,11 +14,10 @@ use super::{
 use crate::{
     analysis::{median::median, rank},
     check::{SLOWEST_RATIO, Settings},
-    counting::Counts,
     error::Result,
     problem::Rng,
     progress::Progress,
-    record::{MeanCounts, Race, RaceRow, RacedWorkload, RowState},
+    record::{Counts, MeanCounts, Race, RaceRow, RacedWorkload, RowState},
     registry::{ProblemEntry, SolverEntry},
     worker::{Done, Stop, Task, Worker},
 };

@@ -1,4 +1,4 @@
-//! The main job: check, race, criterion, report.
+//! The main job: check, scale, race, criterion, report.
 //!
 //! The stages run one after another, never side by side, so nothing disturbs a timing.
 
@@ -18,12 +18,13 @@ use crate::{
     check::{self, Entrants, Plan, Settings},
     error::{Error, Result},
     measure::{
-        Batch,
+        Batch, Budget,
         race::{self, Event, Rules},
+        scale::{self, Route},
     },
     progress::Progress,
-    record::{self, Check, ProblemRecord, Record, RowState, Run, SolverRecord, Status},
-    registry::{Registry, Role, SolverEntry},
+    record::{ProblemRecord, Record, Run},
+    registry::{Registry, SolverEntry},
     report::{self, folder},
 };
 
@@ -52,7 +53,7 @@ pub(crate) fn run(
     folder::ensure_usable(options.out)?;
     let run = Run::starting_now(options.mode.name, options.filter.map(Regex::as_str), options.seed);
     let problems = schedules.iter().map(|schedule| measure(schedule, options, progress));
-    let record = Record { format: record::FORMAT, run, problems: problems.collect::<Result<_>>()? };
+    let record = Record::new(run, problems.collect::<Result<_>>()?);
 
     let mut outcome = Outcome { record, criterion_output: String::new(), criterion_error: None };
     let mut files = Vec::new();
@@ -104,46 +105,40 @@ fn schedule<'a>(registry: &'a Registry, options: &Options) -> Result<Vec<Schedul
     Ok(schedules)
 }
 
+/// The race comes last, so that a solver which fails only at a large size is not ranked either.
 fn measure(
     schedule: &Schedule,
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<ProblemRecord> {
     let (problem, &Options { mode, seed, settings, .. }) = (schedule.problem, options);
+    let mut results = problem.blank_record();
     let entrants = Entrants { solvers: &schedule.checked, excuse_known_wrong: true };
-    let check =
+    results.check =
         check::run(&Plan::generated(problem, seed, mode.cases), entrants, settings, progress)?;
+
+    let budget = Budget { time: mode.sweeping, memory_mib: settings.launch.memory_mib };
+    for (axis, solvers) in &schedule.axes {
+        let solvers: Vec<_> =
+            solvers.iter().copied().filter(|solver| results.bar(&solver.name).is_none()).collect();
+        if !solvers.is_empty() {
+            let route =
+                Route { problem, axis, sizes: &axis.sizes, solvers: &solvers, budget, seed };
+            results.sweeps.push(scale::run(&route, settings, progress)?);
+        }
+    }
 
     let events = schedule.workloads.iter().map(|(workload, solvers)| Event {
         batch: Batch::of_workload(workload, seed, None),
         solvers: solvers.clone(),
     });
-    let rules = Rules { heats: mode.heats, seed, barred: barred(&check), settings };
-    let race = race::run(problem, events.collect(), &rules, progress)?;
-
-    let solvers = problem.listed().map(|solver| SolverRecord {
-        name: solver.name.clone(),
-        idea: solver.idea.clone(),
-        known_wrong: solver.role == Role::KnownWrong,
-        threads: solver.runner.threads(),
-    });
-    let (name, title) = (problem.name.into(), problem.title.into());
-    Ok(ProblemRecord {
-        name,
-        title,
-        solvers: solvers.collect(),
-        check,
-        race,
-        criterion: Vec::new(),
-    })
-}
-
-/// The solvers that the check did not clear.
-fn barred(check: &Check) -> Vec<(&str, RowState)> {
-    let rows = check.solvers.iter().filter(|row| row.status != Status::Passed);
-    let state =
-        |status| if status == Status::Failed { RowState::Failed } else { RowState::Unverified };
-    rows.map(|row| (row.solver.as_str(), state(row.status))).collect()
+    let barred = schedule
+        .checked
+        .iter()
+        .filter_map(|solver| Some((solver.name.as_str(), results.bar(&solver.name)?)));
+    let rules = Rules { heats: mode.heats, seed, barred: barred.collect(), settings };
+    results.race = race::run(problem, events.collect(), &rules, progress)?;
+    Ok(results)
 }
 
 /// criterion's groups. With `results`, they hold only solvers that have done well so far, since
@@ -155,7 +150,9 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
             problem: schedule.problem.name.into(),
             solvers: names
                 .filter(|name| {
-                    results.is_none_or(|results| results.has_timed(name, subject, &sizes))
+                    results.is_none_or(|results| {
+                        results.bar(name).is_none() && results.has_timed(name, subject, &sizes)
+                    })
                 })
                 .collect(),
             subject: subject.into(),

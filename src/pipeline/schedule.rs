@@ -16,6 +16,8 @@ pub(crate) struct Mode {
     pub name: &'static str,
     pub(super) cases: u64,
     pub(super) heats: usize,
+    /// Each solver's budget on each axis.
+    pub(super) sweeping: Duration,
     /// How many of the scheduled workloads and axes criterion takes.
     pub(super) plotted: (usize, usize),
     /// Which sizes of an axis criterion takes, by position.
@@ -28,6 +30,7 @@ impl Mode {
         name: "quick",
         cases: 250,
         heats: 6,
+        sweeping: Duration::from_millis(150),
         plotted: (1, 1),
         plotted_sizes: &[1, 3],
         measuring: Duration::from_millis(100),
@@ -36,6 +39,7 @@ impl Mode {
         name: "default",
         cases: check::DEFAULT_CASES,
         heats: race::DEFAULT_HEATS,
+        sweeping: Duration::from_millis(1000),
         plotted: (2, 1),
         plotted_sizes: &[0, 2, 4],
         measuring: Duration::from_millis(600),
@@ -44,6 +48,7 @@ impl Mode {
         name: "full",
         cases: 5 * check::DEFAULT_CASES,
         heats: 20,
+        sweeping: Duration::from_secs(3),
         plotted: (usize::MAX, usize::MAX),
         plotted_sizes: &[0, 1, 2, 3, 4, 5],
         measuring: Duration::from_secs(1),

@@ -4,17 +4,21 @@
 mod check;
 mod race;
 mod run;
+mod sweep;
 
 pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
 pub(crate) use race::{
     Estimate, MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total,
 };
 pub(crate) use run::Run;
+pub(crate) use sweep::{
+    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Point, Reason, Series, Sweep, Verdict,
+};
 
 use serde::{Deserialize, Serialize};
 
 /// Raised when a key changes its meaning or goes away. Adding a key does not raise it.
-pub(crate) const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -23,7 +27,7 @@ pub(crate) struct Record {
     pub problems: Vec<ProblemRecord>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ProblemRecord {
     pub name: String,
     pub title: String,
@@ -31,6 +35,7 @@ pub(crate) struct ProblemRecord {
     pub solvers: Vec<SolverRecord>,
     pub check: Check,
     pub race: Race,
+    pub sweeps: Vec<Sweep>,
     pub criterion: Vec<Plot>,
 }
 
@@ -50,24 +55,53 @@ pub(crate) struct Plot {
     pub path: String,
 }
 
+impl Record {
+    pub fn new(run: Run, problems: Vec<ProblemRecord>) -> Self {
+        Self { format: FORMAT, run, problems }
+    }
+}
+
 impl ProblemRecord {
+    pub fn solver_names(&self) -> Vec<&str> {
+        self.solvers.iter().map(|solver| solver.name.as_str()).collect()
+    }
+
     pub fn failures(&self) -> impl Iterator<Item = &Failure> {
-        self.check.failures.iter().chain(&self.race.failures)
+        let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.failures);
+        self.check.failures.iter().chain(&self.race.failures).chain(in_sweeps)
     }
 
     pub fn disputes(&self) -> impl Iterator<Item = &Dispute> {
-        self.check.disputes.iter().chain(&self.race.disputes)
-    }
-
-    /// Whether `solver` is in good standing and, if `subject` is a workload, has a time on it.
-    pub fn has_timed(&self, solver: &str, subject: &str, sizes: &[u64]) -> bool {
-        let raced = self.race.rows_of(subject).any(|row| row.solver == solver && row.ns.is_some());
-        self.check.passed(solver)
-            && self.failures().all(|failure| failure.solver != solver)
-            && (raced || !sizes.is_empty())
+        let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.disputes);
+        self.check.disputes.iter().chain(&self.race.disputes).chain(in_sweeps)
     }
 
     pub fn has_findings(&self) -> bool {
         self.failures().next().is_some() || self.disputes().next().is_some()
+    }
+
+    /// Why `solver` may not be timed or ranked, given all that has been found so far.
+    pub fn bar(&self, solver: &str) -> Option<RowState> {
+        if self.failures().any(|failure| failure.solver == solver) {
+            return Some(RowState::Failed);
+        }
+        let is_cleared =
+            self.check.passed(solver) && !self.disputes().any(|dispute| dispute.involves(solver));
+        (!is_cleared).then_some(RowState::Unverified)
+    }
+
+    /// Whether `solver` has a time on the workload `subject`, or at all `sizes` of that axis.
+    pub fn has_timed(&self, solver: &str, subject: &str, sizes: &[u64]) -> bool {
+        if sizes.is_empty() {
+            return self.race.rows_of(subject).any(|row| row.solver == solver && row.ns.is_some());
+        }
+        let all = self
+            .sweeps
+            .iter()
+            .filter(|sweep| sweep.axis == subject)
+            .flat_map(|sweep| &sweep.series);
+        let points = all.filter(|series| series.solver == solver).flat_map(|series| &series.points);
+        points.filter(|point| point.ns.is_some() && sizes.contains(&point.size)).count()
+            == sizes.len()
     }
 }

@@ -14,6 +14,7 @@ use crate::{
     error::{Error, Result},
     json::{self, Json},
     problem::{Axis, Family, Field, Problem, Workload},
+    record::{ProblemRecord, SolverRecord},
 };
 
 /// Problems with their solvers. Hand it to [`main`](crate::main).
@@ -117,6 +118,22 @@ impl ProblemEntry {
     /// The solver that `solve` uses.
     pub fn preferred(&self) -> Result<&SolverEntry> {
         self.preferred.as_ref().map_or(Ok(self.first_contender()), |name| self.solver(name))
+    }
+
+    /// A record that knows the solvers and has no results yet.
+    pub fn blank_record(&self) -> ProblemRecord {
+        let solvers = self.listed().map(|solver| SolverRecord {
+            name: solver.name.clone(),
+            idea: solver.idea.clone(),
+            known_wrong: solver.role == Role::KnownWrong,
+            threads: solver.runner.threads(),
+        });
+        ProblemRecord {
+            name: self.name.into(),
+            title: self.title.into(),
+            solvers: solvers.collect(),
+            ..ProblemRecord::default()
+        }
     }
 
     fn first_contender(&self) -> &SolverEntry {

@@ -4,9 +4,10 @@ use std::{hint::black_box, marker::PhantomData, time::Duration};
 
 use super::case::{Case, restore};
 use crate::{
-    counting::{self, Counts},
+    counting,
     json::Json,
     problem::Problem,
+    record::Counts,
     solver::{NoProbe, Solver},
     timing,
 };

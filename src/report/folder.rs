@@ -18,7 +18,11 @@ const MANIFEST: &str = ".solverlab-files";
 /// Fails now, before minutes of measuring, if a report could not be put into `folder`.
 pub(crate) fn ensure_usable(folder: &Path) -> Result<()> {
     let (_lock, ours) = open_manifest(folder)?;
-    refuse_foreign(folder, &ours, ["index.html", "results.json", "README.md"].into_iter())
+    refuse_foreign(
+        folder,
+        &ours,
+        ["index.html", "results.json", "points.csv", "README.md"].into_iter(),
+    )
 }
 
 /// Replaces the report in `folder` by `files`, given as pairs of relative path and content.

@@ -1,9 +1,12 @@
 //! The whole report of a run, and the files that it is saved as.
 
-use super::{Block, chart, check, document::listing, html, markdown, race, units};
+use super::{
+    Block, chart, check, document::listing, growth, html, markdown, points_csv, race, units,
+};
 use crate::{
     analysis::rank::TIE_MARGIN,
-    record::{ProblemRecord, Record, Run, Status},
+    record::{ProblemRecord, Record, Run, Status, Sweep},
+    solver::Metric,
 };
 
 /// Pairs of path and content. The page comes last, so that all it links to is in place before it.
@@ -13,6 +16,7 @@ pub(crate) fn files(record: &Record) -> Vec<(String, String)> {
     collect_charts(&blocks, &mut files);
     let results = serde_json::to_string(record).expect("a record is plain data") + "\n";
     files.push(("results.json".into(), results));
+    files.push(("points.csv".into(), points_csv::render(record)));
     files.push(("README.md".into(), markdown::render(&blocks)));
     files.push(("index.html".into(), html::render(&blocks)));
     files
@@ -58,6 +62,7 @@ fn findings(problem: &ProblemRecord) -> Vec<String> {
         problem.disputes().map(|dispute| format!("Solvers disagree on {}.", dispute.origin)),
     );
     findings.extend(race::summary(&problem.race));
+    findings.extend(growth::claims_summary(&problem.sweeps));
 
     let passed = problem.check.solvers.iter().filter(|row| row.status == Status::Passed);
     let passed: Vec<_> =
@@ -94,10 +99,15 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
     let mut blocks = vec![
         Block::heading(2, &problem.title),
         Block::table(&["solver", "idea", "threads"], solvers),
-        Block::heading(3, "Is it right?"),
-        Block::Paragraph(format!("The check ran {}.", units::some(problem.check.cases, "case"))),
     ];
-    blocks.extend(check::blocks(&problem.check));
+    if problem.check.cases > 0 {
+        blocks.push(Block::heading(3, "Is it right?"));
+        blocks.push(Block::Paragraph(format!(
+            "The check ran {}.",
+            units::some(problem.check.cases, "case")
+        )));
+        blocks.extend(check::blocks(&problem.check));
+    }
 
     let race = &problem.race;
     if !race.workloads.is_empty() {
@@ -110,11 +120,33 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
             Block::Folded { summary: "Times and counts on each workload".into(), blocks: race::workloads(race) },
         ]);
     }
+    if !problem.sweeps.is_empty() {
+        blocks
+            .extend([Block::heading(3, "How does it grow?"), Block::Paragraph(GROWTH_KEY.into())]);
+    }
+    for (index, sweep) in problem.sweeps.iter().enumerate() {
+        let charts = growth_charts(problem, sweep, &format!("{chart_stem}-axis-{}", index + 1));
+        blocks.extend(growth::sweep(sweep, charts));
+    }
     if !problem.criterion.is_empty() {
         let links = problem.criterion.iter().map(|plot| (plot.title.clone(), plot.path.clone()));
         blocks.extend([Block::heading(3, "criterion's plots"), Block::Links(links.collect())]);
     }
     blocks
+}
+
+const GROWTH_KEY: &str = "In a class, n is the size along the axis, and \"or\" introduces the classes that the data cannot \
+    rule out. In a chart, markers are measurements, the band is the spread of the heats, and the line is the fitted \
+    class. A bar after the last marker is a cut-off, and a ring on a bracket is a crossover.";
+
+fn growth_charts(problem: &ProblemRecord, sweep: &Sweep, stem: &str) -> Vec<Block> {
+    let charts =
+        |metric| Block::Charts(chart::growth::charts(sweep, metric, &problem.solver_names(), stem));
+    let more = vec![charts(Metric::States), charts(Metric::Heap), growth::details(sweep)];
+    vec![
+        charts(Metric::Time),
+        Block::Folded { summary: "States, heap, and every fitted exponent".into(), blocks: more },
+    ]
 }
 
 fn method(run: &Run) -> Vec<Block> {
@@ -143,6 +175,9 @@ fn method(run: &Run) -> Vec<Block> {
             (TIE_MARGIN - 1.0) * 100.0
         )),
         Block::table(&["run", ""], facts),
-        Block::Links(vec![("All results as JSON".into(), "results.json".into())]),
+        Block::Links(vec![
+            ("All results as JSON".into(), "results.json".into()),
+            ("All points of the sweeps as CSV".into(), "points.csv".into()),
+        ]),
     ]
 }

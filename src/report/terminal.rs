@@ -1,8 +1,11 @@
 //! Blocks as plain text. Charts and links are left out.
 
-use comfy_table::{CellAlignment, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, Width, presets};
 
 use super::{Block, Table};
+
+/// A longer cell is wrapped.
+const WIDEST_CELL: u16 = 58;
 
 pub(crate) fn render(blocks: &[Block]) -> String {
     let mut text = String::new();
@@ -34,7 +37,9 @@ fn render_table(table: &Table) -> String {
     grid.load_style(presets::NOTHING);
     grid.set_header(table.columns.iter().map(|column| &column.title)).add_rows(&table.rows);
     for (cells, column) in grid.column_iter_mut().zip(&table.columns) {
-        cells.set_padding((2, 0));
+        cells
+            .set_padding((2, 0))
+            .set_constraint(ColumnConstraint::UpperBoundary(Width::Fixed(WIDEST_CELL)));
         cells.set_cell_alignment(if column.is_numeric {
             CellAlignment::Right
         } else {

@@ -59,6 +59,42 @@ pub enum Metric {
     AllocationsPerState,
 }
 
+impl Class {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Constant,
+        Self::Log,
+        Self::Sqrt,
+        Self::Linear,
+        Self::Linearithmic,
+        Self::Quadratic,
+        Self::Cubic,
+        Self::Power,
+        Self::Exponential,
+    ];
+
+    pub(crate) fn has_parameter(self) -> bool {
+        matches!(self, Self::Power | Self::Exponential)
+    }
+
+    /// Its exponent, if it is one particular power of `n`.
+    pub(crate) fn exponent(self) -> Option<f64> {
+        match self {
+            Self::Constant => Some(0.0),
+            Self::Sqrt => Some(0.5),
+            Self::Linear => Some(1.0),
+            Self::Quadratic => Some(2.0),
+            Self::Cubic => Some(3.0),
+            _ => None,
+        }
+    }
+}
+
+impl Metric {
+    /// Those that are not derived from others.
+    pub(crate) const MEASURED: [Self; 5] =
+        [Self::Time, Self::States, Self::Frontier, Self::Heap, Self::Allocations];
+}
+
 impl fmt::Display for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

@@ -18,9 +18,9 @@ use process::{End, Process};
 use protocol::{Greeting, Reply, Request, VERSION};
 
 use crate::{
-    counting::Counts,
     error::{Error, Result, excerpt},
     json::Json,
+    record::Counts,
 };
 
 /// The limit for starting up and for loading cases, neither of which is a solver's doing.

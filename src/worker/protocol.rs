@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{counting::Counts, json::Json};
+use crate::{json::Json, record::Counts};
 
 pub(super) const VERSION: u32 = 1;
 

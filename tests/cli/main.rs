@@ -2,7 +2,9 @@
 
 mod bench;
 mod check;
+mod fit;
 mod race;
+mod scale;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
@@ -33,6 +35,9 @@ fn bad_usage_exits_2_and_names_the_cause() {
         ("race robot --solver count-all", "known to be wrong"),
         ("race robot --workload judje", "Did you mean `judge`?"),
         ("race robot --heats 5", "6..=10000"),
+        ("scale lock --axis positions --sizes 4,99", "from 2 to 36"),
+        ("scale lock --axis weels", "Did you mean `wheels`?"),
+        ("fit missing.csv", "cannot read missing.csv"),
         ("bench nothing-like-it", "matches nothing"),
         ("bench (", "unclosed group"),
         ("bench --baseline never-saved", "no baseline `never-saved`"),

@@ -37,7 +37,7 @@ pub const ALL: [(Mistake, u64, usize); 15] = [
     (Mistake::KeepsOnly256Deadends, 10_000, 257),
     (Mistake::GivesUpAfter40Moves, 30_000, 300),
     (Mistake::CountsMovesInAByte, 30_000, 2000),
-    (Mistake::NeverMovesAway, 25, 3),
+    (Mistake::NeverMovesAway, 36, 3),
     (Mistake::UsesAStack, 25, 1),
     (Mistake::ForgetsTheFifthWheel, 32, 0),
     (Mistake::TableMissesLastState, 2, 0),

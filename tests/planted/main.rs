@@ -33,6 +33,7 @@ fn main() -> ExitCode {
         a_broken_reference_convicts_no_one,
         a_disagreement_without_a_reference_blames_no_one,
         a_race_checks_what_it_times,
+        a_sweep_cuts_off_a_hang_and_catches_an_answer_that_turns_wrong,
         a_failed_solver_is_reported_unranked_and_its_name_stays_text,
         a_name_registered_twice_is_refused,
     ];
@@ -146,9 +147,23 @@ fn a_race_checks_what_it_times() {
     assert_eq!(find(&race["rows"], &[("solver", "dp")])["placing"]["rank"], 1);
 }
 
+fn a_sweep_cuts_off_a_hang_and_catches_an_answer_that_turns_wrong() {
+    let sweep = "scale robot --axis side --sizes 2,4,6,300 --budget 0.5 --solver dp --json";
+    let result = lab("unruly").run(&format!("{sweep} --solver hangs")).exits(0).json();
+    let series = find(&result["sweeps"][0]["series"], &[("solver", "hangs")]);
+    assert_eq!(series["cut_off"], json!({"size": 300, "reason": "time"}));
+
+    let result = lab("mistakes").run(&format!("{sweep} --solver CountsIn16Bits")).exits(1).json();
+    find(
+        &result["sweeps"][0]["failures"],
+        &[("solver", "CountsIn16Bits"), ("kind", "wrong-answer")],
+    );
+    assert!(result["fits"].as_array().unwrap().iter().all(|fit| fit["solver"] == "dp"));
+}
+
 fn a_failed_solver_is_reported_unranked_and_its_name_stays_text() {
     let lab = lab("awkward");
-    lab.run("bench --quick /judge/ --out out").exits(1).says("not ranked: failed");
+    lab.run("bench --quick '/(judge|k)/' --out out").exits(1).says("not ranked: failed");
     let record: Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
     let problem = &record["problems"][0];
     assert!(find(&problem["race"]["overall"], &[("solver", AWKWARD)])["placing"].is_null());
@@ -158,10 +173,13 @@ fn a_failed_solver_is_reported_unranked_and_its_name_stays_text() {
         .says("wrong answer");
 
     let plot = format!("out/{}", problem["criterion"][0]["path"].as_str().unwrap());
-    for file in ["out/index.html", "out/charts/1-race-1.svg", &plot] {
+    for file in
+        ["out/index.html", "out/charts/1-race-1.svg", "out/charts/1-axis-1-time-1.svg", &plot]
+    {
         assert!(!lab.read(file).contains("<b>"), "{file}");
     }
     assert!(lab.read("out/index.html").contains("&lt;b&gt;"));
+    assert!(lab.read("out/points.csv").contains("\"'=right"));
     assert!(lab.read("out/README.md").contains(r"=\<b\>"));
 }
 

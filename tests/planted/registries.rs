@@ -40,7 +40,7 @@ pub fn named(name: &str) -> Registry {
         "awkward" => Registry::new().problem(
             Solvers::new()
                 .solver(right("report"))
-                .solver(right(&format!("right {AWKWARD}")))
+                .solver(right(&format!("=right {AWKWARD}")))
                 .solver(Planted(AWKWARD.into(), Mistake::StrictlyBelowK)),
         ),
         "twins" => {

@@ -3,6 +3,8 @@
 //! Each candidate is lower in one of these and no higher in those before it: wheels, positions,
 //! start, number of deadends, distance to the target. So shrinking always ends.
 
+use std::collections::HashSet;
+
 use super::{Lock, Shape, path};
 
 pub(super) fn candidates(lock: &Lock) -> impl Iterator<Item = Lock> {
@@ -10,6 +12,7 @@ pub(super) fn candidates(lock: &Lock) -> impl Iterator<Item = Lock> {
         .chain(from_zeros(lock))
         .chain(fewer_positions(lock))
         .chain(nearer_target(lock))
+        .chain(walls_of_the_path(lock))
         .chain(fewer_deadends(lock))
 }
 
@@ -65,8 +68,7 @@ fn fewer_deadends(lock: &Lock) -> impl Iterator<Item = Lock> {
 /// Moves the target back along a shortest path or, if there is none, straight towards the start.
 fn nearer_target(lock: &Lock) -> impl Iterator<Item = Lock> {
     let (shape, start) = (lock.shape(), lock.start());
-    let path = (shape.states() <= 1 << 20).then(|| path::shortest(lock)).flatten();
-    let targets: Vec<u32> = match path {
+    let targets: Vec<u32> = match cheap_path(lock) {
         Some(path) => halvings(path.len() - 1).map(|back| path[path.len() - 1 - back]).collect(),
         None => {
             let distance = shape.distance(start, lock.target());
@@ -79,6 +81,19 @@ fn nearer_target(lock: &Lock) -> impl Iterator<Item = Lock> {
     targets
         .into_iter()
         .flat_map(move |target| Lock::new(shape, start, target, lock.deadends().to_vec()))
+}
+
+/// Keeps only the deadends beside a shortest path, which one at a time would take long to find.
+fn walls_of_the_path(lock: &Lock) -> Option<Lock> {
+    let beside: HashSet<u32> =
+        cheap_path(lock)?.into_iter().flat_map(|state| lock.shape().neighbours(state)).collect();
+    let walls: Vec<u32> =
+        lock.deadends().iter().copied().filter(|dead| beside.contains(dead)).collect();
+    (walls.len() < lock.deadends().len()).then(|| lock.with_deadends(walls))?
+}
+
+fn cheap_path(lock: &Lock) -> Option<Vec<u32>> {
+    (lock.shape().states() <= 1 << 20).then(|| path::shortest(lock))?
 }
 
 /// `length`, its half, its quarter and so on down to 1.

@@ -89,6 +89,19 @@ impl<'a> Canvas<'a> {
         );
     }
 
+    pub fn ring(&self, centre: Point, colour: RGBColor) {
+        self.put(Circle::new(centre, 5, colour.stroke_width(1)));
+    }
+
+    /// Grid lines from `left` to `right`, labelled on the left.
+    pub fn y_axis(&self, ruler: &Ruler, (left, right): (i32, i32), label: impl Fn(f64) -> String) {
+        for tick in ruler.ticks(8) {
+            let y = ruler.pixel(tick);
+            self.line([(left, y), (right, y)], GRID, 1);
+            self.text(&without_zeros(&label(tick)), (left - 5, y), HPos::Right, FAINT);
+        }
+    }
+
     /// Grid lines from `top` to `bottom`, labelled underneath.
     pub fn x_axis(&self, ruler: &Ruler, (top, bottom): (i32, i32), label: impl Fn(f64) -> String) {
         for tick in ruler.ticks(((ruler.pixels.1 - ruler.pixels.0) / 52).max(3) as usize) {

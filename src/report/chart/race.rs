@@ -18,7 +18,7 @@ const ROW: i32 = 21;
 const TIMES: i32 = 66;
 
 pub(in crate::report) fn charts(problem: &ProblemRecord, stem: &str) -> Vec<Chart> {
-    let solvers: Vec<&str> = problem.solvers.iter().map(|solver| solver.name.as_str()).collect();
+    let solvers = problem.solver_names();
     let charts = problem.race.workloads.iter().enumerate().map(|(index, workload)| Chart {
         title: format!("Time per solve on {}", workload.name),
         path: format!("{stem}-race-{}.svg", index + 1),

@@ -1,0 +1,167 @@
+use rayon::prelude::*;
+
+use super::*;
+use crate::Rng;
+
+fn doubling(first: i32, count: i32, value: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+    (first..first + count).map(|power| 2_f64.powi(power)).map(|size| (size, value(size))).collect()
+}
+
+fn uniform(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    low + (high - low) * (rng.below(1 << 40) as f64 + 0.5) / (1_u64 << 40) as f64
+}
+
+fn gaussian(rng: &mut Rng) -> f64 {
+    (-2.0 * uniform(rng, 0.0, 1.0).ln()).sqrt() * uniform(rng, 0.0, std::f64::consts::TAU).cos()
+}
+
+/// 8 to 13 sizes, an overhead of up to 5 times the first point, 1 to 5% noise, and in a third of
+/// the series one point that is 1.5 to 5 times too high.
+fn synthetic(class: Class, rng: &mut Rng) -> Vec<(f64, f64)> {
+    let (count, first) = (rng.between(8..=13) as i32, rng.between(2..=6) as i32);
+    let base = uniform(rng, 1.5, 3.0);
+    let mut points = match class {
+        Class::Log => doubling(first, count, f64::log2),
+        Class::Linearithmic => doubling(first, count, |n| n * n.log2()),
+        Class::Exponential => {
+            (0..count).map(|step| f64::from(first + 2 * step)).map(|n| (n, base.powf(n))).collect()
+        }
+        _ => doubling(first, count, |n| n.powf(class.exponent().unwrap())),
+    };
+    let (overhead, noise) = (uniform(rng, 0.0, 5.0) * points[0].1, uniform(rng, 0.01, 0.05));
+    for (_, value) in &mut points {
+        *value = (*value + overhead) * (noise * gaussian(rng)).exp();
+    }
+    if rng.below(3) == 0 {
+        points[rng.below(count as u64) as usize].1 *= uniform(rng, 1.5, 5.0);
+    }
+    points
+}
+
+/// Run with `--nocapture` to see the figures.
+#[test]
+#[allow(clippy::print_stdout, reason = "the docs quote these figures")]
+fn synthetic_series_get_their_class() {
+    let classes = Class::ALL.into_iter().filter(|&class| class != Class::Power);
+    let truths: Vec<Class> = classes.cycle().take(800).collect();
+    let fit_one = |(index, &truth)| {
+        (truth, fit(&synthetic(truth, &mut Rng::new(7, "fit", index as u64)), Source::Timing))
+    };
+    let fits: Vec<(Class, Fit)> = truths.par_iter().enumerate().map(fit_one).collect();
+
+    let right = fits.iter().filter(|(truth, fit)| fit.class == Some(*truth)).count();
+    let ruled_out = fits.iter().filter(|(truth, fit)| !fit.allows(*truth)).count();
+    let also: usize = fits.iter().map(|(_, fit)| fit.also.len()).sum();
+    println!("of {}: {right} right, {ruled_out} ruled out, {also} entries in `also`", fits.len());
+    assert!(right * 100 >= fits.len() * 95 && ruled_out * 100 <= fits.len() && also <= fits.len());
+
+    let powers = fits.iter().filter(|(truth, fit)| fit.class == Some(*truth));
+    let intervals: Vec<_> =
+        powers.filter_map(|(truth, fit)| truth.exponent().zip(fit.exponent)).collect();
+    let held =
+        intervals.iter().filter(|(truth, found)| (found.low..=found.high).contains(truth)).count();
+    println!("{held} of {} intervals hold the true exponent", intervals.len());
+    assert!(held * 100 >= intervals.len() * 93);
+}
+
+#[test]
+fn a_scan_that_leaves_two_caches_is_still_linear() {
+    let scan = doubling(8, 14, |n| {
+        n * if n < 1e4 {
+            1.0
+        } else if n < 3e5 {
+            1.6
+        } else {
+            4.0
+        }
+    });
+    let fit = fit(&scan, Source::Timing);
+    assert_eq!((fit.class, fit.steps), (Some(Class::Linear), 2));
+}
+
+#[test]
+fn a_slow_slide_out_of_the_cache_never_rules_out_the_truth() {
+    for knee in [1e4, 1e5, 1e6, 3e6] {
+        let scan = doubling(10, 14, |n| n * (1.0 + 5.0 * (1.0 - knee / n).max(0.0)));
+        assert!(fit(&scan, Source::Timing).allows(Class::Linear), "{knee}");
+    }
+}
+
+#[test]
+fn the_last_regime_is_named_with_its_start() {
+    for source in [Source::Count, Source::Timing] {
+        let plateau = fit(&doubling(2, 12, |n| n.min(128.0).powi(2)), source);
+        assert_eq!((plateau.class, plateau.from), (Some(Class::Constant), Some(128.0)));
+        let slower = fit(&doubling(2, 13, |n| n.min(128.0).powi(2) * n), source);
+        assert_eq!((slower.class, slower.from), (Some(Class::Linear), Some(128.0)));
+    }
+}
+
+#[test]
+fn a_free_exponent_is_a_last_resort() {
+    for exponent in [1.585, 2.5, 4.0] {
+        let fit = fit(&doubling(3, 11, |n| n.powf(exponent)), Source::Timing);
+        assert_eq!(fit.class, Some(Class::Power));
+        assert!((fit.exponent.unwrap().value - exponent).abs() < 0.01);
+    }
+    assert_eq!(
+        fit(&doubling(3, 11, |n| n.powf(2.04)), Source::Timing).class,
+        Some(Class::Quadratic)
+    );
+}
+
+#[test]
+fn counts_are_classed_despite_lower_terms_and_stairs() {
+    let class = |points: Vec<(f64, f64)>| fit(&points, Source::Count).class;
+    assert_eq!(class(doubling(2, 10, |n| n * (n - 1.0) / 2.0)), Some(Class::Quadratic));
+    assert_eq!(class(doubling(2, 10, |_| 0.0)), Some(Class::Constant));
+    assert_eq!(class(doubling(2, 20, |n| n.log10().floor() + 1.0)), Some(Class::Log));
+    let buffer = (1..=14).map(|step| 3_f64.powi(step)).map(|n| (n, n.log2().ceil().exp2()));
+    assert_eq!(class(buffer.collect()), Some(Class::Linear));
+}
+
+#[test]
+fn a_lower_term_on_a_short_sweep_never_rules_out_the_truth() {
+    let along = |value: fn(f64) -> f64| {
+        fit(&(2..=9).map(f64::from).map(|n| (n, value(n))).collect::<Vec<_>>(), Source::Count)
+    };
+    assert!(along(|n| 2.0 * n - 1.5).allows(Class::Linear));
+    assert!(along(|n| 2.0 * n + 1.4 + 8.0 * 0.55_f64.powf(n)).allows(Class::Linear));
+    assert!(along(|n| n * n * n - n * n).allows(Class::Cubic));
+    assert!(along(|n| n * n * n + 5.0 * n * n).allows(Class::Cubic));
+}
+
+#[test]
+fn poor_data_get_no_class_and_rule_out_nothing() {
+    let rng = &mut Rng::new(1, "poor", 0);
+    let erratic =
+        doubling(2, 12, |n| n).into_iter().map(|(n, _)| (n, (2.0 * gaussian(rng)).exp())).collect();
+    for points in [
+        Vec::new(),
+        doubling(2, 4, |n| n),
+        vec![(8.0, 1.0); 9],
+        doubling(2, 10, |n| 1.0 / n),
+        erratic,
+    ] {
+        let fit = fit(&points, Source::Timing);
+        assert_eq!((fit.class, fit.also.len(), fit.note.is_some()), (None, 9, true), "{points:?}");
+    }
+}
+
+#[test]
+fn a_long_series_is_thinned_without_bias() {
+    let points: Vec<_> = (1..=100_000).map(f64::from).map(|n| (n, n * n)).collect();
+    assert_eq!(fit(&points, Source::Timing).class, Some(Class::Quadratic));
+}
+
+#[test]
+fn extreme_numbers_give_a_fit_that_can_be_stored() {
+    for index in 0..40 {
+        let rng = &mut Rng::new(3, "extreme", index);
+        let reach = rng.pick(&[1e-15, 1e-3, 40.0, 690.0]);
+        let mut number = || uniform(rng, -reach, reach).exp();
+        let points: Vec<_> = (0..8).map(|_| (number(), number())).collect();
+        let stored = serde_json::to_string(&fit(&points, Source::Timing)).unwrap();
+        assert!(serde_json::from_str::<Fit>(&stored).is_ok(), "{stored}");
+    }
+}

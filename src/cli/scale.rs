@@ -1,0 +1,119 @@
+//! `scale`
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{
+    Context, Found,
+    shared_flags::{RunFlags, SolverFlag, seconds},
+};
+use crate::{
+    error::{Error, Result},
+    measure::{
+        Budget,
+        scale::{self, Route},
+    },
+    problem::Axis,
+    progress::Progress,
+    record::{FitRow, Record, Run, Sweep},
+    registry::Case,
+    report::{self, Block, folder},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    problem: String,
+    /// Only this axis; may be repeated
+    #[arg(long = "axis", value_name = "NAME")]
+    axes: Vec<String>,
+    /// The sizes to sweep, such as 10,20,40,80,160
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "axes")]
+    sizes: Vec<u64>,
+    /// The time that each solver may spend on each axis
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
+    budget: Duration,
+    /// Print every fitted exponent and base with its interval
+    #[arg(long)]
+    details: bool,
+    #[command(flatten)]
+    solvers: SolverFlag,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    fits: Vec<&'a FitRow>,
+    problem: &'a str,
+    sweeps: &'a [Sweep],
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+    let problem = context.registry.find(&args.problem)?;
+    args.solvers.validate(&[problem])?;
+    let solvers = &args.solvers.contenders(problem)?;
+    args.axes.iter().try_for_each(|name| problem.axis(name).map(drop))?;
+    let axes =
+        problem.axes.iter().filter(|axis| args.axes.is_empty() || args.axes.contains(&axis.name));
+    let routes =
+        axes.map(|axis| Ok((axis, sizes(axis, &args.sizes)?))).collect::<Result<Vec<_>>>()?;
+    if routes.is_empty() {
+        return Err(Error::Usage(format!("{} has no axis to sweep", problem.name)));
+    }
+    // A folder of its own, so that the report of `bench` stays.
+    let out = args.run.out.join("scale");
+    folder::ensure_usable(&out)?;
+
+    context.console.warn_if_debug();
+    let settings = args.run.settings(context)?;
+    let budget = Budget { time: args.budget, memory_mib: settings.launch.memory_mib };
+    let run = Run::starting_now("scale", None, args.run.seed);
+    let sweeps = routes.iter().map(|(axis, sizes)| {
+        scale::run(
+            &Route { problem, axis, sizes, solvers, budget, seed: args.run.seed },
+            &settings,
+            context.console,
+        )
+    });
+    let mut results = problem.blank_record();
+    results.sweeps = sweeps.collect::<Result<_>>()?;
+
+    if args.run.json {
+        let fits = results.sweeps.iter().flat_map(|sweep| &sweep.fits).collect();
+        context.console.json(&Summary { fits, problem: problem.name, sweeps: &results.sweeps })?;
+    } else {
+        let blocks: Vec<Block> = results
+            .sweeps
+            .iter()
+            .flat_map(|sweep| {
+                report::growth::sweep(
+                    sweep,
+                    args.details.then(|| report::growth::details(sweep)).into_iter().collect(),
+                )
+            })
+            .collect();
+        context.console.blocks(&blocks)?;
+    }
+    let found = Found::when(results.has_findings());
+    folder::publish(&out, &report::files(&Record::new(run, vec![results])))?;
+    context.console.note(&format!(
+        "charts are in {}, and all points in points.csv beside it",
+        out.join("index.html").display()
+    ));
+    Ok(found)
+}
+
+fn sizes(axis: &Axis<Case>, asked: &[u64]) -> Result<Vec<u64>> {
+    let (least, most) = (axis.limits.0.max(1), axis.limits.1);
+    if let Some(size) = asked.iter().find(|size| !(least..=most).contains(size)) {
+        return Err(Error::Usage(format!(
+            "--sizes: {} runs from {least} to {most}, so {size} is out of range",
+            axis.name
+        )));
+    }
+    let mut sizes = if asked.is_empty() { axis.sizes.clone() } else { asked.to_vec() };
+    sizes.sort_unstable();
+    sizes.dedup();
+    Ok(sizes)
+}

@@ -1,0 +1,73 @@
+//! Reads other people's measurements for `fit`: a table, or the JSON of a benchmarking tool.
+
+mod number;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tool_json;
+
+use crate::{
+    error::{Error, Result},
+    text_file::Text,
+};
+
+/// The measurements of one function.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Named {
+    pub name: String,
+    /// Pairs of size and value. Both are positive and finite.
+    pub points: Vec<(f64, f64)>,
+}
+
+/// What the user has said about a file that could be read in several ways.
+#[derive(Default)]
+pub(crate) struct Hints {
+    pub size: Option<String>,
+    pub value: Option<String>,
+    pub name: Option<String>,
+    pub decimal: Option<char>,
+}
+
+struct Row {
+    name: String,
+    size: f64,
+    value: f64,
+}
+
+/// The series of a file, in the order in which they first appear, and notes on what was left out.
+pub(crate) fn read(text: &Text, hints: &Hints) -> Result<(Vec<Named>, Vec<String>)> {
+    let mut notes = Vec::new();
+    let start = text.content.trim_start();
+    let rows = match start.starts_with('{')
+        || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+    {
+        true => tool_json::rows(text, hints, &mut notes)?,
+        false => table::rows(text, hints, &mut notes)?,
+    };
+    if rows.is_empty() {
+        return Err(Error::in_file(&text.origin, "it holds no measurement with a size and a time"));
+    }
+
+    let (mut all, mut places) = (Vec::<Named>::new(), std::collections::HashMap::new());
+    for Row { name, size, value } in rows {
+        let place = *places.entry(name.clone()).or_insert(all.len());
+        if place == all.len() {
+            all.push(Named { name, points: Vec::new() });
+        }
+        all[place].points.push((size, value));
+    }
+    Ok((all, notes))
+}
+
+/// A ratio of two such numbers is still far from overflowing.
+fn usable(what: &str, number: f64) -> Result<f64, String> {
+    match number {
+        1e-30..=1e100 => Ok(number),
+        0.0 if what == "time" => {
+            Err("a time of 0 says nothing about growth. Remove the row, or time more repetitions"
+                .into())
+        }
+        ..=0.0 => Err(format!("a {what} must be above 0, not {number}")),
+        _ => Err(format!("a {what} must be from 1e-30 to 1e100, not {number:e}")),
+    }
+}
