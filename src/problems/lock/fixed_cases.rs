@@ -21,6 +21,8 @@ pub(super) fn edges() -> Vec<Lock> {
         Lock::new(shape(1, 36), 0, 18, vec![17]),
         Lock::new(shape(2, 36), 35, 36 * 35, vec![0]),
         Lock::new(shape(16, 2), 0, 0b1011, vec![1, 2]),
+        // Just large enough for solvers to switch to their compact tables.
+        Lock::new(shape(4, 33), 0, 3, vec![1, 2, 32, 33, 34]),
     ];
     cases.into_iter().map(|case| case.expect("the edge cases are valid")).collect()
 }

@@ -33,6 +33,10 @@ pub(super) fn all() -> Vec<Family<Robot>> {
             let sides = [1, 2, 99, 100];
             robot(rng.pick(&sides), rng.pick(&sides), rng.pick(&[0, 1, 17, 18, 19, 20]))
         }),
+        // Mostly beyond the reference, so answers are held to the laws.
+        Family::new("vast-and-open", |_, rng| {
+            robot(vast_side(rng), vast_side(rng), rng.between(50..=330))
+        }),
         // A small k keeps the reachable part small enough for the reference.
         Family::new("vast", |size, rng| {
             let other = if rng.chance(0.5) { vast_side(rng) } else { side(size, rng) };
@@ -93,6 +97,7 @@ pub(super) fn edges() -> Vec<Robot> {
         (1, LONGEST, 30),
         (LONGEST, LONGEST, 0),
         (LONGEST, LONGEST, 23),
+        (LONGEST, LONGEST, 400),
     ];
     cases.map(|(m, n, k)| robot(m, n, k)).into()
 }

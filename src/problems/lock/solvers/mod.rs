@@ -1,11 +1,19 @@
 //! The strategies, from the textbook's to the tuned.
 
 mod array_bfs;
+mod astar;
+mod auto;
 mod bidirectional_bfs;
+mod bitset_bfs;
 mod codes;
 mod level_count_bfs;
+mod marks;
 mod null_separated_bfs;
+mod pathfinding_peers;
 mod reference;
+mod wheels;
+
+use pathfinding_peers::Pathfinding;
 
 use super::Lock;
 use crate::Solvers;
@@ -19,6 +27,12 @@ impl Lock {
             .solver(level_count_bfs::LevelCountBfs)
             .solver(bidirectional_bfs::BidirectionalBfs)
             .solver(array_bfs::ArrayBfs)
-            .prefer("array-bfs")
+            .solver(bitset_bfs::BitsetBfs)
+            .solver(astar::Astar)
+            .solver(auto::Auto)
+            .solver(Pathfinding::Bfs)
+            .solver(Pathfinding::Bidirectional)
+            .solver(Pathfinding::Astar)
+            .prefer("auto")
     }
 }

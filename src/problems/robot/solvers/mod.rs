@@ -1,8 +1,10 @@
 //! The strategies, from the textbook's to the tuned.
 
 mod bfs;
+mod bitset_dp;
 mod count_all;
 mod dfs;
+mod digit_dp;
 mod dp;
 mod grid;
 mod reference;
@@ -18,7 +20,9 @@ impl Robot {
             .solver(dfs::Dfs)
             .solver(bfs::Bfs)
             .solver(dp::Dp)
+            .solver(bitset_dp::BitsetDp)
+            .solver(digit_dp::DigitDp)
             .known_wrong(count_all::CountAll)
-            .prefer("dp")
+            .prefer("digit-dp")
     }
 }
