@@ -20,6 +20,15 @@ impl Text {
         Self { origin: origin.into(), content: content.trim_start_matches('\u{feff}').into() }
     }
 
+    /// The same text with comment lines and Markdown fences blanked, as JSON is often passed on with them.
+    pub fn uncommented(&self) -> Self {
+        let is_comment =
+            |line: &str| ["```", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
+        let lines: Vec<&str> =
+            self.content.lines().map(|line| if is_comment(line) { "" } else { line }).collect();
+        Self { origin: self.origin.clone(), content: lines.join("\n") }
+    }
+
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
         if path == Path::new("-") {

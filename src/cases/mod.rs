@@ -36,8 +36,9 @@ struct Draft {
 
 /// Reads every case of `text`. `order` names the keys that bare values stand for.
 pub(crate) fn read(problem: &ProblemEntry, text: &Text, order: Option<&str>) -> Result<Reading> {
-    let (drafts, note) = if json_cases::looks_like(&text.content) || problem.fields.is_empty() {
-        (json_cases::drafts(text)?, None)
+    let bare = text.uncommented();
+    let (drafts, note) = if json_cases::looks_like(&bare.content) || problem.fields.is_empty() {
+        (json_cases::drafts(&bare)?, None)
     } else {
         pasted::drafts(text, problem.fields, order)?
     };

@@ -15,6 +15,7 @@ fn every_spelling_of_a_grid_is_the_same_grid() {
     for text in [
         r#"{"m": 2, "n": 11, "k": 9, "source": "x"}"#,
         "[\n{\"k\": 9,\n\"n\": 11, \"m\": 2}\n]",
+        "```json\n// mine\n{\"m\": 2, \"n\": 11, \"k\": 9}\n```",
         "m = 2, n = 11, k = 9",
         "输入：k=9; m=2; n=11",
         "rows: 2\r\ncols: 11\r\nthreshold: 9\r\n",

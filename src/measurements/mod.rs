@@ -6,6 +6,8 @@ mod table;
 mod tests;
 mod tool_json;
 
+use std::collections::HashMap;
+
 use crate::{
     error::{Error, Result},
     text_file::Text,
@@ -37,24 +39,35 @@ struct Row {
 /// The series of a file, in the order in which they first appear, and notes on what was left out.
 pub(crate) fn read(text: &Text, hints: &Hints) -> Result<(Vec<Named>, Vec<String>)> {
     let mut notes = Vec::new();
-    let start = text.content.trim_start();
+    let bare = text.uncommented();
+    let start = bare.content.trim_start();
     let rows = match start.starts_with('{')
         || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
     {
-        true => tool_json::rows(text, hints, &mut notes)?,
+        true => tool_json::rows(&bare, hints, &mut notes)?,
         false => table::rows(text, hints, &mut notes)?,
     };
     if rows.is_empty() {
         return Err(Error::in_file(&text.origin, "it holds no measurement with a size and a time"));
     }
 
-    let (mut all, mut places) = (Vec::<Named>::new(), std::collections::HashMap::new());
+    let (mut all, mut places) = (Vec::<Named>::new(), HashMap::new());
     for Row { name, size, value } in rows {
         let place = *places.entry(name.clone()).or_insert(all.len());
         if place == all.len() {
             all.push(Named { name, points: Vec::new() });
         }
         all[place].points.push((size, value));
+    }
+    let mut spellings = HashMap::new();
+    for Named { name, .. } in &all {
+        let letters =
+            name.trim_end_matches('.').split_whitespace().collect::<String>().to_lowercase();
+        if let Some(other) = spellings.insert(letters, name) {
+            notes.push(format!(
+                "`{other}` and `{name}` are spelled differently, so they are two series"
+            ));
+        }
     }
     Ok((all, notes))
 }

@@ -78,8 +78,9 @@ pub(super) fn rows(text: &Text, hints: &Hints, notes: &mut Vec<String>) -> Resul
     data.retain(|line| header.is_none_or(|header| header.cells != line.cells));
 
     let model = header.unwrap_or(data[0]);
-    let columns =
-        choose_columns(header, &lines[first_data], hints).map_err(|cause| fault(model, cause))?;
+    let sample = data.iter().find(|line| line.numbers() >= 2).unwrap_or(&data[0]);
+    let mut columns = choose_columns(header, sample, hints).map_err(|cause| fault(model, cause))?;
+    columns.names.retain(|&column| data.iter().any(|line| !line.cell(column).is_empty()));
     let width = model.filled().last().map_or(0, |last| last + 1);
     if let Some(line) = data.iter().find(|line| line.filled().any(|column| column >= width)) {
         let cause = format!(
@@ -88,9 +89,9 @@ pub(super) fn rows(text: &Text, hints: &Hints, notes: &mut Vec<String>) -> Resul
         );
         return Err(fault(line, cause));
     }
+    let data_end = data.iter().rfind(|line| line.numbers() > 0).map_or(0, |line| line.number);
     data.retain(|line| {
-        let is_remark =
-            line.numbers() == 0 && line.filled().count() == 1 && line.number > data_end(&lines);
+        let is_remark = line.numbers() == 0 && line.filled().count() == 1 && line.number > data_end;
         if is_remark {
             notes.push(format!("line {} holds no number and was passed over", line.number));
         }
@@ -132,10 +133,6 @@ pub(super) fn rows(text: &Text, hints: &Hints, notes: &mut Vec<String>) -> Resul
         })
     });
     rows.collect()
-}
-
-fn data_end(lines: &[Line]) -> usize {
-    lines.iter().rev().find(|line| line.numbers() > 0).map_or(0, |line| line.number)
 }
 
 /// The lines that hold anything, cut by the delimiter that best turns them into numbers.

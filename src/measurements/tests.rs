@@ -52,6 +52,13 @@ fn doubt_is_a_message_with_the_line() {
 }
 
 #[test]
+fn names_that_differ_by_a_slip_get_a_note() {
+    let (all, notes) =
+        read(&Text::new("f", "name,n,time\nsort,1,1\nSort.,2,2"), &Hints::default()).unwrap();
+    assert_eq!((all.len(), notes.len()), (2, 1));
+}
+
+#[test]
 fn hints_settle_the_doubt() {
     let hints = Hints { value: Some("merge".into()), decimal: Some(','), ..Hints::default() };
     assert_eq!(series("n;quick;merge\n10;1;2,500", &hints).unwrap()[0].points, [(10.0, 2.5)]);
