@@ -32,7 +32,7 @@ const CACHE_REACH: f64 = 8.0;
 
 /// Points sorted by size.
 pub(super) struct Series {
-    pub sizes: Vec<f64>,
+    sizes: Vec<f64>,
     logs: Vec<f64>,
     places: Vec<Place>,
     pub source: Source,
@@ -58,11 +58,6 @@ impl Curve {
         let growth = log_growth(self.class, self.parameter, size) + lower_order;
         growth.max(self.overhead) + (-(growth - self.overhead).abs()).exp().ln_1p()
     }
-
-    /// The curve at the level of the last points.
-    pub fn at(&self, size: f64) -> f64 {
-        (self.story.level + self.shape(size)).exp()
-    }
 }
 
 /// The floor keeps log n positive at n = 1.
@@ -87,7 +82,7 @@ fn log_growth(class: Class, parameter: f64, size: f64) -> f64 {
 }
 
 impl Series {
-    pub fn new(points: &[(f64, f64)], source: Source, has_lesser_terms: bool) -> Self {
+    pub fn new(points: &[(f64, f64)], source: Source) -> Self {
         let (sizes, logs): (Vec<f64>, Vec<f64>) =
             points.iter().map(|&(size, value)| (size, value.ln())).unzip();
         // On an exponential axis the size hardly moves, and the work is the better measure.
@@ -97,17 +92,34 @@ impl Series {
         };
         let strides = std::iter::once(0.0).chain(points.windows(2).map(stride));
         let slack = |size: f64| {
-            if source == Source::Count && has_lesser_terms {
-                COUNT_SLACK * sizes[0] / size
-            } else {
-                0.0
-            }
+            if source == Source::Count { COUNT_SLACK * sizes[0] / size } else { 0.0 }
         };
         let places = strides
             .zip(&sizes)
             .map(|(stride, &size)| Place { stride, slack: slack(size) })
             .collect();
-        Self { sizes, logs, places, source, has_lesser_terms }
+        Self { sizes, logs, places, source, has_lesser_terms: true }
+    }
+
+    /// The points from `from` on.
+    pub fn tail(&self, from: usize, has_lesser_terms: bool) -> Self {
+        let (sizes, logs, places) =
+            (self.sizes[from..].into(), self.logs[from..].into(), self.places[from..].into());
+        Self { sizes, logs, places, source: self.source, has_lesser_terms }
+    }
+
+    /// The curve at each size, scaled to pass through the middle of the points.
+    pub fn trace(&self, curve: &Curve) -> Vec<(f64, f64)> {
+        let level = median(&self.residuals(curve));
+        self.sizes
+            .iter()
+            .map(|&size| (size, (level + curve.shape(size)).exp()))
+            .filter(|(_, value)| value.is_finite())
+            .collect()
+    }
+
+    fn residuals(&self, curve: &Curve) -> Vec<f64> {
+        self.sizes.iter().zip(&self.logs).map(|(&size, log)| log - curve.shape(size)).collect()
     }
 
     /// The best curve of a class.
@@ -206,9 +218,8 @@ impl Series {
     }
 
     fn priced(&self, mut curve: Curve, price: f64, may_slide: bool) -> Curve {
-        let residuals: Vec<f64> =
-            self.sizes.iter().zip(&self.logs).map(|(&size, log)| log - curve.shape(size)).collect();
-        curve.story = residuals::explain(&residuals, &self.places, self.source, may_slide);
+        curve.story =
+            residuals::explain(&self.residuals(&curve), &self.places, self.source, may_slide);
         let shown = curve.shape(self.sizes[self.sizes.len() - 3]) - curve.shape(self.sizes[0]);
         let is_hidden = curve.class > Class::Log
             && (self.has_lesser_terms || curve.class == Class::Exponential)

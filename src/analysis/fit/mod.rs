@@ -57,13 +57,14 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
         return Fit { also: Class::ALL.into(), note: Some(note), ..Fit::default() };
     }
 
+    let whole = Series::new(&points, source);
     let mut candidates: Vec<Candidate> =
-        Class::ALL.iter().map(|&class| best_account(&points, source, class)).collect();
+        Class::ALL.iter().map(|&class| best_account(&whole, points.len(), class)).collect();
     candidates.sort_by(|a, b| a.price.total_cmp(&b.price));
     let Candidate { price: least, curve: Curve { story, .. }, from } = candidates[0];
     // Where even the best account needs a step, caches are at work, and they may be at work between the steps too.
     let has_cache_effects = source == Source::Timing && story.steps > 0;
-    let regime = Series::new(&points[from..], source, false);
+    let regime = whole.tail(from, false);
     candidates.retain(|Candidate { price, curve, .. }| {
         *price <= least + DOUBT
             || (has_cache_effects
@@ -92,7 +93,8 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
     also.sort_unstable();
 
     // Under an overhead, the exponent of a curve that hardly grows could be anything.
-    let series = Series::new(tail, source, from == 0 && curve.class > Class::Log);
+    let series =
+        whole.tail(from, curve.class > Class::Log && (from == 0 || !curve.class.has_parameter()));
     let is_exponential = curve.class == Class::Exponential;
     let Estimate { value, low, high } =
         series.estimate(if is_exponential { Class::Exponential } else { Class::Power });
@@ -106,30 +108,23 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
         from: (from > 0).then_some(tail[0].0),
         steps: story.steps,
         outliers: story.outliers,
-        curve: tail
-            .iter()
-            .map(|&(size, _)| (size, curve.at(size)))
-            .filter(|(_, value)| value.is_finite())
-            .collect(),
+        curve: series.trace(&curve),
         note: None,
     }
 }
 
-fn best_account(points: &[(f64, f64)], source: Source, class: Class) -> Candidate {
-    let whole = Series::new(points, source, true);
+fn best_account(whole: &Series, points: usize, class: Class) -> Candidate {
     let is_free = class.has_parameter();
     // A plateau needs few points to show. A new kind of growth needs enough to tell it from a cache.
-    let shortest = match (class, source) {
+    let shortest = match (class, whole.source) {
         (Class::Constant, _) | (_, Source::Count) => 4,
         _ => 5,
     } + usize::from(is_free);
     let account = |from: usize| {
+        // A short tail could not tell a lesser term from a free parameter, so it gets one or the other.
         let (curve, head) = match from {
             0 => (whole.fit(class), 0.0),
-            _ => (
-                Series::new(&points[from..], source, false).fit(class),
-                REGIME_PRICE + whole.price_of_head(from),
-            ),
+            _ => (whole.tail(from, !is_free).fit(class), REGIME_PRICE + whole.price_of_head(from)),
         };
         Candidate {
             curve,
@@ -137,7 +132,7 @@ fn best_account(points: &[(f64, f64)], source: Source, class: Class) -> Candidat
             price: curve.story.price + head + if is_free { PARAMETER_PRICE } else { 0.0 },
         }
     };
-    let accounts = (0..=points.len().saturating_sub(shortest)).map(account);
+    let accounts = (0..=points.saturating_sub(shortest)).map(account);
     accounts.min_by(|a, b| a.price.total_cmp(&b.price)).expect("the whole series is one account")
 }
 

@@ -64,6 +64,7 @@ const COUNT_STEP_PRICE: f64 = 8.0;
 const OUTLIER_PRICE: f64 = 3.0;
 
 /// What is known of a point before any curve is tried.
+#[derive(Clone)]
 pub(super) struct Place {
     /// The doublings since the point before.
     pub stride: f64,
@@ -76,7 +77,7 @@ pub(super) struct Place {
 pub(super) struct Story {
     pub price: f64,
     /// The level at the last point, and the variance of that estimate.
-    pub level: f64,
+    level: f64,
     variance: f64,
     pub noise: f64,
     pub steps: u32,

@@ -32,7 +32,8 @@ pub(super) fn draw(height: i32, paint: impl FnOnce(&Canvas)) -> String {
     paint(&canvas);
     canvas.0.present().expect("writing to a string cannot fail");
     drop(canvas);
-    svg
+    // plotters spells out the defaults, which is a fifth of each file.
+    svg.replace(" opacity=\"1\"", "").replace(" stroke-width=\"1\"", "")
 }
 
 pub(super) fn text_width(text: &str) -> i32 {
@@ -104,7 +105,7 @@ impl<'a> Canvas<'a> {
 
     /// Grid lines from `top` to `bottom`, labelled underneath.
     pub fn x_axis(&self, ruler: &Ruler, (top, bottom): (i32, i32), label: impl Fn(f64) -> String) {
-        for tick in ruler.ticks(((ruler.pixels.1 - ruler.pixels.0) / 52).max(3) as usize) {
+        for tick in ruler.ticks(((ruler.pixels.1 - ruler.pixels.0) / 42).max(3) as usize) {
             let x = ruler.pixel(tick);
             self.line([(x, top), (x, bottom)], GRID, 1);
             self.text(&without_zeros(&label(tick)), (x, bottom + 12), HPos::Center, FAINT);
