@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use super::Settings;
 use crate::{
     error::Result,
     json::Json,
     record::Kind,
     registry::{Case, ProblemEntry},
-    worker::{Launch, Outcome, Stop, Task, Worker},
+    worker::{Outcome, Stop, Task, Worker},
 };
 
 /// A solver may take this many times as long as the reference did, if that is above the limit. A
@@ -56,11 +57,17 @@ pub(super) struct Examiner<'a> {
     problem: &'a ProblemEntry,
     pub worker: Worker<'a>,
     pub limit: Duration,
+    apply_laws: bool,
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(problem: &'a ProblemEntry, launch: &'a Launch, limit: Duration) -> Self {
-        Self { problem, worker: Worker::new(launch), limit }
+    pub fn new(problem: &'a ProblemEntry, settings: &'a Settings) -> Self {
+        Self {
+            problem,
+            worker: Worker::new(&settings.launch),
+            limit: settings.limit,
+            apply_laws: settings.apply_laws,
+        }
     }
 
     /// One mark for each of `solvers`. If the reference is among them, it must come first.
@@ -157,7 +164,7 @@ impl<'a> Examiner<'a> {
         got: &Json,
         limit: Duration,
     ) -> Result<Option<Fault>> {
-        for relative in case.relatives() {
+        for relative in if self.apply_laws { case.relatives() } else { Vec::new() } {
             let input = relative.case.to_json();
             self.worker.load(self.problem.name, std::slice::from_ref(&input));
             let fault = match self.worker.run(Task::solve(solver), limit)? {

@@ -34,6 +34,7 @@ pub(crate) struct Settings {
     pub limit: Duration,
     /// 0 leaves the choice to rayon: `RAYON_NUM_THREADS`, or else one for each core.
     pub threads: usize,
+    pub apply_laws: bool,
     pub replays: Replays,
 }
 
@@ -135,7 +136,7 @@ fn failure(
     settings: &Settings,
 ) -> Result<Failure> {
     let found = plan.case(position);
-    let mut examiner = Examiner::new(plan.problem(), &settings.launch, settings.limit);
+    let mut examiner = Examiner::new(plan.problem(), settings);
     let shrunk = shrink::shrink(&mut examiner, solver, &found, fault)?;
     Ok(Failure {
         problem: plan.problem().name.into(),

@@ -50,7 +50,7 @@ pub(super) fn run(
     let failed_at = solvers.iter().map(|_| AtomicU64::new(u64::MAX)).collect();
     let sweep = Sweep { plan, solvers, next: AtomicU64::new(0), failed_at };
     let per_thread = rayon::broadcast(|_| {
-        let mut examiner = Examiner::new(plan.problem(), &settings.launch, settings.limit);
+        let mut examiner = Examiner::new(plan.problem(), settings);
         let mut findings =
             Findings { tallies: vec![Tally::default(); solvers.len()], ..Findings::default() };
         loop {

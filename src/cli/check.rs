@@ -10,7 +10,7 @@ use super::{
     shared_flags::{OrderFlag, RunFlags, SolverFlag},
 };
 use crate::{
-    check::{self, DEFAULT_CASES, Entrants, Plan, Shard},
+    check::{self, DEFAULT_CASES, Entrants, Plan, Settings, Shard},
     error::{Error, Result},
     record::{Check, Failure, Status},
     registry::ProblemEntry,
@@ -35,6 +35,9 @@ pub(super) struct Args {
     /// Run only part I of N, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Trust the reference instead of holding it to the laws, to speed up a long run
+    #[arg(long)]
+    skip_laws: bool,
     #[command(flatten)]
     solvers: SolverFlag,
     #[command(flatten)]
@@ -54,7 +57,7 @@ struct Summary<'a> {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let problems = context.registry.select(args.problem.as_deref())?;
     args.solvers.validate(&problems)?;
-    let settings = args.run.settings(context)?;
+    let settings = Settings { apply_laws: !args.skip_laws, ..args.run.settings(context)? };
 
     let mut checks = Vec::new();
     for problem in problems {

@@ -55,6 +55,7 @@ impl RunFlags {
             launch: Launch::ourselves(self.memory)?,
             limit: self.timeout.unwrap_or(default_limit),
             threads: self.threads.unwrap_or(0),
+            apply_laws: true,
             replays: Replays { program: context.program.clone(), flags, out: self.out.clone() },
         })
     }

@@ -28,6 +28,7 @@ pub(crate) struct Job {
     pub sizes: Vec<u64>,
     pub solvers: Vec<String>,
     pub seed: u64,
+    pub batch: Option<usize>,
     pub measuring: Duration,
     pub baseline: Baseline,
 }
@@ -58,7 +59,8 @@ impl Job {
         if self.sizes.is_empty() {
             batches.push((
                 None,
-                Batch::of_workload(problem.workload(&self.subject)?, self.seed, None).instances(),
+                Batch::of_workload(problem.workload(&self.subject)?, self.seed, self.batch)
+                    .instances(),
             ));
         }
         for &size in &self.sizes {

@@ -129,7 +129,7 @@ fn measure(
     }
 
     let events = schedule.workloads.iter().map(|(workload, solvers)| Event {
-        batch: Batch::of_workload(workload, seed, None),
+        batch: Batch::of_workload(workload, seed, mode.batch),
         solvers: solvers.clone(),
     });
     let barred = schedule
@@ -158,6 +158,7 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
             subject: subject.into(),
             sizes,
             seed: options.seed,
+            batch: options.mode.batch,
             measuring: options.mode.measuring,
             baseline: options.baseline.clone(),
         }

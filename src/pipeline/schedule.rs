@@ -16,6 +16,8 @@ pub(crate) struct Mode {
     pub name: &'static str,
     pub(super) cases: u64,
     pub(super) heats: usize,
+    /// The instances of each workload, if not the usual number.
+    pub(super) batch: Option<usize>,
     /// Each solver's budget on each axis.
     pub(super) sweeping: Duration,
     /// How many of the scheduled workloads and axes criterion takes.
@@ -30,6 +32,7 @@ impl Mode {
         name: "quick",
         cases: 250,
         heats: 6,
+        batch: Some(12),
         sweeping: Duration::from_millis(150),
         plotted: (1, 1),
         plotted_sizes: &[1, 3],
@@ -39,15 +42,17 @@ impl Mode {
         name: "default",
         cases: check::DEFAULT_CASES,
         heats: race::DEFAULT_HEATS,
+        batch: None,
         sweeping: Duration::from_millis(1000),
         plotted: (2, 1),
         plotted_sizes: &[0, 2, 4],
-        measuring: Duration::from_millis(600),
+        measuring: Duration::from_millis(500),
     };
     pub const FULL: Self = Self {
         name: "full",
         cases: 5 * check::DEFAULT_CASES,
         heats: 20,
+        batch: None,
         sweeping: Duration::from_secs(3),
         plotted: (usize::MAX, usize::MAX),
         plotted_sizes: &[0, 1, 2, 3, 4, 5],

@@ -65,10 +65,11 @@ fn fewer_deadends(lock: &Lock) -> impl Iterator<Item = Lock> {
     })
 }
 
-/// Moves the target back along a shortest path or, if there is none, straight towards the start.
+/// Moves the target back along a shortest path or, if there is none or nothing is in the way,
+/// straight towards the start.
 fn nearer_target(lock: &Lock) -> impl Iterator<Item = Lock> {
     let (shape, start) = (lock.shape(), lock.start());
-    let targets: Vec<u32> = match cheap_path(lock) {
+    let targets: Vec<u32> = match cheap_path(lock).filter(|_| !lock.deadends().is_empty()) {
         Some(path) => halvings(path.len() - 1).map(|back| path[path.len() - 1 - back]).collect(),
         None => {
             let distance = shape.distance(start, lock.target());

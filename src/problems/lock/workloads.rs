@@ -31,7 +31,7 @@ pub(super) fn all() -> Vec<Workload<Lock>> {
     };
     let judge = KINDS.map(|(name, about, lay_out)| workload(name, about, Shape::JUDGE, lay_out));
     let six_wheels = KINDS.map(|(name, about, lay_out)| {
-        workload(&format!("{name}-6"), about, shape(6, 10), lay_out).heavy(8)
+        workload(&format!("{name}-6"), about, shape(6, 10), lay_out).heavy(4)
     });
     let seven_wheels = workload("farthest-7", "5% dead, farthest target", shape(7, 10), FARTHEST);
     judge.into_iter().chain(six_wheels).chain([seven_wheels.heavy(2)]).collect()

@@ -1,0 +1,49 @@
+"""What the measuring scripts share: building, running, and printing Markdown tables."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRATCH = ROOT / "target" / "figures"
+SOLVERLAB = ROOT / "target" / "release" / "solverlab"
+
+
+def build(*targets: str) -> None:
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["cargo", "build", "--quiet", "--release", *targets], cwd=ROOT, check=True)
+
+
+def run(*args: str | Path) -> str:
+    """Runs a command in the scratch folder and returns what it printed. A finding is an error."""
+    done = subprocess.run(args, cwd=SCRATCH, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"{args} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def result(*args: str | Path, program: Path = SOLVERLAB) -> Any:
+    return json.loads(run(program, *args, "--json"))
+
+
+def seconds(*args: str | Path) -> float:
+    start = time.monotonic()
+    run(*args)
+    return time.monotonic() - start
+
+
+def repeated(flag: str, values: Iterable[str]) -> list[str]:
+    return [word for value in values for word in (flag, value)]
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for cells in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(map(str, cells)) + " |")
+    print(flush=True)
+
+
+def three_digits(value: float) -> str:
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Measures the tuned solvers against their peers. Each ratio comes from within one race."""
+
+import resource
+import statistics
+from typing import Any
+
+import lab
+
+KINDS = ["sparse", "farthest", "dense", "walled-in", "split", "tunnel"]
+PEERS = ["pathfinding-bfs", "pathfinding-bidirectional", "pathfinding-astar"]
+OURS = ["bitset-bfs", "astar", "auto"]
+FLOOR = lab.SOLVERLAB.parent / "examples" / "floor"
+
+
+def race(problem: str, workloads: list[str], solvers: list[str], *flags: str) -> Any:
+    """Microseconds per solve, by workload and solver."""
+    chosen = [*lab.repeated("--workload", workloads), *lab.repeated("--solver", solvers)]
+    program = FLOOR if "read-deadends" in solvers else lab.SOLVERLAB
+    rows = lab.result("race", problem, *chosen, *flags, program=program)["rows"]
+    return {
+        workload: {row["solver"]: row["ns"] / 1e3 for row in rows if row["workload"] == workload}
+        for workload in workloads
+    }
+
+
+def against_peers(workloads: list[str], *flags: str) -> None:
+    times = race("lock", workloads, ["array-bfs", *PEERS, *OURS, "read-deadends"], *flags)
+    rows, gains = [], []
+    for workload, time in times.items():
+        peer = min(PEERS, key=time.get)
+        gains.append(time[peer] / time["auto"])
+        shown = [time["array-bfs"], *(time[ours] for ours in OURS), time[peer]]
+        ratios = [gains[-1], time["auto"] / time["read-deadends"]]
+        rows.append([workload, *map(lab.three_digits, shown), peer, *map(lab.three_digits, ratios)])
+    header = ["workload", "array-bfs", *OURS, "best peer", "which", "peer / auto", "auto / floor"]
+    lab.table(header, rows)
+    print(f"Geometric mean of peer / auto: {statistics.geometric_mean(gains):.1f}\n")
+
+
+def gain(problem: str, workload: str, slow: str, fast: str, *flags: str) -> list[str]:
+    time = race(problem, [workload], [slow, fast], *flags)[workload]
+    figures = map(lab.three_digits, [time[slow], time[fast], time[slow] / time[fast]])
+    return [workload, slow, fast, *figures]
+
+
+def nine_wheels() -> None:
+    """Measures the peak of all children so far, so it must come before any larger one."""
+    case = "deadends = [000000001], target = 555555555"
+    solve = ["solve", "lock", "--solver", "bitset-bfs", "--memory", "1024", case]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    seconds = lab.seconds(lab.SOLVERLAB, *solve)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    memory = f"{peak / 1024:.0f} MiB" if peak > before else "less than the build"
+    print(f"9 wheels, farthest target: {seconds:.1f} s, {memory}\n")
+
+
+def main() -> None:
+    lab.build("--bins", "--example", "floor")
+    nine_wheels()
+    against_peers(KINDS)
+    against_peers([f"{kind}-6" for kind in KINDS], "--heats", "6")
+    one_thread = ["env", "RAYON_NUM_THREADS=1", str(lab.SOLVERLAB)]
+    lab.table(
+        ["workload", "slow", "fast", "slow µs", "fast µs", "ratio"],
+        [
+            gain("lock", "farthest", "array-bfs", "bitset-bfs"),
+            gain("lock", "farthest-7", "array-bfs", "bitset-bfs", "--heats", "6"),
+            gain("robot", "judge-max", "dp", "digit-dp"),
+            gain("robot", "large", "dp", "digit-dp"),
+            gain("robot", "large-open", "dp", "bitset-dp"),
+        ],
+    )
+    print("On one thread:")
+    print(lab.run(*one_thread, "race", "lock", "--workload=farthest-7", "--solver=bitset-bfs"))
+
+
+if __name__ == "__main__":
+    main()
