@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::pace::Pace;
 use crate::{
-    analysis::median::median,
     record::{Counts, CutOff, Point, Reason, Series},
     registry::SolverEntry,
 };
@@ -155,8 +154,10 @@ impl<'a> Climber<'a> {
     }
 
     pub fn finish(mut self) -> Series {
-        for point in self.points.iter_mut().filter(|point| !point.samples.is_empty()) {
-            point.ns = Some(median(&point.samples));
+        // A disturbance only ever adds time. A median would move with how many heats of each size
+        // were disturbed, and bend the curve.
+        for point in &mut self.points {
+            point.ns = point.samples.iter().copied().reduce(f64::min);
         }
         Series { solver: self.solver.name.clone(), points: self.points, cut_off: self.cut_off }
     }

@@ -32,7 +32,7 @@ pub(crate) struct Series {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Point {
     pub size: u64,
-    /// The median of `samples`.
+    /// The least of `samples`.
     pub ns: Option<f64>,
     /// The time of one solve, in each heat.
     pub samples: Vec<f64>,

@@ -136,7 +136,7 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
 }
 
 const GROWTH_KEY: &str = "In a class, n is the size along the axis, and \"or\" introduces the classes that the data cannot \
-    rule out. In a chart, markers are measurements, the band is the spread of the heats, and the line is the fitted \
+    rule out. In a chart, markers are measurements (for time, the fastest heat), the band reaches to the slowest heat, and the line is the fitted \
     class. A bar after the last marker is a cut-off, and a ring on a bracket is a crossover.";
 
 fn growth_charts(problem: &ProblemRecord, sweep: &Sweep, stem: &str) -> Vec<Block> {
@@ -169,7 +169,7 @@ fn method(run: &Run) -> Vec<Block> {
         Block::Paragraph(format!(
             "Solvers take turns on the same batch of instances, in changing order. A time covers one solve with \
              its set-up and allocation, and every timed answer is checked. Each heat is a fresh process and gives \
-             one sample; a time is the median of the heats. Two solvers tie unless the whole 95% interval of their \
+             one sample; a time in a race is the median of the heats. Two solvers tie unless the whole 95% interval of their \
              ratio lies beyond {:.0}%. Counts come from separate, untimed runs. criterion takes its own timings, \
              which appear only in its plots.",
             (TIE_MARGIN - 1.0) * 100.0

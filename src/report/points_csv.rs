@@ -12,8 +12,8 @@ pub(super) fn render(record: &Record) -> String {
         "solver",
         "n",
         "ns",
-        "ns_low",
-        "ns_high",
+        "ns_middle",
+        "ns_worst",
         "states",
         "frontier",
         "heap",
@@ -29,7 +29,7 @@ pub(super) fn render(record: &Record) -> String {
             for point in &series.points {
                 let time = point.ns.map(|_| median::estimate(&point.samples));
                 let times =
-                    time.map(|time| [time.value, time.low, time.high].map(|ns| format!("{ns:.1}")));
+                    time.map(|time| [time.low, time.value, time.high].map(|ns| format!("{ns:.1}")));
                 let counts = [
                     point.counts.states,
                     point.counts.frontier,

@@ -61,12 +61,15 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
     let mut candidates: Vec<Candidate> =
         Class::ALL.iter().map(|&class| best_account(&whole, points.len(), class)).collect();
     candidates.sort_by(|a, b| a.price.total_cmp(&b.price));
-    let Candidate { price: least, curve: Curve { story, .. }, from } = candidates[0];
+    let Candidate { price: least, curve: Curve { story, class: best, .. }, from } = candidates[0];
+    let late_rivals =
+        if source == Source::Timing { late_rivals(&whole, points.len(), best) } else { Vec::new() };
     // Where even the best account needs a step, caches are at work, and they may be at work between the steps too.
     let has_cache_effects = source == Source::Timing && story.steps > 0;
     let regime = whole.tail(from, false);
     candidates.retain(|Candidate { price, curve, .. }| {
         *price <= least + DOUBT
+            || late_rivals.contains(&curve.class)
             || (has_cache_effects
                 && !curve.class.has_parameter()
                 && regime.is_within_cache_reach(curve.class))
@@ -134,6 +137,18 @@ fn best_account(whole: &Series, points: usize, class: Class) -> Candidate {
     };
     let accounts = (0..=points.saturating_sub(shortest)).map(account);
     accounts.min_by(|a, b| a.price.total_cmp(&b.price)).expect("the whole series is one account")
+}
+
+/// The classes that fit the last few points better than `best` does. That may be noise, or the
+/// start of a new regime which the sweep ended too soon to prove.
+fn late_rivals(whole: &Series, points: usize, best: Class) -> Vec<Class> {
+    let from = points - FEWEST_SIZES;
+    let price = |class: Class| {
+        let parameter_price = if class.has_parameter() { PARAMETER_PRICE } else { 0.0 };
+        whole.tail(from, class == best).fit(class).story.price + parameter_price
+    };
+    let to_beat = price(best) - 1.0;
+    Class::ALL.into_iter().filter(|&class| price(class) < to_beat).collect()
 }
 
 /// Sorted by size, with one median value for each.

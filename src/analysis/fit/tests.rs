@@ -98,6 +98,18 @@ fn the_last_regime_is_named_with_its_start() {
 }
 
 #[test]
+fn a_plateau_that_the_sweep_only_just_reaches_is_not_ruled_out() {
+    let sizes = [2, 4, 6, 8, 12, 16, 20, 24, 30, 36, 44, 54, 64, 80, 100, 128].map(f64::from);
+    let jitter = [1.05, 0.95, 1.0].into_iter().cycle();
+    let points: Vec<_> = sizes
+        .into_iter()
+        .zip(jitter)
+        .map(|(k, jitter)| (k, (3.0 + k.min(54.0)) * jitter))
+        .collect();
+    assert!(fit(&points, Source::Timing).allows(Class::Constant));
+}
+
+#[test]
 fn a_free_exponent_is_a_last_resort() {
     for exponent in [1.585, 2.5, 4.0] {
         let fit = fit(&doubling(3, 11, |n| n.powf(exponent)), Source::Timing);
