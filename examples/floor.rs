@@ -6,8 +6,8 @@
 //! ```
 //!
 //! `race` checks every answer, so the yardstick has to give right ones. It does what no real solver
-//! may: it remembers them, by a checksum of the instance. Only the first pass in each process has to
-//! search, and the median of a heat's turns leaves that pass out.
+//! may: it remembers them, by a checksum of the instance. It searches when it is asked whether it
+//! accepts an instance, which is outside the timing.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -16,21 +16,35 @@ use std::{
 };
 
 use solverlab::{
-    CountingAllocator, Registry,
+    CountingAllocator, NoProbe, Probe, Registry, Solver,
     problems::{Lock, Moves},
 };
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
-fn main() -> ExitCode {
-    let known = Mutex::new(BTreeMap::new());
-    let solvers = Lock::solvers().function("read-deadends", move |lock| {
+#[derive(Default)]
+struct ReadDeadends(Mutex<BTreeMap<[u32; 3], Moves>>);
+
+impl Solver<Lock> for ReadDeadends {
+    fn name(&self) -> &str {
+        "read-deadends"
+    }
+
+    fn accepts(&self, lock: &Lock) -> bool {
+        self.solve(lock, &mut NoProbe);
+        true
+    }
+
+    fn solve(&self, lock: &Lock, _: &mut impl Probe) -> Moves {
         let checksum = lock.deadends().iter().fold(0_u32, |sum, &dead| sum.wrapping_add(dead));
-        let key = (checksum, lock.start(), lock.target());
-        *known.lock().expect("no solve has panicked").entry(key).or_insert_with(|| search(lock))
-    });
-    solverlab::main(Registry::new().problem(solvers))
+        let mut known = self.0.lock().expect("no solve has panicked");
+        *known.entry([checksum, lock.start(), lock.target()]).or_insert_with(|| search(lock))
+    }
+}
+
+fn main() -> ExitCode {
+    solverlab::main(Registry::new().problem(Lock::solvers().solver(ReadDeadends::default())))
 }
 
 fn search(lock: &Lock) -> Moves {

@@ -25,17 +25,22 @@ def race(problem: str, workloads: list[str], solvers: list[str], *flags: str) ->
 
 
 def against_peers(workloads: list[str], *flags: str) -> None:
-    times = race("lock", workloads, ["array-bfs", *PEERS, *OURS, "read-deadends"], *flags)
+    times = race("lock", workloads, ["array-bfs", *PEERS, *OURS], *flags)
     rows, gains = [], []
     for workload, time in times.items():
         peer = min(PEERS, key=time.get)
         gains.append(time[peer] / time["auto"])
         shown = [time["array-bfs"], *(time[ours] for ours in OURS), time[peer]]
-        ratios = [gains[-1], time["auto"] / time["read-deadends"]]
-        rows.append([workload, *map(lab.three_digits, shown), peer, *map(lab.three_digits, ratios)])
-    header = ["workload", "array-bfs", *OURS, "best peer", "which", "peer / auto", "auto / floor"]
+        rows.append([workload, *map(lab.three_digits, shown), peer, lab.three_digits(gains[-1])])
+    header = ["workload", "array-bfs", *OURS, "best peer", "which", "peer / auto"]
     lab.table(header, rows)
     print(f"Geometric mean of peer / auto: {statistics.geometric_mean(gains):.1f}\n")
+
+
+def against_floor(workloads: list[str]) -> None:
+    times = race("lock", workloads, ["auto", "read-deadends"], "--heats", "6")
+    ratios = (time["auto"] / time["read-deadends"] for time in times.values())
+    lab.table(["", *workloads], [["auto / floor", *map(lab.three_digits, ratios)]])
 
 
 def gain(problem: str, workload: str, slow: str, fast: str, *flags: str) -> list[str]:
@@ -60,6 +65,7 @@ def main() -> None:
     nine_wheels()
     against_peers(KINDS)
     against_peers([f"{kind}-6" for kind in KINDS], "--heats", "6")
+    against_floor([f"{kind}-6" for kind in KINDS])
     one_thread = ["env", "RAYON_NUM_THREADS=1", str(lab.SOLVERLAB)]
     lab.table(
         ["workload", "slow", "fast", "slow µs", "fast µs", "ratio"],
