@@ -18,6 +18,7 @@
 // Each group of modules imports only from those below it.
 mod cli;
 
+mod gate;
 mod pipeline;
 
 mod report;
@@ -25,6 +26,7 @@ mod report;
 mod check;
 mod measure;
 
+mod revision;
 mod worker;
 
 mod cases;

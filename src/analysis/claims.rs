@@ -51,6 +51,17 @@ pub(crate) fn judge(claim: &Claim, fit: &Fit) -> (Verdict, String) {
     }
 }
 
+/// Whether every class that `a` allows grows faster than every class that `b` does.
+pub(crate) fn grows_faster(a: &Fit, b: &Fit) -> bool {
+    let orders = |fit: &Fit| -> Option<Vec<f64>> {
+        let classes = std::iter::once(fit.class?).chain(fit.also.iter().copied());
+        classes.map(|class| order(class, fit.exponent.map(|exponent| exponent.value))).collect()
+    };
+    let is_same_class = a.class == b.class;
+    !is_same_class
+        && orders(a).zip(orders(b)).is_some_and(|(a, b)| a.iter().all(|a| b.iter().all(|b| a > b)))
+}
+
 fn holds(found: Estimate, claimed: f64) -> bool {
     (found.low * (1.0 - TOLERANCE)..=found.high * (1.0 + TOLERANCE)).contains(&claimed)
 }

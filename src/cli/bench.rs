@@ -75,7 +75,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 }
 
 const BASELINE_CAVEAT: &str = "These timings were taken at different times, so a change in the machine's speed \
-                               reads as a change in the code. They do not affect the exit code.";
+                               reads as a change in the code. They do not affect the exit code. For a verdict, \
+                               use `cargo bench -- compare REV`.";
 
 fn summary(problem: &ProblemRecord) -> Vec<Block> {
     let mut blocks = vec![Block::heading(2, report::check::heading(&problem.check))];

@@ -11,6 +11,8 @@ pub(super) struct Invocation {
     pub args: Vec<OsString>,
     /// The words that start this program again, after a rebuild if Cargo started it.
     pub program: Vec<String>,
+    /// The name of its Cargo target.
+    pub name: String,
 }
 
 impl Invocation {
@@ -40,10 +42,12 @@ impl Invocation {
             }
         }
 
+        let name = match &package {
+            Some(package) if is_bench => bench_name(package, &stem),
+            _ => stem.to_string(),
+        };
         let program = match package {
-            Some(package) if is_bench => {
-                words(&["cargo", "bench", "--bench", &bench_name(&package, &stem), "--"])
-            }
+            Some(_) if is_bench => words(&["cargo", "bench", "--bench", &name, "--"]),
             Some(package) if exe.starts_with(&package) && folder == "examples" => {
                 words(&["cargo", "run", "--release", "--example", &stem, "--"])
             }
@@ -52,7 +56,7 @@ impl Invocation {
             }
             _ => vec![typed],
         };
-        Self { args, program }
+        Self { args, program, name }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The command line: wiring and printing only.
 
 mod bench;
+mod calibrate;
 mod check;
+mod compare;
 mod console;
 mod fit;
 mod invocation;
@@ -11,7 +13,7 @@ mod scale;
 mod shared_flags;
 mod solve;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
@@ -47,6 +49,10 @@ enum Command {
     Scale(scale::Args),
     /// Fit growth classes to measurements from a file
     Fit(fit::Args),
+    /// Hold the working tree against a git revision: answers, counts and time
+    Compare(compare::Args),
+    /// Find out how small a slowdown `compare` can catch on this machine
+    Calibrate(calibrate::Args),
     /// Print the answer to each case
     Solve(solve::Args),
     /// Show the problems with their solvers, workloads and axes
@@ -62,17 +68,23 @@ enum Command {
     NoTests,
 }
 
+#[derive(Clone)]
 struct Context<'a> {
     registry: &'a Registry,
     console: &'a Console,
     /// The words that start this program again.
     program: Vec<String>,
+    /// The name of this executable's Cargo target.
+    name: String,
+    args: Vec<OsString>,
 }
 
 /// Whether a command found a wrong answer, a crash, a timeout or a regression.
 enum Found {
     Nothing,
     Something,
+    /// Another process did the work, failed, and has said why.
+    ReportedError,
 }
 
 impl Found {
@@ -87,14 +99,15 @@ impl Found {
 /// The executable starts copies of itself as workers, so it must build the same registry each time.
 pub fn main(registry: Registry) -> ExitCode {
     let commands = Cli::command();
-    let Invocation { args, program } =
+    let Invocation { args, program, name } =
         Invocation::detect(|word| commands.find_subcommand(word).is_some());
-    let command = Cli::parse_from(args).command;
+    let command = Cli::parse_from(&args).command;
     let console = Console::default();
-    let context = Context { registry: &registry, console: &console, program };
+    let context = Context { registry: &registry, console: &console, program, name, args };
     match registry.validate().and_then(|()| run(command, &context)) {
         Ok(Found::Nothing) => ExitCode::SUCCESS,
         Ok(Found::Something) => ExitCode::from(1),
+        Ok(Found::ReportedError) => ExitCode::from(2),
         Err(error) => {
             console.error(&error.to_string());
             ExitCode::from(2)
@@ -109,6 +122,8 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Race(args) => race::run(&args, context),
         Command::Scale(args) => scale::run(&args, context),
         Command::Fit(args) => fit::run(&args, context),
+        Command::Compare(args) => compare::run(&args, context),
+        Command::Calibrate(args) => calibrate::run(&args, context),
         Command::Solve(args) => solve::run(&args, context),
         Command::List(args) => list::run(&args, context),
         Command::Worker => {

@@ -85,10 +85,7 @@ fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec
         )]);
     }
     args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;
-    let chosen = problem.workloads.iter().filter(|workload| match args.workloads.is_empty() {
-        true => workload.heavy_batch.is_none(),
-        false => args.workloads.contains(&workload.name),
-    });
+    let chosen = problem.select_workloads(&args.workloads).into_iter();
     let batches: Vec<Batch> =
         chosen.map(|workload| Batch::of_workload(workload, args.run.seed, args.batch)).collect();
     if batches.is_empty() {

@@ -68,6 +68,14 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
+/// Reads a percentage, and returns it as a fraction.
+pub(super) fn percent(text: &str) -> Result<f64, &'static str> {
+    match text.trim_end_matches('%').parse::<f64>() {
+        Ok(percent @ 0.0..=1000.0) => Ok(percent / 100.0),
+        _ => Err("expected a percentage from 0 to 1000, such as 3"),
+    }
+}
+
 pub(super) fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }

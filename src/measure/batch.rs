@@ -64,6 +64,12 @@ impl Batch {
         batch
     }
 
+    pub fn first_only(mut self) -> Self {
+        self.cases.truncate(1);
+        self.inputs.truncate(1);
+        self
+    }
+
     pub fn instances(&self) -> Vec<Case> {
         self.cases.iter().map(|test| test.case.clone()).collect()
     }

@@ -35,7 +35,7 @@ impl Budget {
 }
 
 /// A cost at the sizes so far, from which to guess the next.
-pub(super) struct Trend {
+pub(crate) struct Trend {
     is_exponential: bool,
     costs: Vec<(u64, f64)>,
 }
@@ -136,9 +136,8 @@ impl<'a> Climber<'a> {
     }
 
     pub fn counted(&mut self, size: u64, counts: Counts) {
-        let number = |count: Option<u64>| count.unwrap_or(0) as f64;
-        self.work.push(size, number(counts.states) + number(counts.allocations));
-        self.heap.push(size, number(counts.heap));
+        self.work.push(size, counts.work());
+        self.heap.push(size, counts.heap.unwrap_or(0) as f64);
         self.points.last_mut().expect("the size has a point").counts = counts;
     }
 

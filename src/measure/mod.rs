@@ -8,4 +8,6 @@ mod referee;
 pub(crate) mod scale;
 
 pub(crate) use batch::Batch;
-pub(crate) use climber::Budget;
+pub(crate) use climber::{Budget, Trend};
+pub(crate) use pace::Pace;
+pub(crate) use referee::{Course, Trouble};

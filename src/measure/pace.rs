@@ -6,7 +6,7 @@ use crate::worker::{Done, Task};
 
 /// A number of passes over the first `take` instances of a batch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     pub take: usize,
     pub passes: u64,
 }

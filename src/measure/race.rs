@@ -19,6 +19,7 @@ use crate::{
     progress::Progress,
     record::{Counts, MeanCounts, Race, RaceRow, RacedWorkload, RowState},
     registry::{ProblemEntry, SolverEntry},
+    solver::Metric,
     worker::{Done, Stop, Task, Worker},
 };
 
@@ -267,16 +268,8 @@ impl Racer<'_> {
     }
 }
 
-fn mean_counts(counts: &[Counts]) -> MeanCounts {
-    // A solve that ends before its first state tells the probe nothing, and counts as 0.
-    let mean = |pick: fn(&Counts) -> Option<u64>| {
-        let total = counts.iter().filter_map(pick).reduce(u64::saturating_add)?;
-        Some(total as f64 / counts.len() as f64)
-    };
-    MeanCounts {
-        states: mean(|counts| counts.states),
-        frontier: mean(|counts| counts.frontier),
-        heap: mean(|counts| counts.heap),
-        allocations: mean(|counts| counts.allocations),
-    }
+fn mean_counts(batch: &[Counts]) -> MeanCounts {
+    let metrics = [Metric::States, Metric::Frontier, Metric::Heap, Metric::Allocations];
+    let [states, frontier, heap, allocations] = metrics.map(|metric| Counts::mean(batch, metric));
+    MeanCounts { states, frontier, heap, allocations }
 }

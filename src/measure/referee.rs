@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A batch, with what is known of its answers.
-pub(super) struct Course<'a> {
+pub(crate) struct Course<'a> {
     pub problem: &'a ProblemEntry,
     pub batch: Batch,
     expected: Vec<Option<Json>>,
@@ -23,7 +23,7 @@ pub(super) struct Course<'a> {
 }
 
 /// Why a run gave no usable sample.
-pub(super) enum Trouble {
+pub(crate) enum Trouble {
     Stopped(Stop),
     Wrong { index: usize, got: Json },
     Disputed(Dispute),

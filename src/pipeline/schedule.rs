@@ -78,7 +78,7 @@ impl<'a> Schedule<'a> {
                 .filter(|solver| filter.is_none_or(|filter| filter.is_match(&id(solver))))
                 .collect()
         };
-        let light = problem.workloads.iter().filter(|workload| workload.heavy_batch.is_none());
+        let light = problem.select_workloads(&[]).into_iter();
         let mut workloads: Vec<_> =
             light.map(|workload| (workload, matching(&workload.name))).collect();
         let mut axes: Vec<_> =

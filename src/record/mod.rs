@@ -2,11 +2,13 @@
 //! report comes from one. `docs/formats.md` describes the keys.
 
 mod check;
+mod comparison;
 mod race;
 mod run;
 mod sweep;
 
 pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
+pub(crate) use comparison::{Change, Comparison, CountRow, TimeRow};
 pub(crate) use race::{
     Estimate, MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total,
 };

@@ -126,6 +126,20 @@ impl Fit {
     }
 }
 
+impl Counts {
+    /// States and allocations together, as a rough measure of effort that needs no clock.
+    pub fn work(&self) -> f64 {
+        self.states.unwrap_or(0) as f64 + self.allocations.unwrap_or(0) as f64
+    }
+
+    /// The mean over a batch. A solve that ends before its first state tells the probe nothing, and counts as 0.
+    pub fn mean(batch: &[Self], metric: Metric) -> Option<f64> {
+        let values =
+            batch.iter().filter_map(|&counts| Point { counts, ..Point::default() }.value(metric));
+        Some(values.reduce(|sum, value| sum + value)? / batch.len() as f64)
+    }
+}
+
 impl Point {
     pub fn value(&self, metric: Metric) -> Option<f64> {
         let Counts { states, frontier, heap, allocations } = self.counts;

@@ -100,6 +100,18 @@ impl ProblemEntry {
         find(&format!("{} axis", self.name), name, &self.axes, |axis| &axis.name)
     }
 
+    /// The workloads among `names`, or with none named, all but the heavy ones.
+    pub fn select_workloads(&self, names: &[String]) -> Vec<&Workload<Case>> {
+        let is_chosen = |workload: &&Workload<Case>| {
+            if names.is_empty() {
+                workload.heavy_batch.is_none()
+            } else {
+                names.contains(&workload.name)
+            }
+        };
+        self.workloads.iter().filter(is_chosen).collect()
+    }
+
     /// Every solver but a dedicated reference.
     pub fn listed(&self) -> impl Iterator<Item = &SolverEntry> {
         self.solvers.iter().filter(|solver| solver.role != Role::Reference)

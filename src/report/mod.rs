@@ -5,6 +5,7 @@
 
 mod chart;
 pub(crate) mod check;
+pub(crate) mod comparison;
 mod document;
 pub(crate) mod folder;
 pub(crate) mod growth;

@@ -22,7 +22,7 @@ pub(crate) fn files(record: &Record) -> Vec<(String, String)> {
     files
 }
 
-fn collect_charts(blocks: &[Block], files: &mut Vec<(String, String)>) {
+pub(super) fn collect_charts(blocks: &[Block], files: &mut Vec<(String, String)>) {
     for block in blocks {
         match block {
             Block::Charts(charts) => {

@@ -9,7 +9,8 @@ mod process;
 mod protocol;
 mod serve;
 
-pub(crate) use launch::Launch;
+pub(crate) use launch::{Launch, tie_to_parent};
+pub(crate) use protocol::Offer;
 pub(crate) use serve::serve;
 
 use std::{collections::VecDeque, time::Duration};
@@ -107,6 +108,11 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// The problems that it serves.
+    pub fn offers(&self) -> Result<Vec<Offer>> {
+        Ok(self.start()?.1.problems)
+    }
+
     /// Sets the cases that later tasks run on.
     pub fn load(&mut self, problem: &str, cases: &[Json]) {
         debug_assert!(self.queued.is_empty());
@@ -175,7 +181,7 @@ impl<'a> Worker<'a> {
     fn start(&self) -> Result<(Process, Greeting)> {
         let process = Process::spawn(self.launch.command("worker"));
         let mut process = process.map_err(Error::file("start", &self.launch.program))?;
-        let greeting: Greeting = self.set_up(&mut process, "", "start")?;
+        let greeting: Greeting = self.set_up(&mut process, "", "greet us as a worker")?;
         if greeting.protocol < VERSION {
             return Err(self.broken(&format!("it speaks protocol {}", greeting.protocol)));
         }

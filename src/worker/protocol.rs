@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{json::Json, record::Counts};
+use crate::{json::Json, record::Counts, registry::Registry};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -39,6 +39,19 @@ pub(super) struct Greeting {
 pub(crate) struct Offer {
     pub name: String,
     pub solvers: Vec<String>,
+    #[serde(default)]
+    pub workloads: Vec<String>,
+}
+
+impl Offer {
+    pub fn all_of(registry: &Registry) -> Vec<Self> {
+        let offers = registry.problems.iter().map(|problem| Self {
+            name: problem.name.into(),
+            solvers: problem.solvers.iter().map(|solver| solver.name.clone()).collect(),
+            workloads: problem.workloads.iter().map(|workload| workload.name.clone()).collect(),
+        });
+        offers.collect()
+    }
 }
 
 /// One line for each request.

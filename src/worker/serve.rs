@@ -26,11 +26,7 @@ pub(crate) fn serve(registry: &Registry) -> io::Result<()> {
         }
     }));
 
-    let offers = registry.problems.iter().map(|problem| Offer {
-        name: problem.name.into(),
-        solvers: problem.solvers.iter().map(|solver| solver.name.clone()).collect(),
-    });
-    send(&Greeting { protocol: VERSION, problems: offers.collect() })?;
+    send(&Greeting { protocol: VERSION, problems: Offer::all_of(registry) })?;
 
     let mut state = State { registry, loaded: None };
     for line in io::stdin().lock().lines() {

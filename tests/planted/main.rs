@@ -3,6 +3,8 @@
 //! The harness runs solvers in copies of its own executable. So this file is both sides: with
 //! `PLANTED` set it is the program under test, and without it, the tests.
 
+#[cfg(unix)]
+mod compare;
 mod lock_mistakes;
 mod registries;
 mod robot_mistakes;
@@ -18,8 +20,8 @@ use solverlab::problems::{Lock, Robot};
 use support::{Lab, find};
 
 macro_rules! trials {
-    ($($test:ident),* $(,)?) => {
-        vec![$(Trial::test(stringify!($test), || Ok($test()))),*]
+    ($($(#[$only:meta])? $test:path),* $(,)?) => {
+        vec![$($(#[$only])? Trial::test(stringify!($test), || Ok($test()))),*]
     };
 }
 
@@ -36,6 +38,10 @@ fn main() -> ExitCode {
         a_sweep_cuts_off_a_hang_and_catches_an_answer_that_turns_wrong,
         a_failed_solver_is_reported_unranked_and_its_name_stays_text,
         a_name_registered_twice_is_refused,
+        #[cfg(unix)]
+        compare::the_gate_holds_an_edit_against_git_and_leaves_git_alone,
+        #[cfg(unix)]
+        compare::a_baseline_must_be_a_worker,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -43,6 +43,8 @@ pub fn named(name: &str) -> Registry {
                 .solver(right(&format!("=right {AWKWARD}")))
                 .solver(Planted(AWKWARD.into(), Mistake::StrictlyBelowK)),
         ),
+        "before" => revision(false),
+        "after" => revision(true),
         "twins" => {
             Registry::new().problem(Solvers::new().solver(right("same")).solver(right("same")))
         }
@@ -84,6 +86,26 @@ impl Solver<Robot> for Habit {
     fn solve(&self, robot: &Robot, _: &mut impl Probe) -> u128 {
         self.1(robot)
     }
+}
+
+/// Right, after holding this many bytes for a moment.
+fn holding(robot: &Robot, bytes: u128) -> u128 {
+    drop(black_box(Vec::<u8>::with_capacity(bytes as usize)));
+    robot_mistakes::solve(robot, Mistake::None)
+}
+
+fn revision(is_edited: bool) -> Registry {
+    let habit = |name, before, after| Habit(name, if is_edited { after } else { before }, 1 << 19);
+    let steady: fn(&Robot) -> u128 = |robot| holding(robot, 0);
+    let solvers = Solvers::new()
+        .solver(habit("steady", steady, steady))
+        .solver(habit(if is_edited { "added" } else { "removed" }, steady, steady))
+        .solver(habit("breaks", steady, |robot| {
+            robot_mistakes::solve(robot, Mistake::StrictlyBelowK)
+        }))
+        .solver(habit("swells", |robot| holding(robot, 1 << 20), |robot| holding(robot, 2 << 20)))
+        .solver(habit("outgrows", steady, |robot| holding(robot, robot.cells())));
+    Registry::new().problem(solvers)
 }
 
 /// Right, except that it does `misdeed` from 7 columns on.

@@ -1,6 +1,7 @@
 //! SVG charts, drawn with plotters.
 
 mod canvas;
+pub(super) mod changes;
 pub(super) mod growth;
 pub(super) mod race;
 mod ruler;

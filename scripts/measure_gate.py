@@ -1,0 +1,164 @@
+#!/usr/bin/env python3
+"""Puts `compare` through real edits and real rebuilds, in a scratch clone of HEAD.
+
+The whole campaign takes about an hour. Name parts to run only those.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import lab
+
+CLONE = lab.SCRATCH / "clone"
+VICTIM = "src/problems/robot/solvers/dp.rs"
+SOLVE = "    fn solve(&self, robot: &Robot, probe: &mut impl Probe) -> u128 {\n"
+ROW = ["--solver", "dp", "--workload", "judge-max"]
+# Edits that only move code: each puts a function that is never run into one of these files.
+PADDED = [
+    "lock/solvers/array_bfs.rs",
+    "robot/solvers/bfs.rs",
+    "lock/solvers/codes.rs",
+    "lock/solvers/auto.rs",
+    "robot/solvers/digit_dp.rs",
+    "lock/solvers/wheels.rs",
+    "robot/solvers/dp.rs",
+    "lock/shape.rs",
+    "lock/solvers/marks.rs",
+    "robot/solvers/grid.rs",
+]
+
+
+def in_clone(*args: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(args, cwd=CLONE, capture_output=True, text=True, check=False)
+
+
+def compare(*flags: str) -> Any:
+    done = in_clone(str(lab.SOLVERLAB), "compare", "--json", *flags)
+    if done.returncode not in (0, 1):
+        raise SystemExit(done.stderr)
+    return json.loads(done.stdout)
+
+
+@contextmanager
+def edited(path: str, old: str, new: str) -> Iterator[None]:
+    file = CLONE / path
+    source = file.read_text()
+    assert old in source, f"{path} no longer holds {old!r}"
+    file.write_text(source.replace(old, new, 1))
+    try:
+        yield
+    finally:
+        file.write_text(source)
+
+
+def slowed_by(percent: int) -> str:
+    """Has `dp` fill that share of its rows a second time. Only timed runs do, so no count shows it."""
+    return (
+        SOLVE
+        + "        if !probe.is_listening() { return self.slowly(robot); }\n"
+        + "        self.fill(robot, probe)\n    }\n}\nimpl Dp {\n"
+        + "    fn slowly(&self, robot: &Robot) -> u128 {\n"
+        + f"        let rows = robot.m().max(0) * {percent} / 100;\n"
+        + "        let part = Robot::new(rows, robot.n(), robot.k()).unwrap();\n"
+        + "        std::hint::black_box(self.fill(&part, &mut crate::NoProbe));\n"
+        + "        self.fill(robot, &mut crate::NoProbe)\n    }\n"
+        + SOLVE.replace("    fn solve", "    #[inline(never)]\n    fn fill")
+    )
+
+
+def criterion(*flags: str) -> str:
+    """criterion's verdict on the same row, from the build that `compare` has just made."""
+    program = CLONE / "target" / "solverlab-compare" / "new" / "layout-1"
+    printed = in_clone(str(program), "bench", "--quick", "^robot/judge-max/dp$", *flags).stdout
+    return "slower" if "regressed" in printed else "faster" if "improved" in printed else "same"
+
+
+def scenario(name: str, runs: int, *flags: str) -> None:
+    rows = [compare(*ROW, "--budget", "10", *flags)["rows"][0] for _ in range(runs)]
+    theirs = Counter(criterion("--baseline", "before") for _ in range(runs))
+    change = sum(row["change"] for row in rows) / runs
+    ours = Counter(row["verdict"] for row in rows)
+    print(f"| {name} | {change:+.1%} | {dict(ours)} | {dict(theirs)} |", flush=True)
+
+
+def single(runs: int) -> None:
+    lab.table(["edit", "mean change", "compare", "criterion"], [])
+    compare(*ROW, "--budget", "1")
+    criterion("--save-baseline", "before")
+    scenario("none", runs)
+    busy = subprocess.Popen(["sh", "-c", "while :; do :; done"])
+    try:
+        scenario("none, one core busy", runs)
+    finally:
+        busy.kill()
+    for percent, threshold in [(10, "3"), (5, "1"), (2, "1")]:
+        with edited(VICTIM, SOLVE, slowed_by(percent)):
+            scenario(f"{percent}% more rows, threshold {threshold}", runs, "--threshold", threshold)
+
+
+def full_run(name: str) -> None:
+    compare(*ROW, "--budget", "0.001")  # builds, so that the next run is timed without that
+    start = time.monotonic()
+    result = compare()
+    verdicts = Counter(row["verdict"] for row in result["rows"])
+    flagged = [
+        f"{row['workload']}/{row['solver']} {row['change']:+.1%}"
+        for row in result["rows"]
+        if row["verdict"] in ("slower", "faster")
+    ]
+    counts = len(result["counts"])
+    print(
+        f"| {name} | {time.monotonic() - start:.0f} s | {dict(verdicts)} | {flagged} | {counts} |"
+    )
+
+
+def moved(runs: int) -> None:
+    for index, path in enumerate(PADDED[:runs]):
+        body = "std::hint::black_box(1_u64);" * (7 + 23 * index)
+        padding = f"\n#[used]\nstatic KEPT: fn() = || {{ {body} }};\n\nuse "
+        with edited(f"src/problems/{path}", "\nuse ", padding):
+            full_run(f"padding in {path}")
+
+
+def slower(runs: int) -> None:
+    with edited(VICTIM, SOLVE, slowed_by(20)):
+        for _ in range(min(runs, 3)):
+            full_run("20% more rows in dp")
+
+
+def exact(runs: int) -> None:
+    with edited(VICTIM, "<= k)", "< k)"):
+        caught = [compare(*ROW)["checks"][0]["failures"] != [] for _ in range(runs)]
+        print(f"A wrong answer was caught in {sum(caught)} of {runs}.")
+    with edited(VICTIM, "(rows as usize + 1) * width", "2 * (rows as usize + 1) * width"):
+        counts = [compare(*ROW, "--budget", "0.1")["counts"] for _ in range(runs)]
+        caught = [any(row["verdict"] == "slower" for row in rows) for rows in counts]
+        print(f"A doubled heap was caught in {sum(caught)} of {runs}.")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (single, moved, slower, exact)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", action="append", choices=list(parts))
+    parser.add_argument("--runs", type=int, default=20, help="at most this many of each kind")
+    options = parser.parse_args()
+
+    lab.build()
+    os.environ["CRITERION_HOME"] = str(CLONE / "target" / "criterion")
+    if not CLONE.exists():
+        lab.run("git", "clone", "--quiet", lab.ROOT, CLONE)
+    lab.run("git", "-C", CLONE, "fetch", "--quiet", lab.ROOT, "HEAD")
+    lab.run("git", "-C", CLONE, "reset", "--quiet", "--hard", "FETCH_HEAD")
+    for name in options.part or parts:
+        parts[name](options.runs)
+
+
+if __name__ == "__main__":
+    main()
