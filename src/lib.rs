@@ -27,6 +27,7 @@ mod check;
 mod measure;
 
 mod revision;
+mod sources;
 mod worker;
 
 mod cases;

@@ -5,6 +5,8 @@ mod pasted;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use pasted::field_order;
+
 use crate::{
     error::{Error, Result},
     json::Json,

@@ -27,6 +27,9 @@ use crate::{
 /// The random cases of a default check, for each problem.
 pub(crate) const DEFAULT_CASES: u64 = 1000;
 
+/// Within the judge's limits no case is small, and a solution may be a hundred times slower than ours.
+pub(crate) const DEFAULT_JUDGE_CASES: u64 = 500;
+
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub launch: Launch,
@@ -35,6 +38,8 @@ pub(crate) struct Settings {
     /// 0 leaves the choice to rayon: `RAYON_NUM_THREADS`, or else one for each core.
     pub threads: usize,
     pub apply_laws: bool,
+    /// Whether generated and shrunk cases keep to the judge's limits.
+    pub judge_limits: bool,
     pub replays: Replays,
 }
 
@@ -137,7 +142,13 @@ fn failure(
 ) -> Result<Failure> {
     let found = plan.case(position);
     let mut examiner = Examiner::new(plan.problem(), settings);
-    let shrunk = shrink::shrink(&mut examiner, solver, &found, fault)?;
+    let shrunk = shrink::shrink(
+        &mut examiner,
+        solver,
+        &found,
+        fault,
+        settings.judge_limits && found.case.suits_judge(),
+    )?;
     Ok(Failure {
         problem: plan.problem().name.into(),
         solver: solver.into(),

@@ -16,6 +16,7 @@ pub(crate) struct Plan<'a> {
     random: u64,
     seed: u64,
     shard: Shard,
+    judge_limits: bool,
 }
 
 /// One of `count` equal parts of a plan, numbered from 1.
@@ -41,11 +42,24 @@ impl<'a> Plan<'a> {
     }
 
     pub fn given(problem: &'a ProblemEntry, cases: Vec<TestCase>) -> Self {
-        Self { problem, fixed: cases, random: 0, seed: 0, shard: Shard { number: 1, count: 1 } }
+        Self {
+            problem,
+            fixed: cases,
+            random: 0,
+            seed: 0,
+            shard: Shard { number: 1, count: 1 },
+            judge_limits: false,
+        }
     }
 
     pub fn shard(self, shard: Option<Shard>) -> Self {
         Self { shard: shard.unwrap_or(self.shard), ..self }
+    }
+
+    /// Keeps to the cases that a judge could pose.
+    pub fn within_judge_limits(mut self) -> Self {
+        self.fixed.retain(|test| test.case.suits_judge());
+        Self { judge_limits: true, ..self }
     }
 
     pub fn problem(&self) -> &'a ProblemEntry {
@@ -68,9 +82,18 @@ impl<'a> Plan<'a> {
     /// Families are drawn, not taken in turn, so that no shard gets only the slow ones.
     fn random_case(&self, index: u64) -> TestCase {
         let rng = &mut Rng::new(self.seed, self.problem.name, index);
+        // Families that cannot keep to the limits are drawn again, though not for ever.
+        let mut draws = std::iter::repeat_with(|| self.draw(index, rng)).enumerate();
+        let found = draws
+            .find(|(tries, test)| !self.judge_limits || test.case.suits_judge() || *tries == 1000);
+        found.expect("the draws never end").1
+    }
+
+    fn draw(&self, index: u64, rng: &mut Rng) -> TestCase {
         let families = &self.problem.families;
         let family = &families[rng.below(families.len() as u64) as usize];
         let size = match rng.below(16) {
+            _ if self.judge_limits => Size::Judge,
             0 => Size::Large,
             1..=7 => Size::Judge,
             _ => Size::Small,

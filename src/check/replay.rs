@@ -19,6 +19,8 @@ pub(crate) struct Replays {
     pub program: Vec<String>,
     /// The limits that differ from the defaults, as flags.
     pub flags: Vec<String>,
+    /// For each solver from outside the registry, the flags that bring it in.
+    pub guests: Vec<(String, Vec<String>)>,
     pub out: PathBuf,
 }
 
@@ -61,9 +63,10 @@ impl Replays {
     }
 
     fn command(&self, failure: &Failure, flag: &str, value: &str) -> String {
-        let solver = match failure.solver.starts_with('-') {
-            true => vec![format!("--solver={}", failure.solver)],
-            false => vec!["--solver".into(), failure.solver.clone()],
+        let solver = match self.guests.iter().find(|(name, _)| *name == failure.solver) {
+            Some((_, flags)) => flags.clone(),
+            None if failure.solver.starts_with('-') => vec![format!("--solver={}", failure.solver)],
+            None => vec!["--solver".into(), failure.solver.clone()],
         };
         let words = (self.program.iter().map(String::as_str))
             .chain(["check", &failure.problem])

@@ -29,6 +29,7 @@ pub(super) fn shrink(
     solver: &str,
     found: &TestCase,
     fault: Fault,
+    judge_limits: bool,
 ) -> Result<Shrunk> {
     let as_found = |fault, shrinking| Shrunk { case: found.case.clone(), fault, shrinking };
     // A timeout has been repeated in a fresh process already.
@@ -51,6 +52,9 @@ pub(super) fn shrink(
         examiner.limit = full_limit.min(HANG_LIMIT);
     }
     let (smallest, shrinking) = descend(&found.case, |candidate| {
+        if judge_limits && !candidate.suits_judge() {
+            return Ok(false);
+        }
         let fault = examiner.fault(candidate, None, solver)?;
         // Runaway allocation is a crash or a timeout, whichever limit it meets first.
         Ok(fault.is_some_and(|fault| (fault.kind == Kind::WrongAnswer) == is_wrong_answer))

@@ -8,9 +8,10 @@ use serde::Serialize;
 use super::{
     Context, Found,
     shared_flags::{OrderFlag, RunFlags, SolverFlag},
+    source_flags::SourceFlags,
 };
 use crate::{
-    check::{self, DEFAULT_CASES, Entrants, Plan, Settings, Shard},
+    check::{self, DEFAULT_CASES, DEFAULT_JUDGE_CASES, Entrants, Plan, Settings, Shard},
     error::{Error, Result},
     record::{Check, Failure, Status},
     registry::ProblemEntry,
@@ -22,10 +23,10 @@ use crate::{
 pub(super) struct Args {
     /// Only this problem
     problem: Option<String>,
-    /// Random cases for each problem, after the edge cases and the tiny ones
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_CASES, conflicts_with = "given",
+    /// Random cases for each problem, after the edge cases and the tiny ones [default: 1000, or 500 within the judge's limits]
+    #[arg(long, value_name = "N",  conflicts_with = "given",
           value_parser = value_parser!(u64).range(..=1_000_000_000_000))]
-    cases: u64,
+    cases: Option<u64>,
     /// Run the cases in this file instead
     #[arg(long, value_name = "CASES", group = "given", requires = "problem")]
     file: Option<PathBuf>,
@@ -40,6 +41,8 @@ pub(super) struct Args {
     skip_laws: bool,
     #[command(flatten)]
     solvers: SolverFlag,
+    #[command(flatten)]
+    sources: SourceFlags,
     #[command(flatten)]
     order: OrderFlag,
     #[command(flatten)]
@@ -57,16 +60,17 @@ struct Summary<'a> {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let problems = context.registry.select(args.problem.as_deref())?;
     args.solvers.validate(&problems)?;
-    let settings = Settings { apply_laws: !args.skip_laws, ..args.run.settings(context)? };
+    let mut settings = Settings { apply_laws: !args.skip_laws, ..args.run.settings(context)? };
 
     let mut checks = Vec::new();
     for problem in problems {
-        let solvers = args.solvers.select(problem);
+        let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
+        let solvers: Vec<_> = args.solvers.select(problem).into_iter().chain(&guests).collect();
         if !solvers.is_empty() {
             let entrants =
                 Entrants { solvers: &solvers, excuse_known_wrong: args.solvers.names.is_empty() };
             checks.push(check::run(
-                &plan(args, problem, context)?,
+                &plan(args, problem, settings.judge_limits, context)?,
                 entrants,
                 &settings,
                 context.console,
@@ -103,13 +107,22 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     Ok(Found::when(has_findings))
 }
 
-fn plan<'a>(args: &Args, problem: &'a ProblemEntry, context: &Context) -> Result<Plan<'a>> {
+fn plan<'a>(
+    args: &Args,
+    problem: &'a ProblemEntry,
+    judge_limits: bool,
+    context: &Context,
+) -> Result<Plan<'a>> {
     let plan = match (&args.file, &args.case) {
         (Some(path), _) => Plan::given(problem, args.order.read_file(problem, path, context)?),
         (_, Some(text)) => {
             Plan::given(problem, args.order.read(problem, &Text::new("--case", text), context)?)
         }
-        _ => Plan::generated(problem, args.run.seed, args.cases),
+        _ if judge_limits => {
+            Plan::generated(problem, args.run.seed, args.cases.unwrap_or(DEFAULT_JUDGE_CASES))
+                .within_judge_limits()
+        }
+        _ => Plan::generated(problem, args.run.seed, args.cases.unwrap_or(DEFAULT_CASES)),
     };
     Ok(plan.shard(args.shard))
 }

@@ -12,6 +12,7 @@ mod race;
 mod scale;
 mod shared_flags;
 mod solve;
+mod source_flags;
 
 use std::{ffi::OsString, process::ExitCode};
 

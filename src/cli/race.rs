@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{
     Context, Found,
     shared_flags::{OrderFlag, RunFlags, SolverFlag, count},
+    source_flags::SourceFlags,
 };
 use crate::{
     analysis::median::FEWEST_SAMPLES,
@@ -13,6 +14,7 @@ use crate::{
         Batch,
         race::{self, DEFAULT_HEATS, Event, Rules},
     },
+    progress::Progress,
     registry::ProblemEntry,
     report::{self, Block},
 };
@@ -35,6 +37,8 @@ pub(super) struct Args {
     #[command(flatten)]
     solvers: SolverFlag,
     #[command(flatten)]
+    sources: SourceFlags,
+    #[command(flatten)]
     order: OrderFlag,
     #[command(flatten)]
     run: RunFlags,
@@ -43,13 +47,15 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let problem = context.registry.find(&args.problem)?;
     args.solvers.validate(&[problem])?;
-    let solvers = args.solvers.contenders(problem)?;
-    let events = batches(args, problem, context)?
+    let mut settings = args.run.settings(context)?;
+    let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
+    let solvers: Vec<_> = args.solvers.contenders(problem)?.into_iter().chain(&guests).collect();
+    let events = batches(args, problem, settings.judge_limits, context)?
         .into_iter()
         .map(|batch| Event { batch, solvers: solvers.clone() });
 
     context.console.warn_if_debug();
-    let settings = args.run.settings(context)?;
+
     let rules =
         Rules { heats: args.heats, seed: args.run.seed, barred: Vec::new(), settings: &settings };
     let race = race::run(problem, events.collect(), &rules, context.console)?;
@@ -75,7 +81,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     Ok(Found::when(race.has_findings()))
 }
 
-fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec<Batch>> {
+fn batches(
+    args: &Args,
+    problem: &ProblemEntry,
+    judge_limits: bool,
+    context: &Context,
+) -> Result<Vec<Batch>> {
     if let Some(path) = &args.file {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         return Ok(vec![Batch::new(
@@ -86,11 +97,23 @@ fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec
     }
     args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;
     let chosen = problem.select_workloads(&args.workloads).into_iter();
-    let batches: Vec<Batch> =
-        chosen.map(|workload| Batch::of_workload(workload, args.run.seed, args.batch)).collect();
+    let batches: Vec<Batch> = chosen
+        .filter_map(|workload| {
+            if !judge_limits {
+                return Some(Batch::of_workload(workload, args.run.seed, args.batch));
+            }
+            Batch::within_judge_limits(workload, args.run.seed, args.batch).or_else(|| {
+                context.console.note(&format!(
+                    "{} is outside the judge's limits, so it needs --beyond-judge",
+                    workload.name
+                ));
+                None
+            })
+        })
+        .collect();
     if batches.is_empty() {
         return Err(Error::Usage(format!(
-            "{} has no default workload. Pass --workload or --file",
+            "{} has no workload to race on. Pass --workload or --file",
             problem.name
         )));
     }

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::{
     Context, Found,
-    shared_flags::{RunFlags, SolverFlag, seconds},
+    shared_flags::{OrderFlag, RunFlags, SolverFlag, seconds},
+    source_flags::SourceFlags,
 };
 use crate::{
     error::{Error, Result},
@@ -39,6 +40,10 @@ pub(super) struct Args {
     #[command(flatten)]
     solvers: SolverFlag,
     #[command(flatten)]
+    sources: SourceFlags,
+    #[command(flatten)]
+    order: OrderFlag,
+    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -52,10 +57,14 @@ struct Summary<'a> {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let problem = context.registry.find(&args.problem)?;
     args.solvers.validate(&[problem])?;
-    let solvers = &args.solvers.contenders(problem)?;
+    let mut settings = args.run.settings(context)?;
+    let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
+    let solvers = &args.solvers.contenders(problem)?.into_iter().chain(&guests).collect::<Vec<_>>();
     args.axes.iter().try_for_each(|name| problem.axis(name).map(drop))?;
-    let axes =
-        problem.axes.iter().filter(|axis| args.axes.is_empty() || args.axes.contains(&axis.name));
+    let axes = problem.axes.iter().filter(|axis| match args.axes.is_empty() {
+        true => !axis.is_for_sources || args.sources.has_sources(),
+        false => args.axes.contains(&axis.name),
+    });
     let routes =
         axes.map(|axis| Ok((axis, sizes(axis, &args.sizes)?))).collect::<Result<Vec<_>>>()?;
     if routes.is_empty() {
@@ -66,7 +75,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     folder::ensure_usable(&out)?;
 
     context.console.warn_if_debug();
-    let settings = args.run.settings(context)?;
+
     let budget = Budget { time: args.budget, memory_mib: settings.launch.memory_mib };
     let run = Run::starting_now("scale", None, args.run.seed);
     let sweeps = routes.iter().map(|(axis, sizes)| {
@@ -76,7 +85,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             context.console,
         )
     });
-    let mut results = problem.blank_record();
+    let mut results = problem.blank_record(&guests);
     results.sweeps = sweeps.collect::<Result<_>>()?;
 
     if args.run.json {

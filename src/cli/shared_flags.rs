@@ -46,19 +46,37 @@ pub(super) struct RunFlags {
 
 impl RunFlags {
     pub fn settings(&self, context: &Context) -> Result<Settings> {
-        let mut flags = Vec::new();
-        flags.extend(self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64())));
-        flags.extend((self.memory != DEFAULT_MEMORY).then(|| format!("--memory={}", self.memory)));
-        // Unoptimized code is slower by about this much.
-        let default_limit = DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 };
+        let mut settings = default_settings(self.memory, context)?;
+        settings
+            .replays
+            .flags
+            .extend(self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64())));
+        settings.replays.out.clone_from(&self.out);
         Ok(Settings {
-            launch: Launch::ourselves(self.memory)?,
-            limit: self.timeout.unwrap_or(default_limit),
+            limit: self.timeout.unwrap_or(settings.limit),
             threads: self.threads.unwrap_or(0),
-            apply_laws: true,
-            replays: Replays { program: context.program.clone(), flags, out: self.out.clone() },
+            ..settings
         })
     }
+}
+
+pub(super) fn default_settings(memory: u64, context: &Context) -> Result<Settings> {
+    let flags =
+        (memory != DEFAULT_MEMORY).then(|| format!("--memory={memory}")).into_iter().collect();
+    Ok(Settings {
+        launch: Launch::ourselves(memory)?,
+        // Unoptimized code is slower by about this much.
+        limit: DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 },
+        threads: 0,
+        apply_laws: true,
+        judge_limits: false,
+        replays: Replays {
+            program: context.program.clone(),
+            flags,
+            guests: Vec::new(),
+            out: PathBuf::new(),
+        },
+    })
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -82,9 +100,9 @@ pub(super) fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
 
 #[derive(Args)]
 pub(super) struct OrderFlag {
-    /// The order of values pasted without their names, such as kmn
+    /// The order of values pasted without their names, and of a source's parameters, such as kmn
     #[arg(long, value_name = "KEYS")]
-    order: Option<String>,
+    pub order: Option<String>,
 }
 
 impl OrderFlag {

@@ -10,7 +10,8 @@ use clap::value_parser;
 
 use super::{
     Context, Found,
-    shared_flags::{DEFAULT_MEMORY, OrderFlag},
+    shared_flags::{DEFAULT_MEMORY, OrderFlag, default_settings},
+    source_flags::SourceFlags,
 };
 use crate::{
     cases::TestCase,
@@ -18,7 +19,7 @@ use crate::{
     progress::Progress,
     registry::{ProblemEntry, Role, SolverEntry},
     text_file::Text,
-    worker::{Launch, Task, Worker},
+    worker::{Stop, Task, Worker},
 };
 
 #[derive(clap::Args)]
@@ -37,12 +38,29 @@ pub(super) struct Args {
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = value_parser!(u64).range(64..))]
     memory: u64,
     #[command(flatten)]
+    sources: SourceFlags,
+    #[command(flatten)]
     order: OrderFlag,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let problem = context.registry.find(&args.problem)?;
-    let named = args.solver.as_deref().map(|name| problem.solver(name)).transpose()?;
+    let mut settings = default_settings(args.memory, context)?;
+    let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
+    let named = match (&args.solver, &guests[..]) {
+        (None, []) => None,
+        (None, [only]) => Some(only),
+        (Some(name), []) => Some(problem.solver(name)?),
+        (name, _) => Some(
+            guests.iter().find(|guest| Some(&guest.name) == name.as_ref()).ok_or_else(|| {
+                let names: Vec<&str> = guests.iter().map(|guest| guest.name.as_str()).collect();
+                Error::Usage(format!(
+                    "solve uses one solver. Pass --solver with one of {}",
+                    names.join(", ")
+                ))
+            })?,
+        ),
+    };
     if let Some(wrong) = named.filter(|solver| solver.role == Role::KnownWrong) {
         context.console.note(&format!("{} is known to be wrong", wrong.name));
     }
@@ -56,8 +74,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     };
     let paths = cases.iter().map(steps).collect::<Result<Vec<_>>>()?;
 
-    let launch = Launch::ourselves(args.memory)?;
-    let mut worker = Worker::new(&launch);
+    let mut worker = Worker::new(&settings.launch);
     for ((test, solver), path) in cases.iter().zip(solvers).zip(paths) {
         worker.load(problem.name, &[test.case.to_json()]);
         match worker.run(Task::solve(&solver.name), Duration::MAX)? {
@@ -65,6 +82,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
                 context.console.print(&format!("{}\n", done.answers[0]))?
             }
             Ok(done) => context.console.print(&format!("{}\t{path}\n", done.answers[0]))?,
+            Err(Stop::Declined) => {
+                return Err(Error::in_file(
+                    &test.origin,
+                    format!("{} cannot be given this case", solver.name),
+                ));
+            }
             Err(stop) => {
                 context
                     .console

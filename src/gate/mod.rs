@@ -165,7 +165,11 @@ impl Gate<'_> {
         pair: &mut Pair,
     ) -> Result<Vec<Bout<'s>>> {
         let problem = selection.problem;
-        let axes = if selection.with_axes { &problem.axes[..] } else { &[] };
+        let axes = problem
+            .axes
+            .iter()
+            .filter(|axis| selection.with_axes && !axis.is_for_sources)
+            .collect::<Vec<_>>();
         self.progress.begin(
             &format!("count {}", problem.name),
             (axes.len() + selection.workloads.len()) as u64,

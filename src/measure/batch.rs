@@ -43,6 +43,18 @@ impl Batch {
         Self::new(&workload.name, &workload.about, cases.collect())
     }
 
+    /// The same, from the instances that a judge could pose. `None` if there are too few of those.
+    pub fn within_judge_limits(
+        workload: &Workload<Case>,
+        seed: u64,
+        size: Option<usize>,
+    ) -> Option<Self> {
+        let size = size.or(workload.heavy_batch).unwrap_or(DEFAULT_BATCH);
+        let mut cases = Self::of_workload(workload, seed, Some(4 * size)).cases;
+        cases.retain(|test| test.case.suits_judge());
+        cases.get(..size).map(|cases| Self::new(&workload.name, &workload.about, cases.into()))
+    }
+
     pub fn at_size(axis: &Axis<Case>, size: u64, seed: u64) -> Self {
         let name = format!("{} = {size}", axis.name);
         let mut batch = Self::new(&name, &axis.about, Vec::new());

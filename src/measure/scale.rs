@@ -193,6 +193,7 @@ impl<'a> Expedition<'a> {
             Err(Trouble::Stopped(Stop::Timeout(_))) => Reason::Time,
             Err(Trouble::Stopped(Stop::OutOfMemory { .. })) => Reason::Memory,
             Err(Trouble::Stopped(Stop::Declined)) => Reason::Declined,
+            Err(_) if self.is_excused(course, climber) => Reason::BeyondJudge,
             Err(Trouble::Disputed(dispute)) => {
                 self.sweep.disputes.push(dispute);
                 Reason::Unverified
@@ -213,6 +214,19 @@ impl<'a> Expedition<'a> {
         };
         climber.stop(size, reason);
         Ok(None)
+    }
+
+    /// A solution may assume four wheels or two-digit coordinates, and be right on its judge.
+    fn is_excused(&self, course: &Course, climber: &Climber) -> bool {
+        let is_source = self
+            .settings
+            .launch
+            .guests
+            .iter()
+            .any(|guest| guest.name == climber.solver.name && guest.fields.is_some());
+        is_source
+            && self.settings.judge_limits
+            && !course.batch.cases.iter().all(|test| test.case.suits_judge())
     }
 
     /// Either party to a dispute may be the wrong one, so both stop.

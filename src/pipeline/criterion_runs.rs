@@ -30,10 +30,8 @@ pub(super) struct Drawn {
 
 /// Where criterion keeps its data and baselines: in Cargo's target folder, if we were built in one.
 pub(super) fn home(launch: &Launch) -> PathBuf {
-    let is_profile = |folder: &&Path| folder.join(".fingerprint").is_dir();
-    let built_in = launch.program.ancestors().find(is_profile).and_then(Path::parent);
     env::var_os("CRITERION_HOME")
-        .map_or_else(|| built_in.unwrap_or(Path::new("target")).join("criterion"), PathBuf::from)
+        .map_or_else(|| launch.target_folder().join("criterion"), PathBuf::from)
 }
 
 pub(super) fn has_baseline(home: &Path, job: &Job, name: &str) -> bool {

@@ -112,7 +112,7 @@ fn measure(
     progress: &dyn Progress,
 ) -> Result<ProblemRecord> {
     let (problem, &Options { mode, seed, settings, .. }) = (schedule.problem, options);
-    let mut results = problem.blank_record();
+    let mut results = problem.blank_record(&[]);
     let entrants = Entrants { solvers: &schedule.checked, excuse_known_wrong: true };
     results.check =
         check::run(&Plan::generated(problem, seed, mode.cases), entrants, settings, progress)?;

@@ -81,8 +81,12 @@ impl<'a> Schedule<'a> {
         let light = problem.select_workloads(&[]).into_iter();
         let mut workloads: Vec<_> =
             light.map(|workload| (workload, matching(&workload.name))).collect();
-        let mut axes: Vec<_> =
-            problem.axes.iter().map(|axis| (axis, matching(&axis.name))).collect();
+        let mut axes: Vec<_> = problem
+            .axes
+            .iter()
+            .filter(|axis| !axis.is_for_sources)
+            .map(|axis| (axis, matching(&axis.name)))
+            .collect();
 
         let all = workloads
             .iter()

@@ -90,6 +90,7 @@ pub struct Axis<P> {
     pub(crate) sizes: Vec<u64>,
     pub(crate) limits: (u64, u64),
     pub(crate) is_exponential: bool,
+    pub(crate) is_for_sources: bool,
     pub(crate) generate: Generator<u64, P>,
 }
 
@@ -111,6 +112,7 @@ impl<P: 'static> Axis<P> {
             limits: (sizes.first().copied().unwrap_or(1), sizes.last().copied().unwrap_or(1)),
             sizes,
             is_exponential: false,
+            is_for_sources: false,
             generate: Arc::new(generate),
         }
     }
@@ -128,6 +130,12 @@ impl<P: 'static> Axis<P> {
         self
     }
 
+    /// Has it swept only when it is named, or when a `--source` takes part.
+    pub fn for_sources(mut self) -> Self {
+        self.is_for_sources = true;
+        self
+    }
+
     pub(crate) fn map<Q: 'static>(self, wrap: fn(P) -> Q) -> Axis<Q> {
         Axis {
             name: self.name,
@@ -135,6 +143,7 @@ impl<P: 'static> Axis<P> {
             sizes: self.sizes,
             limits: self.limits,
             is_exponential: self.is_exponential,
+            is_for_sources: self.is_for_sources,
             generate: map_generator(self.generate, wrap),
         }
     }

@@ -31,6 +31,10 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// is read.
     const FIELDS: &'static [Field] = &[];
 
+    /// The names that judges give the function to write, for `--source`. It takes the required
+    /// [`FIELDS`](Self::FIELDS) and returns a whole number.
+    const ENTRY_POINTS: &'static [&'static str] = &[];
+
     /// The generators that `check` draws its random cases from.
     fn families() -> Vec<Family<Self>>;
 
@@ -60,6 +64,11 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Valid instances that are strictly simpler than this one, the boldest cut first.
     fn shrink(&self) -> impl Iterator<Item = Self> {
         std::iter::empty()
+    }
+
+    /// Whether a judge could pose this instance. By default, a `--source` gets no others.
+    fn is_within_judge_limits(&self) -> bool {
+        true
     }
 
     /// Whether `got` is right, given one right answer. Override it where several are right.

@@ -65,6 +65,8 @@ pub(crate) enum Reason {
     Declined,
     Failed,
     Unverified,
+    /// A source failed at a size that no judge would pose.
+    BeyondJudge,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

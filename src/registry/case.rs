@@ -13,6 +13,7 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_>;
     fn is_right(&self, expected: &Json, got: &Json) -> bool;
     fn steps(&self) -> Result<String, String>;
+    fn suits_judge(&self) -> bool;
     /// What each law that applies makes of this instance.
     fn relatives(&self) -> Vec<Relative>;
 }
@@ -56,6 +57,10 @@ impl<P: Problem> AnyCase for P {
 
     fn steps(&self) -> Result<String, String> {
         self.path()
+    }
+
+    fn suits_judge(&self) -> bool {
+        self.is_within_judge_limits()
     }
 
     fn relatives(&self) -> Vec<Relative> {

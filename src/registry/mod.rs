@@ -28,6 +28,7 @@ pub(crate) struct ProblemEntry {
     pub name: &'static str,
     pub title: &'static str,
     pub fields: &'static [Field],
+    pub entry_points: &'static [&'static str],
     pub solvers: Vec<SolverEntry>,
     pub families: Vec<Family<Case>>,
     pub workloads: Vec<Workload<Case>>,
@@ -52,6 +53,7 @@ impl Registry {
             name: P::NAME,
             title: P::TITLE,
             fields: P::FIELDS,
+            entry_points: P::ENTRY_POINTS,
             solvers: solvers.entries,
             families: P::families().into_iter().map(|family| family.map(case::erase)).collect(),
             workloads: P::workloads().into_iter().map(|load| load.map(case::erase)).collect(),
@@ -133,8 +135,8 @@ impl ProblemEntry {
     }
 
     /// A record that knows the solvers and has no results yet.
-    pub fn blank_record(&self) -> ProblemRecord {
-        let solvers = self.listed().map(|solver| SolverRecord {
+    pub fn blank_record(&self, guests: &[SolverEntry]) -> ProblemRecord {
+        let solvers = self.listed().chain(guests).map(|solver| SolverRecord {
             name: solver.name.clone(),
             idea: solver.idea.clone(),
             known_wrong: solver.role == Role::KnownWrong,

@@ -66,3 +66,28 @@ impl<P: Problem, S: Solver<P>> Runner for Typed<P, S> {
         })
     }
 }
+
+/// Stands for a solver that lives in another program. A worker sends its tasks there.
+pub(super) struct Elsewhere;
+
+impl Runner for Elsewhere {
+    fn accepts(&self, _: &Case) -> bool {
+        true
+    }
+
+    fn threads(&self) -> usize {
+        1
+    }
+
+    fn time(&self, _: &[Case], _: u64) -> (Duration, Vec<Json>) {
+        unreachable!("it is in no registry")
+    }
+
+    fn count(&self, _: &Case) -> (Counts, Json) {
+        unreachable!("it is in no registry")
+    }
+
+    fn cycle<'a>(&'a self, _: &'a [Case]) -> Box<dyn FnMut() + 'a> {
+        unreachable!("it is in no registry")
+    }
+}

@@ -30,6 +30,19 @@ pub(crate) enum Role {
     KnownWrong,
 }
 
+impl SolverEntry {
+    /// An entry for a solver in another program.
+    pub fn elsewhere(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            idea: String::new(),
+            role: Role::Contender,
+            claims: Vec::new(),
+            runner: Box::new(runner::Elsewhere),
+        }
+    }
+}
+
 impl<P: Problem> Solvers<P> {
     /// An empty list.
     pub fn new() -> Self {

@@ -118,7 +118,8 @@ fn cut_off(CutOff { size, reason }: CutOff) -> String {
     let reason = match reason {
         Reason::Time => "time budget",
         Reason::Memory => "memory budget",
-        Reason::Declined => "too large",
+        Reason::Declined => "declined",
+        Reason::BeyondJudge => "wrong beyond the judge's limits",
         Reason::Failed => "FAILED",
         Reason::Unverified => "answers not verified",
     };

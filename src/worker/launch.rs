@@ -1,23 +1,83 @@
 //! How a worker is started, and the limits that it runs under.
 
-use std::{path::PathBuf, process::Command};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
-use crate::error::{Error, Result};
+use serde_json::{Map, Value};
 
-/// A program that speaks the protocol when given the argument `worker`.
+use crate::{
+    error::{Error, Result},
+    json::Json,
+    problem::Field,
+};
+
+/// A program that speaks the protocol.
 #[derive(Clone)]
 pub(crate) struct Launch {
     pub program: PathBuf,
     pub memory_mib: u64,
     /// The one core that it may run on.
     pub core: Option<usize>,
+    /// `None` for a build of solverlab, which is given a subcommand.
+    pub arguments: Option<Vec<OsString>>,
+    pub guests: Vec<Guest>,
+}
+
+/// A solver that lives in another program.
+#[derive(Clone)]
+pub(crate) struct Guest {
+    pub name: String,
+    /// What that program calls it.
+    pub own_name: String,
+    pub launch: Launch,
+    /// For a judge's function: the problem's fields, of which it takes the required ones.
+    pub fields: Option<&'static [Field]>,
+}
+
+impl Guest {
+    /// A judge's function has no parameter for an optional key, and takes 32-bit numbers.
+    pub(super) fn can_be_given(&self, case: &Json) -> bool {
+        fn fits(value: &Value) -> bool {
+            match value {
+                Value::Array(items) => items.iter().all(fits),
+                Value::String(text) => {
+                    !text.contains(|c: char| c == '"' || c == '\\' || c.is_control())
+                }
+                _ => value.as_i64().is_some_and(|number| i32::try_from(number).is_ok()),
+            }
+        }
+        let Some(fields) = self.fields else { return true };
+        let is_parameter =
+            |key: &str| fields.iter().any(|field| field.is_required && field.name == key);
+        case.parse::<Map<String, Value>>()
+            .is_ok_and(|case| case.iter().all(|(key, value)| is_parameter(key) && fits(value)))
+    }
 }
 
 impl Launch {
     /// This very executable, so that a worker has the same registry as the harness.
     pub fn ourselves(memory_mib: u64) -> Result<Self> {
         let program = std::env::current_exe().map_err(Error::io("find this executable".into()))?;
-        Ok(Self { program, memory_mib, core: None })
+        Ok(Self { program, memory_mib, core: None, arguments: None, guests: Vec::new() })
+    }
+
+    /// Another program under the same limits. `words` is not empty.
+    pub fn running(&self, words: &[OsString]) -> Self {
+        Self {
+            program: words[0].clone().into(),
+            arguments: Some(words[1..].into()),
+            guests: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// The folder for what a run keeps: Cargo's target folder if the program was built in one.
+    pub fn target_folder(&self) -> &Path {
+        let profile = self.program.ancestors().find(|folder| folder.join(".fingerprint").is_dir());
+        profile.and_then(Path::parent).unwrap_or(Path::new("target"))
     }
 
     /// The core that the scheduler has put this thread on, and so most likely an idle one.
@@ -31,7 +91,9 @@ impl Launch {
 
     pub fn command(&self, subcommand: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.arg(subcommand).env("RUST_BACKTRACE", "0");
+        command
+            .args(self.arguments.clone().unwrap_or_else(|| vec![subcommand.into()]))
+            .env("RUST_BACKTRACE", "0");
         #[cfg(unix)]
         unix::confine(&mut command, self.memory_mib.saturating_mul(1 << 20), self.core);
         tie_to_parent(&mut command);

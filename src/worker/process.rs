@@ -29,6 +29,21 @@ struct Watched {
     child: Child,
     deadline: Option<Instant>,
     overran: bool,
+    is_killed: bool,
+}
+
+impl Watched {
+    /// Acts only once: after the process has been waited for, its number may be someone else's.
+    fn kill(&mut self) {
+        if !std::mem::replace(&mut self.is_killed, true) {
+            #[cfg(target_os = "linux")]
+            // SAFETY: this takes no pointer, and the group is the one that we made.
+            unsafe {
+                libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
+            }
+            let _ = self.child.kill();
+        }
+    }
 }
 
 /// How a process came to an end.
@@ -40,12 +55,21 @@ pub(super) enum End {
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // A group of its own, so that its children can be stopped with it. Ctrl-C then passes it by, which
+        // is safe only where it dies with the harness.
+        #[cfg(target_os = "linux")]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn()?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             unreachable!("all three streams were piped")
         };
-        let watched = Arc::new(Mutex::new(Watched { child, deadline: None, overran: false }));
+        let watched = Arc::new(Mutex::new(Watched {
+            child,
+            deadline: None,
+            overran: false,
+            is_killed: false,
+        }));
         let (tail, stderr_tail) = mpsc::channel();
         let process = Self { watched, stdin, stdout: BufReader::new(stdout), stderr_tail };
 
@@ -69,7 +93,7 @@ impl Process {
         }
         reply.ok_or_else(|| {
             let stderr = self.stderr_tail.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
-            let _ = watched.child.kill();
+            watched.kill();
             let status = watched.child.wait().map_or_else(|e| e.to_string(), |s| s.to_string());
             End::Died { status, stderr }
         })
@@ -92,9 +116,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let child = &mut lock(&self.watched).child;
-        let _ = child.kill();
-        let _ = child.wait();
+        let mut watched = lock(&self.watched);
+        watched.kill();
+        let _ = watched.child.wait();
     }
 }
 
@@ -108,7 +132,7 @@ fn watch(watched: &Weak<Mutex<Watched>>) {
         let mut watched = lock(&shared);
         if watched.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             watched.overran = true;
-            let _ = watched.child.kill();
+            watched.kill();
         }
         drop(watched);
         drop(shared);

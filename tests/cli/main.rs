@@ -6,6 +6,7 @@ mod fit;
 mod race;
 mod scale;
 mod solve;
+mod sources;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -19,6 +19,9 @@ use serde_json::{Value, json};
 use solverlab::problems::{Lock, Robot};
 use support::{Lab, find};
 
+#[global_allocator]
+static ALLOCATOR: solverlab::CountingAllocator = solverlab::CountingAllocator;
+
 macro_rules! trials {
     ($($(#[$only:meta])? $test:path),* $(,)?) => {
         vec![$($(#[$only])? Trial::test(stringify!($test), || Ok($test()))),*]

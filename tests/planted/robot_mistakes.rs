@@ -20,8 +20,8 @@ pub enum Mistake {
 /// Each mistake, with the most cells that its shrunk input may have.
 pub const ALL: [(Mistake, u128); 10] = [
     (Mistake::StrictlyBelowK, 1),
-    (Mistake::SumsTwoDigits, 200),
-    (Mistake::SumsThreeDigits, 2000),
+    (Mistake::SumsTwoDigits, 10 * 101),
+    (Mistake::SumsThreeDigits, 100 * 1001),
     (Mistake::SumsDigitsOfTheSum, 121),
     (Mistake::LooksOnlyLeft, 200),
     (Mistake::IncludesRowM, 1),

@@ -24,7 +24,7 @@ pub(super) fn drafts(
 ) -> Result<(Vec<Draft>, Option<String>)> {
     let mut reader = Reader {
         fields,
-        order: bare_order(fields, order)?,
+        order: field_order(fields, order)?,
         drafts: Vec::new(),
         has_right_answer: false,
         saw_bare_values: false,
@@ -39,8 +39,7 @@ pub(super) fn drafts(
     });
     read.map_err(|(line, cause)| Error::at_line(&text.origin, line, cause))?;
 
-    let mut pairs = reader.order.windows(2);
-    let could_be_swapped = pairs.any(|p| (p[0].kind, p[0].is_list) == (p[1].kind, p[1].is_list));
+    let could_be_swapped = Field::could_be_swapped(&reader.order);
     let note = (reader.saw_bare_values && could_be_swapped && order.is_none()).then(|| {
         let mut names: Vec<&str> = reader.order.iter().map(|field| field.name).collect();
         let assumed = names.join(", ");
@@ -55,7 +54,7 @@ pub(super) fn drafts(
 }
 
 /// The required fields in the order of `--order`: `k,m,n`, or `kmn` where names are one letter.
-fn bare_order<'a>(fields: &'a [Field], order: Option<&str>) -> Result<Vec<&'a Field>> {
+pub(crate) fn field_order<'a>(fields: &'a [Field], order: Option<&str>) -> Result<Vec<&'a Field>> {
     let required: Vec<&Field> = fields.iter().filter(|field| field.is_required).collect();
     let Some(order) = order else { return Ok(required) };
     let words: Vec<String> = match order.contains(',') {

@@ -28,6 +28,8 @@ impl Problem for Lock {
         Field::integer("positions").optional(),
     ];
 
+    const ENTRY_POINTS: &'static [&'static str] = &["openLock"];
+
     fn families() -> Vec<Family<Self>> {
         families::all()
     }
@@ -54,6 +56,12 @@ impl Problem for Lock {
 
     fn shrink(&self) -> impl Iterator<Item = Self> {
         shrink::candidates(self)
+    }
+
+    fn is_within_judge_limits(&self) -> bool {
+        self.shape() == Shape::JUDGE
+            && self.start() == 0
+            && (1..=500).contains(&self.deadends().len())
     }
 
     fn path(&self) -> Result<String, String> {

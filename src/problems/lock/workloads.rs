@@ -68,6 +68,22 @@ pub(super) fn axes() -> Vec<Axis<Lock>> {
             one_move_among,
         )
         .limits(1, 999_998),
+        // A judge's function is told neither a start nor a number of positions.
+        Axis::new(
+            "judge-wheels",
+            "10 positions, from zeros to the farthest target",
+            1..=7,
+            |wheels, rng| {
+                Layout {
+                    deadends: vec![1],
+                    ..Layout::open(shape(wheels as u32, 10), rng).farthest()
+                }
+                .build(rng)
+            },
+        )
+        .limits(1, 9)
+        .exponential()
+        .for_sources(),
     ]
 }
 

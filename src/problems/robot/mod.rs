@@ -21,6 +21,8 @@ impl Problem for Robot {
         Field::integer("k").aliases(&["cnt", "threshold"]),
     ];
 
+    const ENTRY_POINTS: &'static [&'static str] = &["movingCount", "wardrobeFinishing"];
+
     fn families() -> Vec<Family<Self>> {
         families::all()
     }
@@ -57,6 +59,12 @@ impl Problem for Robot {
                 |before, after| before <= after,
             ),
         ]
+    }
+
+    fn is_within_judge_limits(&self) -> bool {
+        (1..=100).contains(&self.m())
+            && (1..=100).contains(&self.n())
+            && (0..=20).contains(&self.k())
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {
