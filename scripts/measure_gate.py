@@ -73,16 +73,26 @@ def slowed_by(percent: int) -> str:
     )
 
 
-def criterion(*flags: str) -> str:
-    """criterion's verdict on the same row, from the build that `compare` has just made."""
+def criterion(action: str) -> str:
+    """criterion's verdict on the same row in the same 10 s, from the build that was just made."""
+    job = {
+        "problem": "robot",
+        "subject": "judge-max",
+        "sizes": [],
+        "solvers": ["dp"],
+        "seed": 1,
+        "measuring": {"secs": 8, "nanos": 0},
+        "baseline": {action: "before"},
+    }
     program = CLONE / "target" / "solverlab-compare" / "new" / "layout-1"
-    printed = in_clone(str(program), "bench", "--quick", "^robot/judge-max/dp$", *flags).stdout
+    printed = in_clone(str(program), "criterion-job", json.dumps(job)).stdout
+    assert "time:" in printed, printed
     return "slower" if "regressed" in printed else "faster" if "improved" in printed else "same"
 
 
 def scenario(name: str, runs: int, *flags: str) -> None:
     rows = [compare(*ROW, "--budget", "10", *flags)["rows"][0] for _ in range(runs)]
-    theirs = Counter(criterion("--baseline", "before") for _ in range(runs))
+    theirs = Counter(criterion("Compare") for _ in range(runs))
     change = sum(row["change"] for row in rows) / runs
     ours = Counter(row["verdict"] for row in rows)
     print(f"| {name} | {change:+.1%} | {dict(ours)} | {dict(theirs)} |", flush=True)
@@ -91,7 +101,7 @@ def scenario(name: str, runs: int, *flags: str) -> None:
 def single(runs: int) -> None:
     lab.table(["edit", "mean change", "compare", "criterion"], [])
     compare(*ROW, "--budget", "1")
-    criterion("--save-baseline", "before")
+    criterion("Save")
     scenario("none", runs)
     busy = subprocess.Popen(["sh", "-c", "while :; do :; done"])
     try:
