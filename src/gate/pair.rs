@@ -15,7 +15,7 @@ const TURN: Duration = Duration::from_micros(1000);
 const FEWEST_INSTANCES: usize = 2;
 /// A sample is the median of up to this many blocks of four turns, as fit in [`SAMPLE_NS`].
 const MOST_BLOCKS: usize = 5;
-const SAMPLE_NS: f64 = 30e6;
+const SAMPLE_NS: f64 = 20e6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Side {
@@ -96,7 +96,7 @@ impl<'a> Pair<'a> {
         (pace, turn_ns): (Pace, f64),
         new_first: bool,
     ) -> Result<Result<f64, Setback>> {
-        if let Err(setback) = self.both(course, Pace::once(pace.take).task(solver))? {
+        if let Err(setback) = self.both(course, Pace::once(pace.take.div_ceil(2)).task(solver))? {
             return Ok(Err(setback));
         }
         let mut ratios = Vec::new();

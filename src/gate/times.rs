@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The share of the budget after which only suspects get more samples.
-const SCREENING: f64 = 0.85;
+const SCREENING: f64 = 0.9;
 
 /// One workload, with the solvers that both sides can run on it.
 pub(super) struct Bout<'a> {

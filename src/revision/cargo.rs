@@ -15,6 +15,11 @@ use crate::error::{Error, Result};
 /// Every function starts on a cache line, so an edit elsewhere cannot shift its loops across one.
 const ALIGNMENT: &str = "-Cllvm-args=-align-all-functions=6";
 
+/// By default rustc merges modules into 16 units by size, and inlines more within a unit. An edit to
+/// one solver then regroups the units and changes the machine code of others, by 13% in one case. With
+/// this many allowed, each module stays a unit of its own.
+const UNMERGED: &str = "codegen-units=65536";
+
 #[derive(Deserialize)]
 struct Metadata {
     packages: Vec<Package>,
@@ -47,6 +52,7 @@ pub(crate) struct Project {
     /// Ours, inside the workspace's target folder.
     pub(super) folder: PathBuf,
     pub(super) path_dependencies: Vec<PathBuf>,
+    members: Vec<String>,
     /// The flags that select the executable.
     selection: Vec<String>,
     /// The working tree's compiler, which builds the revision too.
@@ -102,6 +108,7 @@ impl Project {
                 .collect(),
             folder: metadata.target_directory.join("solverlab-compare"),
             root: metadata.workspace_root.clone(),
+            members: metadata.packages.iter().map(|package| package.name.clone()).collect(),
             rustc: Path::new(&sysroot).join("bin").join("rustc"),
         })
     }
@@ -117,16 +124,17 @@ impl Project {
         let mut settings: Vec<_> =
             env::vars_os().filter(|(name, _)| is_setting(&name.to_string_lossy())).collect();
         settings.sort();
-        Ok(format!("{compiler} {:?} {settings:?} {ALIGNMENT}", self.selection))
+        Ok(format!("{compiler} {:?} {settings:?} {ALIGNMENT} {UNMERGED}", self.selection))
     }
 
-    /// Builds the copy of the workspace at `root`, and returns the executable. A `shuffle` seed has
+    /// Builds the copy of the workspace at `root`, and returns the executable. A steadied build keeps
+    /// unrelated edits from changing a function's speed. A `shuffle` seed has
     /// the linker put the functions in random order.
     pub(super) fn build(
         &self,
         root: &Path,
         target_dir: &Path,
-        is_aligned: bool,
+        is_steadied: bool,
         shuffle: Option<usize>,
     ) -> Result<PathBuf> {
         #[derive(Deserialize)]
@@ -145,10 +153,18 @@ impl Project {
         // The user's lock file is not ours to update.
         command.args((root == self.root && root.join("Cargo.lock").exists()).then_some("--locked"));
         match env::var("RUSTFLAGS") {
-            _ if !is_aligned => &mut command,
+            _ if !is_steadied => &mut command,
             Ok(flags) => command.env("RUSTFLAGS", format!("{flags} {ALIGNMENT}")),
             Err(_) => command.arg(format!("--config=build.rustflags=['{ALIGNMENT}']")),
         };
+        let manifest = std::fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default();
+        if is_steadied && !manifest.contains("codegen-units") {
+            command.args(
+                self.members
+                    .iter()
+                    .map(|member| format!("--config=profile.release.package.{member}.{UNMERGED}")),
+            );
+        }
         if let Some(seed) = shuffle {
             command.arg("--").arg(format!("-Clink-arg=-Wl,--shuffle-sections=.text*={seed}"));
         }
