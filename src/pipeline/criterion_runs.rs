@@ -50,7 +50,10 @@ pub(super) fn run(
 ) -> Result<Drawn> {
     let (group, subject) = (job.group(), &job.subject);
     let (drawn, title) = match (&job.solvers[..], job.sizes.is_empty()) {
-        (_, false) => ("report/lines.svg".into(), format!("Line plot along {subject}")),
+        // criterion leaves a narrow log axis without labels, so the title gives the sizes.
+        (_, false) => {
+            ("report/lines.svg".into(), format!("Line plot along {subject}, at {:?}", job.sizes))
+        }
         ([only], true) => {
             (format!("{}/report/pdf.svg", label(only)), format!("Density plot of {subject}"))
         }

@@ -105,7 +105,13 @@ impl<'a> Canvas<'a> {
 
     /// Grid lines from `top` to `bottom`, labelled underneath.
     pub fn x_axis(&self, ruler: &Ruler, (top, bottom): (i32, i32), label: impl Fn(f64) -> String) {
-        for tick in ruler.ticks(((ruler.pixels.1 - ruler.pixels.0) / 42).max(3) as usize) {
+        let has_room = |ticks: &Vec<f64>| {
+            let width = |tick: f64| text_width(&without_zeros(&label(tick)));
+            ticks.windows(2).all(|pair| {
+                2 * (ruler.pixel(pair[1]) - ruler.pixel(pair[0])) >= width(pair[0]) + width(pair[1])
+            })
+        };
+        for tick in (2..=8).rev().map(|most| ruler.ticks(most)).find(has_room).unwrap_or_default() {
             let x = ruler.pixel(tick);
             self.line([(x, top), (x, bottom)], GRID, 1);
             self.text(&without_zeros(&label(tick)), (x, bottom + 12), HPos::Center, FAINT);
