@@ -243,6 +243,12 @@ impl Series {
         (0.0..=CACHE_REACH.ln()).contains(&(last - lowest))
     }
 
+    /// Whether the last point is further above `curve` than any cache could put it.
+    pub fn ends_far_above(&self, curve: &Curve) -> bool {
+        let residuals = self.residuals(curve);
+        residuals[residuals.len() - 1] - median(&residuals) > CACHE_REACH.ln()
+    }
+
     /// The price of the first `count` points if nothing is assumed about them except that they go
     /// on roughly as the two points to their right suggest.
     pub fn price_of_head(&self, count: usize) -> f64 {

@@ -67,9 +67,12 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
     // Where even the best account needs a step, caches are at work, and they may be at work between the steps too.
     let has_cache_effects = source == Source::Timing && story.steps > 0;
     let regime = whole.tail(from, false);
+    // That may be an outlier, or the first sign of a faster growth that was hidden until then.
+    let is_taking_off = regime.ends_far_above(&candidates[0].curve);
     candidates.retain(|Candidate { price, curve, .. }| {
         *price <= least + DOUBT
             || late_rivals.contains(&curve.class)
+            || (is_taking_off && curve.class > best)
             || (has_cache_effects
                 && !curve.class.has_parameter()
                 && regime.is_within_cache_reach(curve.class))

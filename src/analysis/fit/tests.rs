@@ -110,6 +110,13 @@ fn a_plateau_that_the_sweep_only_just_reaches_is_not_ruled_out() {
 }
 
 #[test]
+fn growth_that_takes_off_at_the_last_size_is_not_ruled_out() {
+    let points: Vec<_> =
+        (2..=12).map(f64::from).map(|n| (n, if n < 12.0 { n * n } else { 40.0 * n * n })).collect();
+    assert!(fit(&points, Source::Timing).allows(Class::Exponential));
+}
+
+#[test]
 fn a_free_exponent_is_a_last_resort() {
     for exponent in [1.585, 2.5, 4.0] {
         let fit = fit(&doubling(3, 11, |n| n.powf(exponent)), Source::Timing);
