@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percent)]
     threshold: f64,
     /// The most time to spend on timing
-    #[arg(long, value_name = "SECONDS", default_value = "55", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "50", value_parser = seconds)]
     budget: Duration,
     /// Exit 1 if a row stays unsure
     #[arg(long)]

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::{Options, pair::Pair};
+use super::{ALLOWANCE, Options, pair::Pair};
 use crate::{
     analysis::trial,
     error::{Error, Result},
@@ -65,7 +65,7 @@ pub(crate) fn run(
         progress.step();
     }
 
-    let standard = trial::Standard { allowance: 0.0, ..options.standard() };
+    let standard = trial::Standard { allowance: ALLOWANCE, ..options.standard() };
     let count = |slowdown, verdict| {
         recorded
             .iter()

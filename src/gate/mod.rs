@@ -24,7 +24,9 @@ use crate::{
 };
 
 const BATCH: usize = 16;
-/// With fewer layouts than this, their bias does not average out, and a verdict needs this margin.
+/// Even over shuffled layouts, two builds of the same solver can differ in every sample. So `slower`
+/// and `faster` need this margin beyond the threshold, and a wider one where there are few layouts.
+const ALLOWANCE: f64 = 0.02;
 const ENOUGH_LAYOUTS: usize = 4;
 const LAYOUT_ALLOWANCE: f64 = 0.05;
 
@@ -59,7 +61,7 @@ impl Options<'_> {
     fn standard(&self) -> Standard {
         Standard {
             threshold: self.threshold,
-            allowance: if self.layouts() < ENOUGH_LAYOUTS { LAYOUT_ALLOWANCE } else { 0.0 },
+            allowance: if self.layouts() < ENOUGH_LAYOUTS { LAYOUT_ALLOWANCE } else { ALLOWANCE },
         }
     }
 
