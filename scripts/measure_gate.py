@@ -59,18 +59,21 @@ def edited(path: str, old: str, new: str) -> Iterator[None]:
 
 
 def slowed_by(percent: int) -> str:
-    """Has `dp` fill that share of its rows a second time. Only timed runs do, so no count shows it."""
-    return (
-        SOLVE
-        + "        if !probe.is_listening() { return self.slowly(robot); }\n"
-        + "        self.fill(robot, probe)\n    }\n}\nimpl Dp {\n"
-        + "    fn slowly(&self, robot: &Robot) -> u128 {\n"
-        + f"        let rows = robot.m().max(0) * {percent} / 100;\n"
-        + "        let part = Robot::new(rows, robot.n(), robot.k()).unwrap();\n"
-        + "        std::hint::black_box(self.fill(&part, &mut crate::NoProbe));\n"
-        + "        self.fill(robot, &mut crate::NoProbe)\n    }\n"
-        + SOLVE.replace("    fn solve", "    #[inline(never)]\n    fn fill")
-    )
+    """Has `dp` do that share of its solves twice. Only timed runs do, so no count shows it."""
+    return f"""{SOLVE}
+        use std::sync::atomic::{{AtomicU32, Ordering::Relaxed}};
+        static OWED: AtomicU32 = AtomicU32::new(0);
+        let owed = OWED.load(Relaxed) + {percent};
+        OWED.store(owed % 100, Relaxed);
+        if owed >= 100 && !probe.is_listening() {{
+            std::hint::black_box(self.fill(std::hint::black_box(robot), probe));
+        }}
+        self.fill(robot, probe)
+    }}
+}}
+impl Dp {{
+    #[inline(never)]
+{SOLVE.replace("fn solve", "fn fill")}"""
 
 
 def criterion(action: str) -> str:
@@ -110,7 +113,7 @@ def single(runs: int) -> None:
         busy.kill()
     for percent, threshold in [(10, "3"), (5, "1"), (2, "1")]:
         with edited(VICTIM, SOLVE, slowed_by(percent)):
-            scenario(f"{percent}% more rows, threshold {threshold}", runs, "--threshold", threshold)
+            scenario(f"{percent}% more solves, threshold {threshold}", runs, "--threshold", threshold)
 
 
 def full_run(name: str) -> None:
@@ -140,7 +143,7 @@ def moved(runs: int) -> None:
 def slower(runs: int) -> None:
     with edited(VICTIM, SOLVE, slowed_by(20)):
         for _ in range(min(runs, 3)):
-            full_run("20% more rows in dp")
+            full_run("20% more solves in dp")
 
 
 def exact(runs: int) -> None:

@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::problem::Rng;
+
 /// Solves every instance of `batch` in turn, `passes` times over. Returns the time taken and the
 /// answers of the last pass, so that what was timed can be checked.
 ///
@@ -37,4 +39,14 @@ pub(crate) fn steady_the_allocator() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
     }
+}
+
+/// Moves all later allocations to addresses that depend on `seed`, for as long as the blocks are kept.
+///
+/// How a table lies across cache lines changes a solver's speed. The system randomizes only whole
+/// pages, so the rest of an address follows from what the program allocated at its start, down to
+/// the length of its own path. That would be the same bias in every process.
+pub(crate) fn scatter_the_heap(seed: u64) -> Vec<Vec<u8>> {
+    let rng = &mut Rng::new(seed, "heap", 0);
+    (0..512).map(|_| black_box(Vec::with_capacity(1 + rng.below(1024) as usize))).collect()
 }

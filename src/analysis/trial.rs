@@ -43,6 +43,11 @@ impl Trial {
         self.suspicion.is_some()
     }
 
+    /// Now or earlier.
+    pub fn was_suspected(&self) -> bool {
+        self.is_suspect() || self.acquittals > 0
+    }
+
     pub fn verdict(&self) -> Change {
         self.verdict.unwrap_or(Change::Unsure)
     }

@@ -51,7 +51,7 @@ pub(crate) fn run(
     for _ in 0..trials {
         let (started, mut samples) = (Instant::now(), Vec::new());
         while started.elapsed() < options.budget {
-            let launches = options.launches(0, true);
+            let launches = options.launches(samples.len(), true);
             let mut pair = Pair::new(&launches, options.batch_limit());
             pair.load(course);
             let turn = match turn {

@@ -145,12 +145,7 @@ impl Gate<'_> {
 
 /// Says how, if the new counts are of a higher class than the old ones can be.
 fn worse_growth(points: &[Vec<Point>; 2], metric: Metric) -> Option<String> {
-    let [old, new] = points.each_ref().map(|points| {
-        points
-            .iter()
-            .filter_map(|point| Some((point.size as f64, point.value(metric)?)))
-            .collect::<Vec<_>>()
-    });
+    let [old, new] = points.each_ref().map(|points| Point::values(points, metric));
     if old == new {
         return None;
     }

@@ -70,7 +70,8 @@ impl Options<'_> {
         let (Builds { old, new, .. }, core) =
             (self.builds, Launch::current_core().filter(|_| is_timed));
         [&old[round % old.len()], &new[(round + round / old.len()) % new.len()]].map(|program| {
-            Launch { program: program.clone(), core, ..self.settings.launch.clone() }
+            let heap_seed = Some(round as u64);
+            Launch { program: program.clone(), core, heap_seed, ..self.settings.launch.clone() }
         })
     }
 
@@ -110,11 +111,15 @@ pub(crate) fn run(
         let is_old = |name: &String| {
             offers.iter().any(|offer| offer.name == problem.name && offer.solvers.contains(name))
         };
-        let shared: Vec<&SolverEntry> = solvers
+        let (shared, unvetted): (Vec<&SolverEntry>, Vec<_>) = solvers
             .iter()
-            .copied()
-            .filter(|solver| is_old(&solver.name) && check.passed(&solver.name))
-            .collect();
+            .filter(|solver| is_old(&solver.name))
+            .partition(|solver| check.passed(&solver.name));
+        gate.result.skipped.extend(
+            unvetted.iter().map(|solver| {
+                format!("{}/{}: it did not pass the check", problem.name, solver.name)
+            }),
+        );
         gate.result.checks.push(check);
         if !shared.is_empty() {
             bouts.extend(gate.prepare(

@@ -61,7 +61,7 @@ impl Gate<'_> {
             let suspects = bouts
                 .iter()
                 .flat_map(|bout| &bout.rows)
-                .filter(|row| row.trial.is_suspect())
+                .filter(|row| row.trial.was_suspected())
                 .count();
             for Bout { course, rows } in &mut bouts {
                 pair.load(course);

@@ -143,6 +143,11 @@ impl Counts {
 }
 
 impl Point {
+    /// Pairs of size and value.
+    pub fn values(points: &[Self], metric: Metric) -> Vec<(f64, f64)> {
+        points.iter().filter_map(|point| Some((point.size as f64, point.value(metric)?))).collect()
+    }
+
     pub fn value(&self, metric: Metric) -> Option<f64> {
         let Counts { states, frontier, heap, allocations } = self.counts;
         let number = |count: Option<u64>| count.map(|count| count as f64);
@@ -161,12 +166,8 @@ impl Point {
 }
 
 impl Series {
-    /// Pairs of size and value.
     pub fn values(&self, metric: Metric) -> Vec<(f64, f64)> {
-        self.points
-            .iter()
-            .filter_map(|point| Some((point.size as f64, point.value(metric)?)))
-            .collect()
+        Point::values(&self.points, metric)
     }
 }
 

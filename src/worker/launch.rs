@@ -8,6 +8,7 @@ use std::{
 
 use serde_json::{Map, Value};
 
+use super::protocol::HEAP_SEED;
 use crate::{
     error::{Error, Result},
     json::Json,
@@ -21,6 +22,8 @@ pub(crate) struct Launch {
     pub memory_mib: u64,
     /// The one core that it may run on.
     pub core: Option<usize>,
+    /// How its heap is scattered. With `None`, each process chooses for itself.
+    pub heap_seed: Option<u64>,
     /// `None` for a build of solverlab, which is given a subcommand.
     pub arguments: Option<Vec<OsString>>,
     pub guests: Vec<Guest>,
@@ -61,7 +64,14 @@ impl Launch {
     /// This very executable, so that a worker has the same registry as the harness.
     pub fn ourselves(memory_mib: u64) -> Result<Self> {
         let program = std::env::current_exe().map_err(Error::io("find this executable".into()))?;
-        Ok(Self { program, memory_mib, core: None, arguments: None, guests: Vec::new() })
+        Ok(Self {
+            program,
+            memory_mib,
+            core: None,
+            heap_seed: None,
+            arguments: None,
+            guests: Vec::new(),
+        })
     }
 
     /// Another program under the same limits. `words` is not empty.
@@ -93,7 +103,8 @@ impl Launch {
         let mut command = Command::new(&self.program);
         command
             .args(self.arguments.clone().unwrap_or_else(|| vec![subcommand.into()]))
-            .env("RUST_BACKTRACE", "0");
+            .env("RUST_BACKTRACE", "0")
+            .envs(self.heap_seed.map(|seed| (HEAP_SEED, seed.to_string())));
         #[cfg(unix)]
         unix::confine(&mut command, self.memory_mib.saturating_mul(1 << 20), self.core);
         tie_to_parent(&mut command);

@@ -11,6 +11,9 @@ pub(super) const VERSION: u32 = 1;
 /// What every reply begins with. Any other output is a solver's own, and is ignored.
 pub(super) const MARKER: &str = "@solverlab ";
 
+/// The environment variable that gives two workers the same scattering of their heaps.
+pub(super) const HEAP_SEED: &str = "SOLVERLAB_HEAP_SEED";
+
 /// One line of JSON on the worker's standard input.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

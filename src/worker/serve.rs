@@ -1,14 +1,16 @@
 //! The worker's side: runs the solvers of a registry on request.
 
 use std::{
+    env,
     io::{self, BufRead, Write},
     panic::{self, AssertUnwindSafe},
+    process,
     sync::Mutex,
 };
 
 use serde::Serialize;
 
-use super::protocol::{Greeting, MARKER, Offer, Reply, Request, VERSION};
+use super::protocol::{Greeting, HEAP_SEED, MARKER, Offer, Reply, Request, VERSION};
 use crate::{
     json,
     registry::{Case, ProblemEntry, Registry},
@@ -20,6 +22,8 @@ static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 /// Answers requests until standard input ends.
 pub(crate) fn serve(registry: &Registry) -> io::Result<()> {
     timing::steady_the_allocator();
+    let seed = env::var(HEAP_SEED).ok().and_then(|seed| seed.parse().ok());
+    let _padding = timing::scatter_the_heap(seed.unwrap_or(process::id().into()));
     panic::set_hook(Box::new(|info| {
         if let Ok(mut last) = LAST_PANIC.lock() {
             *last = info.to_string().replace('\n', " ");
