@@ -20,7 +20,7 @@ CLONE = lab.SCRATCH / "clone"
 VICTIM = "src/problems/robot/solvers/dp.rs"
 SOLVE = "    fn solve(&self, robot: &Robot, probe: &mut impl Probe) -> u128 {\n"
 ROW = ["--solver", "dp", "--workload", "judge-max"]
-# Edits that only move code: each puts a function that is never run into one of these files.
+# Edits that only move code. Each of these files gets a function that is never run.
 PADDED = [
     "lock/solvers/array_bfs.rs",
     "robot/solvers/bfs.rs",
@@ -30,9 +30,17 @@ PADDED = [
     "lock/solvers/wheels.rs",
     "robot/solvers/dp.rs",
     "lock/shape.rs",
-    "lock/solvers/marks.rs",
-    "robot/solvers/grid.rs",
 ]
+# These move data, and what is allocated at the start.
+REARRANGED = {
+    "a longer description": (VICTIM, '"a table: ', '"a table, filled row by row from the corner: '),
+    "two solvers swapped in the registry": (
+        "src/problems/lock/solvers/mod.rs",
+        "array_bfs::ArrayBfs)\n            .solver(bitset_bfs::BitsetBfs)",
+        "bitset_bfs::BitsetBfs)\n            .solver(array_bfs::ArrayBfs)",
+    ),
+}
+NEW_BUILD = CLONE / "target" / "solverlab-compare" / "new" / "layout-1"
 
 
 def in_clone(*args: str) -> subprocess.CompletedProcess[str]:
@@ -43,6 +51,8 @@ def compare(*flags: str) -> Any:
     done = in_clone(str(lab.SOLVERLAB), "compare", "--json", *flags)
     if done.returncode not in (0, 1):
         raise SystemExit(done.stderr)
+    with (lab.SCRATCH / "gate.jsonl").open("a") as log:
+        print(json.dumps(json.loads(done.stdout)), file=log)
     return json.loads(done.stdout)
 
 
@@ -87,8 +97,7 @@ def criterion(action: str) -> str:
         "measuring": {"secs": 8, "nanos": 0},
         "baseline": {action: "before"},
     }
-    program = CLONE / "target" / "solverlab-compare" / "new" / "layout-1"
-    printed = in_clone(str(program), "criterion-job", json.dumps(job)).stdout
+    printed = in_clone(str(NEW_BUILD), "criterion-job", json.dumps(job)).stdout
     assert "time:" in printed, printed
     return "slower" if "regressed" in printed else "faster" if "improved" in printed else "same"
 
@@ -126,10 +135,8 @@ def full_run(name: str) -> None:
         for row in result["rows"]
         if row["verdict"] in ("slower", "faster")
     ]
-    counts = len(result["counts"])
-    print(
-        f"| {name} | {time.monotonic() - start:.0f} s | {dict(verdicts)} | {flagged} | {counts} |"
-    )
+    cells = [name, f"{time.monotonic() - start:.0f} s", dict(verdicts), flagged, result["counts"]]
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
 def moved(runs: int) -> None:
@@ -138,6 +145,10 @@ def moved(runs: int) -> None:
         padding = f"\n#[used]\nstatic KEPT: fn() = || {{ {body} }};\n\nuse "
         with edited(f"src/problems/{path}", "\nuse ", padding):
             full_run(f"padding in {path}")
+            assert b"KEPT" in NEW_BUILD.read_bytes(), "the linker dropped the padding"
+    for name, edit in list(REARRANGED.items())[: max(0, runs - len(PADDED))]:
+        with edited(*edit):
+            full_run(name)
 
 
 def slower(runs: int) -> None:
@@ -149,15 +160,15 @@ def slower(runs: int) -> None:
 def exact(runs: int) -> None:
     with edited(VICTIM, "<= k)", "< k)"):
         caught = [compare(*ROW)["checks"][0]["failures"] != [] for _ in range(runs)]
-        print(f"A wrong answer was caught in {sum(caught)} of {runs}.")
+        print(f"A wrong answer was caught in {sum(caught)} of {runs}.", flush=True)
     with edited(VICTIM, "(rows as usize + 1) * width", "2 * (rows as usize + 1) * width"):
         counts = [compare(*ROW, "--budget", "0.1")["counts"] for _ in range(runs)]
         caught = [any(row["verdict"] == "slower" for row in rows) for rows in counts]
-        print(f"A doubled heap was caught in {sum(caught)} of {runs}.")
+        print(f"A doubled heap was caught in {sum(caught)} of {runs}.", flush=True)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (single, moved, slower, exact)}
+    parts = {part.__name__: part for part in (moved, slower, single, exact)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=list(parts))
     parser.add_argument("--runs", type=int, default=20, help="at most this many of each kind")

@@ -24,9 +24,9 @@ use crate::{
 };
 
 const BATCH: usize = 16;
-/// Even over shuffled layouts, two builds of the same solver can differ in every sample. So `slower`
-/// and `faster` need this margin beyond the threshold, and a wider one where there are few layouts.
-const ALLOWANCE: f64 = 0.02;
+/// The layouts are few and are used again and again, so more samples cannot average out all of their
+/// luck. `slower` and `faster` need this margin beyond the threshold, or the wider one below.
+const ALLOWANCE: f64 = 0.01;
 const ENOUGH_LAYOUTS: usize = 4;
 const LAYOUT_ALLOWANCE: f64 = 0.05;
 
