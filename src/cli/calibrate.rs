@@ -55,7 +55,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let options = Options {
         builds,
         threshold: args.threshold,
-        budget: args.budget,
+        budget: Some(args.budget),
         seed: args.run.seed,
         settings,
     };

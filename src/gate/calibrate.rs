@@ -1,6 +1,6 @@
 //! What can this machine resolve? Runs the timed gate with the same executable on both sides.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -50,7 +50,7 @@ pub(crate) fn run(
     let mut recorded = Vec::new();
     for _ in 0..trials {
         let (started, mut samples) = (Instant::now(), Vec::new());
-        while started.elapsed() < options.budget {
+        while started.elapsed() < options.budget_after(Duration::ZERO) {
             let launches = options.launches(samples.len(), true);
             let mut pair = Pair::new(&launches, options.batch_limit());
             pair.load(course);

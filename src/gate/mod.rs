@@ -5,7 +5,7 @@ mod counts;
 mod pair;
 mod times;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pair::{Pair, Setback, Side};
 use times::{Bout, Row};
@@ -33,8 +33,8 @@ const LAYOUT_ALLOWANCE: f64 = 0.05;
 pub(crate) struct Options<'a> {
     pub builds: &'a Builds,
     pub threshold: f64,
-    /// The time for sampling.
-    pub budget: Duration,
+    /// The time for sampling. With `None` it depends on how long checking and counting took.
+    pub budget: Option<Duration>,
     pub seed: u64,
     pub settings: &'a Settings,
 }
@@ -75,6 +75,12 @@ impl Options<'_> {
         })
     }
 
+    /// By default a comparison ends within 80 s, unless that leaves too little to be of use.
+    fn budget_after(&self, spent: Duration) -> Duration {
+        let [whole, least, most] = [80, 25, 50].map(Duration::from_secs);
+        self.budget.unwrap_or(whole.saturating_sub(spent).clamp(least, most))
+    }
+
     fn batch_limit(&self) -> Duration {
         self.settings.limit.saturating_mul(BATCH as u32)
     }
@@ -90,6 +96,7 @@ pub(crate) fn run(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Comparison> {
+    let started = Instant::now();
     let (baseline, threshold) = (options.builds.baseline.clone(), options.threshold);
     let result =
         Comparison { baseline, threshold, layouts: options.layouts(), ..Comparison::default() };
@@ -129,7 +136,7 @@ pub(crate) fn run(
             )?);
         }
     }
-    gate.compare_times(bouts)?;
+    gate.compare_times(bouts, options.budget_after(started.elapsed()))?;
 
     if gate.result.rows.is_empty() && !gate.result.has_regression() {
         let reasons =

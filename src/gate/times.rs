@@ -3,7 +3,7 @@
 //! Each round starts a fresh pair of processes, from two other code layouts, and takes one sample
 //! of every row that is still open. So the time goes to the rows that need it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Gate, pair::Pair};
 use crate::{
@@ -38,9 +38,8 @@ impl<'a> Row<'a> {
 }
 
 impl Gate<'_> {
-    pub(super) fn compare_times(&mut self, mut bouts: Vec<Bout>) -> Result<()> {
+    pub(super) fn compare_times(&mut self, mut bouts: Vec<Bout>, budget: Duration) -> Result<()> {
         let (started, standard) = (Instant::now(), self.options.standard());
-        let budget = self.options.budget;
         let wants_sample = |row: &Row| {
             let share = if row.trial.is_suspect() { 1.0 } else { SCREENING };
             !row.is_dropped && row.trial.is_open() && started.elapsed() < budget.mul_f64(share)
