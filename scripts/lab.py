@@ -39,10 +39,13 @@ def repeated(flag: str, values: Iterable[str]) -> list[str]:
     return [word for value in values for word in (flag, value)]
 
 
+def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join("| " + " | ".join(map(str, cells)) + " |\n" for cells in lines)
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for cells in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, cells)) + " |")
-    print(flush=True)
+    print(markdown(header, rows), flush=True)
 
 
 def three_digits(value: float) -> str:

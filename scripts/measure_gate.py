@@ -122,7 +122,9 @@ def single(runs: int) -> None:
         busy.kill()
     for percent, threshold in [(10, "3"), (5, "1"), (2, "1")]:
         with edited(VICTIM, SOLVE, slowed_by(percent)):
-            scenario(f"{percent}% more solves, threshold {threshold}", runs, "--threshold", threshold)
+            scenario(
+                f"{percent}% more solves, threshold {threshold}", runs, "--threshold", threshold
+            )
 
 
 def full_run(name: str) -> None:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the tuned solvers against their peers. Each ratio comes from within one race."""
+"""Measures the tuned solvers on the heavy workloads. Each ratio comes from within one race."""
 
 import resource
 import statistics
@@ -63,16 +63,13 @@ def nine_wheels() -> None:
 def main() -> None:
     lab.build("--bins", "--example", "floor")
     nine_wheels()
-    against_peers(KINDS)
     against_peers([f"{kind}-6" for kind in KINDS], "--heats", "6")
     against_floor([f"{kind}-6" for kind in KINDS])
     one_thread = ["env", "RAYON_NUM_THREADS=1", str(lab.SOLVERLAB)]
     lab.table(
         ["workload", "slow", "fast", "slow µs", "fast µs", "ratio"],
         [
-            gain("lock", "farthest", "array-bfs", "bitset-bfs"),
             gain("lock", "farthest-7", "array-bfs", "bitset-bfs", "--heats", "6"),
-            gain("robot", "judge-max", "dp", "digit-dp"),
             gain("robot", "large", "dp", "digit-dp"),
             gain("robot", "large-open", "dp", "bitset-dp"),
         ],

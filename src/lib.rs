@@ -15,12 +15,16 @@
 //! }
 //! ```
 
-// Each group of modules imports only from those below it.
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+
+// Modules import from their own group and from those below it, never from above or in a circle.
 mod cli;
 
 mod gate;
 mod pipeline;
 
+mod explain;
 mod report;
 
 mod check;
@@ -37,6 +41,7 @@ mod registry;
 mod analysis;
 mod counting;
 mod timing;
+mod trace;
 
 mod record;
 
@@ -52,6 +57,6 @@ pub mod problems;
 
 pub use cli::main;
 pub use counting::CountingAllocator;
-pub use problem::{Axis, Family, Field, Law, Problem, Rng, Size, Workload};
+pub use problem::{Axis, Family, Field, Law, Picture, Problem, Rng, Size, Tone, Workload};
 pub use registry::{Registry, Solvers};
 pub use solver::{Claim, Class, Metric, NoProbe, Probe, Solver};

@@ -6,7 +6,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Result};
 
-const MOST_BYTES: u64 = 256 << 20;
+const MOST_BYTES: u64 = 64 << 20;
+const MOST_NESTING: usize = 64;
 
 /// A text with `\n` line ends, and what to call it in messages.
 pub(crate) struct Text {
@@ -24,9 +25,40 @@ impl Text {
     pub fn uncommented(&self) -> Self {
         let is_comment =
             |line: &str| ["```", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
-        let lines: Vec<&str> =
-            self.content.lines().map(|line| if is_comment(line) { "" } else { line }).collect();
-        Self { origin: self.origin.clone(), content: lines.join("\n") }
+        let lines = self.content.split_inclusive('\n');
+        let content =
+            lines.map(|line| if is_comment(line) { "\n" } else { line }).collect::<String>();
+        Self { origin: self.origin.clone(), content: content.trim_end().into() }
+    }
+
+    /// A lower limit, for a `kind` of text that takes many times its size to read.
+    pub fn limit_size(&self, most_mib: usize, kind: &str) -> Result<()> {
+        if self.content.len() > most_mib << 20 {
+            let cause = format!("it is larger than the limit of {most_mib} MiB for {kind}");
+            return Err(Error::in_file(&self.origin, cause));
+        }
+        Ok(())
+    }
+
+    /// Refuses JSON whose brackets nest too deep, even under a key that is ignored.
+    pub fn limit_nesting(&self) -> Result<()> {
+        let (mut depth, mut line, mut is_quoted) = (0_usize, 1, false);
+        let mut bytes = self.content.bytes();
+        while let Some(byte) = bytes.next() {
+            match (byte, is_quoted) {
+                (b'\n', _) => (line, is_quoted) = (line + 1, false),
+                (b'"', _) => is_quoted = !is_quoted,
+                (b'\\', true) => drop(bytes.next()),
+                (b'[' | b'{', false) => depth += 1,
+                (b']' | b'}', false) => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            if depth > MOST_NESTING {
+                let cause = format!("brackets nest deeper than the limit of {MOST_NESTING}");
+                return Err(Error::at_line(&self.origin, line, cause));
+            }
+        }
+        Ok(())
     }
 
     /// Reads a file, or standard input for `-`.
@@ -38,12 +70,12 @@ impl Text {
         Self::decode(&path.display().to_string(), file)
     }
 
-    fn decode(origin: &str, source: impl Read) -> Result<Self> {
+    pub fn decode(origin: &str, source: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         let read = source.take(MOST_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(Error::io(format!("read {origin}")))?;
         if bytes.len() as u64 > MOST_BYTES {
-            return Err(Error::in_file(origin, "it is larger than the limit of 256 MiB"));
+            return Err(Error::in_file(origin, "it is larger than the limit of 64 MiB"));
         }
 
         let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {

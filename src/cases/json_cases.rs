@@ -22,30 +22,23 @@ pub(super) fn looks_like(content: &str) -> bool {
     is_object || (inner.trim_end() == "]" && inner != content)
 }
 
-pub(super) fn drafts(text: &Text) -> Result<Vec<Draft>> {
+/// Hands over each case as it is read, so that the first bad one ends the reading.
+pub(super) fn each_draft(text: &Text, mut admit: impl FnMut(Draft) -> Result<()>) -> Result<()> {
     #[derive(Deserialize)]
     struct Answer {
         expected: Option<Box<RawValue>>,
     }
 
+    text.limit_nesting()?;
     let content = text.content.as_str();
     let malformed = |error: serde_json::Error| {
         let cause = format!("not valid JSON at column {}: {}", error.column(), json::cause(&error));
         Error::at_line(&text.origin, error.line(), cause)
     };
-    let mut values = Vec::new();
-    for value in serde_json::Deserializer::from_str(content).into_iter::<&RawValue>() {
-        let value = value.map_err(malformed)?;
-        if value.get().starts_with('[') {
-            values.extend(serde_json::from_str::<Vec<&RawValue>>(value.get()).map_err(malformed)?);
-        } else {
-            values.push(value);
-        }
-    }
-
     let (mut line, mut counted) = (1, 0);
-    let drafts = values.into_iter().map(RawValue::get).map(|object| {
+    let mut draft = |value: &RawValue| {
         // Each value is a slice of `content`, so its address gives its position.
+        let object = value.get();
         let offset = object.as_ptr().addr() - content.as_ptr().addr();
         line += content[counted..offset].matches('\n').count();
         counted = offset;
@@ -54,7 +47,20 @@ pub(super) fn drafts(text: &Text) -> Result<Vec<Draft>> {
             return Err(fault(format!("a case must be a JSON object, not {}", excerpt(object))));
         }
         let Answer { expected } = json::parse(object).map_err(fault)?;
-        Ok(Draft { line, instance: object.into(), expected: expected.map(|raw| raw.get().into()) })
-    });
-    drafts.collect()
+        admit(Draft {
+            line,
+            instance: object.into(),
+            expected: expected.map(|raw| raw.get().into()),
+        })
+    };
+    for value in serde_json::Deserializer::from_str(content).into_iter::<&RawValue>() {
+        let value = value.map_err(malformed)?;
+        if value.get().starts_with('[') {
+            let values: Vec<&RawValue> = serde_json::from_str(value.get()).map_err(malformed)?;
+            values.into_iter().try_for_each(&mut draft)?;
+        } else {
+            draft(value)?;
+        }
+    }
+    Ok(())
 }

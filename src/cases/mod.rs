@@ -38,24 +38,39 @@ struct Draft {
 
 /// Reads every case of `text`. `order` names the keys that bare values stand for.
 pub(crate) fn read(problem: &ProblemEntry, text: &Text, order: Option<&str>) -> Result<Reading> {
-    let bare = text.uncommented();
-    let (drafts, note) = if json_cases::looks_like(&bare.content) || problem.fields.is_empty() {
-        (json_cases::drafts(&bare)?, None)
-    } else {
-        pasted::drafts(text, problem.fields, order)?
-    };
-    if drafts.is_empty() {
-        return Err(Error::in_file(&text.origin, "it holds no case"));
-    }
-
-    let validate = |draft: Draft| {
+    let mut cases = Vec::new();
+    let mut admit = |draft: Draft| {
         let fault = |cause: String| Error::at_line(&text.origin, draft.line, cause);
         let case = (problem.parse_case)(&draft.instance).map_err(fault)?;
         let expected = draft.expected.as_deref().map(problem.parse_answer).transpose();
         let expected = expected.map_err(|cause| fault(format!("expected answer: {cause}")))?;
-        Ok(TestCase { case, expected, origin: format!("{}, line {}", text.origin, draft.line) })
+        cases.push(TestCase {
+            case,
+            expected,
+            origin: format!("{}, line {}", text.origin, draft.line),
+        });
+        Ok(())
     };
-    Ok(Reading { cases: drafts.into_iter().map(validate).collect::<Result<_>>()?, note })
+    let bare = text.uncommented();
+    let note = if json_cases::looks_like(&bare.content) || problem.fields.is_empty() {
+        json_cases::each_draft(&bare, admit)?;
+        None
+    } else {
+        text.limit_size(16, "pasted text. Write the cases as JSON")?;
+        let (drafts, note) = pasted::drafts(text, problem.fields, order)?;
+        drafts.into_iter().try_for_each(&mut admit)?;
+        note
+    };
+    if cases.is_empty() {
+        return Err(Error::in_file(&text.origin, "it holds no case"));
+    }
+    Ok(Reading { cases, note })
+}
+
+/// The instances that the report draws.
+pub(crate) fn examples(problem: &ProblemEntry) -> Vec<TestCase> {
+    let examples = (problem.examples)().into_iter();
+    examples.map(|(title, case)| TestCase { case, expected: None, origin: title.into() }).collect()
 }
 
 /// One line of a cases file.

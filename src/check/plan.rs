@@ -27,7 +27,7 @@ pub(crate) struct Shard {
 }
 
 impl<'a> Plan<'a> {
-    /// The edge cases, every tiny instance, then `random` more.
+    /// The edge cases, every tiny instance, the examples, then `random` more.
     pub fn generated(problem: &'a ProblemEntry, seed: u64, random: u64) -> Self {
         let numbered = |kind: &'static str, cases: Vec<Case>| {
             cases.into_iter().enumerate().map(move |(index, case)| TestCase {
@@ -37,7 +37,11 @@ impl<'a> Plan<'a> {
             })
         };
         let fixed = numbered("edge", (problem.edge_cases)())
-            .chain(numbered("tiny", (problem.tiny_cases)()));
+            .chain(numbered("tiny", (problem.tiny_cases)()))
+            .chain(numbered(
+                "example",
+                (problem.examples)().into_iter().map(|(_, case)| case).collect(),
+            ));
         Self { random, seed, ..Self::given(problem, fixed.collect()) }
     }
 
@@ -145,7 +149,9 @@ mod tests {
     fn the_cases_of_a_seed_are_pinned() {
         let registry = problems::registry();
         let fingerprint = |name| {
-            let plan = Plan::generated(registry.find(name).unwrap(), 1, 200);
+            let mut plan = Plan::generated(registry.find(name).unwrap(), 1, 200);
+            // Examples belong to no seed, and are chosen for their looks.
+            plan.fixed.retain(|test| !test.origin.starts_with("example"));
             Rng::fingerprint(&inputs(&plan).concat())
         };
         assert_eq!(

@@ -95,6 +95,12 @@ fn summary(problem: &ProblemRecord) -> Vec<Block> {
             .iter()
             .flat_map(|sweep| report::check::findings(&sweep.failures, &sweep.disputes)),
     );
+    let failed = problem.pictures.iter().filter(|picture| picture.has_findings());
+    blocks.extend(
+        failed.flat_map(|picture| {
+            [Block::heading(2, &picture.title), report::picture::table(picture)]
+        }),
+    );
     blocks.extend(report::growth::claims_summary(&problem.sweeps).map(Block::Paragraph));
     blocks
 }

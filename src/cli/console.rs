@@ -1,6 +1,7 @@
 //! Results to standard output; progress and notes to standard error.
 
 use std::{
+    env,
     io::{self, IsTerminal, Write},
     sync::Mutex,
 };
@@ -38,6 +39,13 @@ impl Console {
 
     pub fn json(&self, value: &impl Serialize) -> Result<()> {
         self.print(&(serde_json::to_string_pretty(value).expect("results are plain data") + "\n"))
+    }
+
+    pub fn shows_colour(&self) -> bool {
+        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        io::stdout().is_terminal()
+            && !is_refused
+            && env::var("TERM").is_ok_and(|term| term != "dumb")
     }
 
     pub fn error(&self, message: &str) {

@@ -5,10 +5,12 @@ mod calibrate;
 mod check;
 mod compare;
 mod console;
+mod explain;
 mod fit;
 mod invocation;
 mod list;
 mod race;
+mod report;
 mod scale;
 mod shared_flags;
 mod solve;
@@ -54,6 +56,10 @@ enum Command {
     Compare(compare::Args),
     /// Find out how small a slowdown `compare` can catch on this machine
     Calibrate(calibrate::Args),
+    /// Draw one instance, and how each solver searches it
+    Explain(explain::Args),
+    /// Write a report again from its results.json, without measuring
+    Report(report::Args),
     /// Print the answer to each case
     Solve(solve::Args),
     /// Show the problems with their solvers, workloads and axes
@@ -125,6 +131,8 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Fit(args) => fit::run(&args, context),
         Command::Compare(args) => compare::run(&args, context),
         Command::Calibrate(args) => calibrate::run(&args, context),
+        Command::Explain(args) => explain::run(&args, context),
+        Command::Report(args) => report::run(&args, context),
         Command::Solve(args) => solve::run(&args, context),
         Command::List(args) => list::run(&args, context),
         Command::Worker => {

@@ -1,6 +1,7 @@
 //! The flags that several commands have.
 
 use std::{
+    io::{self, IsTerminal},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -77,6 +78,21 @@ pub(super) fn default_settings(memory: u64, context: &Context) -> Result<Setting
             out: PathBuf::new(),
         },
     })
+}
+
+/// One word is a file if it is one, or if it could not be a case.
+pub(super) fn file_or_text(words: &[String], context: &Context) -> Result<Text> {
+    let could_be_a_case =
+        |word: &str| word.contains(|c: char| c.is_whitespace() || "=:,[{＝：，".contains(c));
+    match words {
+        [word] if Path::new(word).exists() || !could_be_a_case(word) => {
+            if word == "-" && io::stdin().is_terminal() {
+                context.console.note("paste a case, then press Ctrl-D");
+            }
+            Text::read(Path::new(word))
+        }
+        _ => Ok(Text::new("the argument", &words.join(" "))),
+    }
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -1,16 +1,12 @@
 //! `solve`
 
-use std::{
-    io::{self, IsTerminal},
-    path::Path,
-    time::Duration,
-};
+use std::time::Duration;
 
 use clap::value_parser;
 
 use super::{
     Context, Found,
-    shared_flags::{DEFAULT_MEMORY, OrderFlag, default_settings},
+    shared_flags::{DEFAULT_MEMORY, OrderFlag, default_settings, file_or_text},
     source_flags::SourceFlags,
 };
 use crate::{
@@ -18,7 +14,6 @@ use crate::{
     error::{Error, Result},
     progress::Progress,
     registry::{ProblemEntry, Role, SolverEntry},
-    text_file::Text,
     worker::{Stop, Task, Worker},
 };
 
@@ -64,7 +59,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     if let Some(wrong) = named.filter(|solver| solver.role == Role::KnownWrong) {
         context.console.note(&format!("{} is known to be wrong", wrong.name));
     }
-    let cases = args.order.read(problem, &text(&args.input, context)?, context)?;
+    let cases = args.order.read(problem, &file_or_text(&args.input, context)?, context)?;
     // Every case is vetted first, so that bad input prints no answers at all.
     let solvers =
         cases.iter().map(|test| choose(problem, named, test)).collect::<Result<Vec<_>>>()?;
@@ -97,21 +92,6 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         }
     }
     Ok(Found::Nothing)
-}
-
-/// One word is a file if it is one, or if it could not be a case.
-fn text(words: &[String], context: &Context) -> Result<Text> {
-    let could_be_a_case =
-        |word: &str| word.contains(|c: char| c.is_whitespace() || "=:,[{＝：，".contains(c));
-    match words {
-        [word] if Path::new(word).exists() || !could_be_a_case(word) => {
-            if word == "-" && io::stdin().is_terminal() {
-                context.console.note("paste a case, then press Ctrl-D");
-            }
-            Text::read(Path::new(word))
-        }
-        _ => Ok(Text::new("the argument", &words.join(" "))),
-    }
 }
 
 fn choose<'a>(

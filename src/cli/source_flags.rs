@@ -1,6 +1,9 @@
 //! The flags that bring in solvers from outside the registry.
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use super::{Context, shared_flags::OrderFlag};
 use crate::{
@@ -8,7 +11,7 @@ use crate::{
     error::{Error, Result},
     registry::{ProblemEntry, SolverEntry},
     sources::{self, Hints},
-    worker::{Guest, Worker},
+    worker::{Guest, Launch, Worker},
 };
 
 #[derive(clap::Args)]
@@ -27,6 +30,14 @@ pub(super) struct SourceFlags {
     commands: Vec<String>,
 }
 
+struct Applicant {
+    guest: Guest,
+    /// What to call it if its name is taken.
+    longer_name: String,
+    /// The flags that bring it in again.
+    flags: Vec<String>,
+}
+
 impl SourceFlags {
     pub fn has_sources(&self) -> bool {
         !self.sources.is_empty()
@@ -41,83 +52,74 @@ impl SourceFlags {
         context: &Context,
     ) -> Result<Vec<SolverEntry>> {
         settings.judge_limits = self.has_sources() && !self.beyond_judge;
-        let (host, hints) = (
-            settings.launch.clone(),
-            Hints { entry: self.entry.as_deref(), order: order.order.as_deref() },
-        );
-        let mut entries: Vec<SolverEntry> = Vec::new();
-        let mut admit =
-            |names: [String; 2], guest: &dyn Fn(String) -> Guest, flags: Vec<String>| {
-                let is_free = |name: &String| {
-                    problem.solvers.iter().chain(&entries).all(|solver| solver.name != *name)
-                };
-                let name = names
-                    .iter()
-                    .find(|name| is_free(name))
-                    .ok_or_else(|| Error::Usage(format!("{} is given twice", names[1])))?;
-                settings.launch.guests.push(guest(name.clone()));
-                settings.replays.guests.push((name.clone(), flags));
-                entries.push(SolverEntry::elsewhere(name));
-                Ok::<(), Error>(())
-            };
-
+        let (host, mut applicants) = (&settings.launch, Vec::new());
         for path in &self.sources {
-            let words = sources::prepare(
-                problem,
-                path,
-                hints,
-                &host.target_folder().join("solverlab-sources"),
-                context.console,
-            )?;
-            let given = [("source", path.to_str()), ("entry", hints.entry), ("order", hints.order)];
-            let flags =
-                given.iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", (*value)?)));
-            let flags = flags.chain(self.beyond_judge.then(|| "--beyond-judge".into())).collect();
-            let names = [
-                path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-                path.display().to_string(),
-            ];
-            // Drivers serve one solver, and read no escapes.
-            admit(
-                names,
-                &|name| Guest {
-                    name,
-                    own_name: "solution".into(),
-                    launch: host.running(&words),
-                    fields: Some(problem.fields),
-                },
-                flags,
-            )?;
+            applicants.push(self.source(path, problem, order, host, context)?);
         }
         for command in &self.commands {
-            let words = shlex::split(command).filter(|words| !words.is_empty());
-            let words = words.ok_or_else(|| {
-                Error::Usage(format!("--command `{command}` is empty or has an open quote"))
-            })?;
-            let launch = host.running(&words.into_iter().map(OsString::from).collect::<Vec<_>>());
-            let offer = Worker::new(&launch)
-                .offers()?
-                .into_iter()
-                .find(|offer| offer.name == problem.name && !offer.solvers.is_empty());
-            for own_name in offer
-                .ok_or_else(|| {
-                    Error::Usage(format!("`{command}` offers no solver for {}", problem.name))
-                })?
-                .solvers
-            {
-                let guest = |name| Guest {
-                    name,
-                    own_name: own_name.clone(),
-                    launch: launch.clone(),
-                    fields: None,
-                };
-                admit(
-                    [own_name.clone(), format!("{own_name} ({command})")],
-                    &guest,
-                    vec![format!("--command={command}")],
-                )?;
+            applicants.extend(offered_by(command, problem, host)?);
+        }
+
+        let mut entries: Vec<SolverEntry> = Vec::new();
+        for Applicant { mut guest, longer_name, flags } in applicants {
+            let is_taken = |name: &str| {
+                problem.solvers.iter().chain(&entries).any(|solver| solver.name == name)
+            };
+            if is_taken(&guest.name) {
+                guest.name = longer_name;
             }
+            if is_taken(&guest.name) {
+                return Err(Error::Usage(format!("{} is given twice", guest.name)));
+            }
+            entries.push(SolverEntry::elsewhere(&guest.name));
+            settings.replays.guests.push((guest.name.clone(), flags));
+            settings.launch.guests.push(guest);
         }
         Ok(entries)
     }
+
+    fn source(
+        &self,
+        path: &Path,
+        problem: &ProblemEntry,
+        order: &OrderFlag,
+        host: &Launch,
+        context: &Context,
+    ) -> Result<Applicant> {
+        let hints = Hints { entry: self.entry.as_deref(), order: order.order.as_deref() };
+        let cache = host.target_folder().join("solverlab-sources");
+        let words = sources::prepare(problem, path, hints, &cache, context.console)?;
+        let given = [("source", path.to_str()), ("entry", hints.entry), ("order", hints.order)];
+        let flags =
+            given.iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", (*value)?)));
+        Ok(Applicant {
+            guest: Guest {
+                name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                // Drivers serve one solver, and read no escapes.
+                own_name: "solution".into(),
+                launch: host.running(&words),
+                fields: Some(problem.fields),
+            },
+            longer_name: path.display().to_string(),
+            flags: flags.chain(self.beyond_judge.then(|| "--beyond-judge".into())).collect(),
+        })
+    }
+}
+
+fn offered_by(command: &str, problem: &ProblemEntry, host: &Launch) -> Result<Vec<Applicant>> {
+    let Some(words) = shlex::split(command).filter(|words| !words.is_empty()) else {
+        return Err(Error::Usage(format!("--command `{command}` is empty or has an open quote")));
+    };
+    let launch = host.running(&words.into_iter().map(OsString::from).collect::<Vec<_>>());
+    let mut offers = Worker::new(&launch).offers()?.into_iter();
+    let Some(offer) = offers.find(|offer| offer.name == problem.name && !offer.solvers.is_empty())
+    else {
+        return Err(Error::Usage(format!("`{command}` offers no solver for {}", problem.name)));
+    };
+    let applicants = offer.solvers.into_iter().map(|name| Applicant {
+        longer_name: format!("{name} ({command})"),
+        guest: Guest { own_name: name.clone(), name, launch: launch.clone(), fields: None },
+        flags: vec![format!("--command={command}")],
+    });
+    Ok(applicants.collect())
 }

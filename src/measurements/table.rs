@@ -18,7 +18,7 @@ const NAME_TITLES: [&str; 9] =
 
 struct Line {
     number: usize,
-    cells: Vec<String>,
+    cells: Box<[String]>,
 }
 
 impl Line {
@@ -56,6 +56,7 @@ struct Columns {
 
 pub(super) fn rows(text: &Text, hints: &Hints, notes: &mut Vec<String>) -> Result<Vec<Row>> {
     let fault = |line: &Line, cause: String| Error::at_line(&text.origin, line.number, cause);
+    text.limit_size(16, "a table")?;
     let (delimiter, lines) = split(&text.content);
     // Above the data stand any title rows, and last of all the header.
     let is_header = |line: &Line| line.numbers() == 0 && line.filled().count() >= 2;

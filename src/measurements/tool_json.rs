@@ -1,6 +1,6 @@
 //! The JSON of hyperfine (`--export-json`) and of Google Benchmark (`--benchmark_out`).
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -49,6 +49,7 @@ pub(super) fn rows(text: &Text, hints: &Hints, notes: &mut Vec<String>) -> Resul
     if text.content.trim_start().starts_with('[') {
         return Err(Error::in_file(&text.origin, NEITHER));
     }
+    text.limit_nesting()?;
     let export: Export = serde_json::from_str(&text.content)
         .map_err(|error| Error::at_line(&text.origin, error.line(), json::cause(&error)))?;
     let rows = match export {
@@ -89,14 +90,10 @@ fn choose_size<'a>(varying: &[&'a str], hint: Option<&'a str>) -> Result<Option<
 
 fn hyperfine(commands: &[Command], hint: Option<&str>) -> Result<Vec<Row>, String> {
     let Some(first) = commands.first() else { return Ok(Vec::new()) };
-    let values_of = |key: &str| {
-        commands
-            .iter()
-            .map(|command| command.parameters.get(key).map_or("", String::as_str))
-            .collect::<HashSet<_>>()
-    };
     let could_be_size = |key: &&str| {
-        values_of(key).len() > 1 && values_of(key).iter().all(|value| value.parse::<f64>().is_ok())
+        let mut values = commands.iter().map(|command| command.parameters.get(*key));
+        values.clone().all(|value| value.is_some_and(|value| value.parse::<f64>().is_ok()))
+            && values.any(|value| value != first.parameters.get(*key))
     };
     let varying: Vec<&str> =
         first.parameters.keys().map(String::as_str).filter(could_be_size).collect();
@@ -139,7 +136,8 @@ fn hyperfine(commands: &[Command], hint: Option<&str>) -> Result<Vec<Row>, Strin
 /// spelling that holds for all sizes is sought.
 fn template(series: &[(&str, &Command)], key: &str) -> String {
     let hole = format!("{{{key}}}");
-    let mut guesses = series.iter().map(|(size, command)| command.command.replace(size, &hole));
+    let mut guesses =
+        series.iter().take(100).map(|(size, command)| command.command.replace(size, &hole));
     let fits = |guess: &String| {
         series.iter().all(|(size, command)| guess.replace(&hole, size) == command.command)
     };
@@ -159,6 +157,7 @@ fn google(
 
     // Runs whose names differ only in their arguments belong to one family.
     let mut families: Vec<(Vec<String>, Runs)> = Vec::new();
+    let mut places = HashMap::new();
     for run in benchmarks {
         let name = run_name(run);
         match (run.aggregate_name.as_deref(), run.real_time) {
@@ -177,10 +176,11 @@ fn google(
                 let pattern: Vec<String> = parts
                     .map(|(at, part)| argument(at, part).map_or(part.into(), |(label, _)| label))
                     .collect();
-                match families.iter_mut().rev().find(|(known, _)| *known == pattern) {
-                    Some((_, runs)) => runs.push((name, ns)),
-                    None => families.push((pattern, vec![(name, ns)])),
+                let place = *places.entry(pattern.clone()).or_insert(families.len());
+                if place == families.len() {
+                    families.push((pattern, Vec::new()));
                 }
+                families[place].1.push((name, ns));
             }
             _ => {}
         }
@@ -188,10 +188,9 @@ fn google(
 
     let mut rows = Vec::new();
     for (pattern, runs) in &families {
-        let part =
-            |name: &'_ str, at: usize| name.split('/').nth(at).unwrap_or_default().to_string();
-        let varies =
-            |&at: &usize| runs.iter().any(|(name, _)| part(name, at) != part(&runs[0].0, at));
+        let parts: Vec<Vec<&str>> =
+            runs.iter().map(|(name, _)| name.split('/').collect()).collect();
+        let varies = |&at: &usize| parts.iter().any(|name| name[at] != parts[0][at]);
         let mut varying: Vec<&str> =
             (0..pattern.len()).filter(varies).map(|at| pattern[at].as_str()).collect();
         varying.retain(|&label| label != "threads" || hint == Some(label));

@@ -13,20 +13,26 @@ use crate::{
     error::Result,
     measure::Batch,
     problem::Rng,
-    registry::{Case, Registry},
+    registry::{Case, ProblemEntry, Registry},
     timing,
 };
 
 /// Plots cost time in proportion to this. criterion's default of 100,000 triples a run.
 const RESAMPLES: usize = 2000;
 
-#[derive(Serialize, Deserialize)]
+/// More of criterion's colours than this cannot be told apart.
+const MOST_CURVES: usize = 5;
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Job {
     pub problem: String,
     /// A workload, or an axis if there are `sizes`.
     pub subject: String,
     pub sizes: Vec<u64>,
     pub solvers: Vec<String>,
+    /// Which share of the solvers this is, where one plot cannot hold them all.
+    #[serde(default)]
+    pub part: usize,
     pub seed: u64,
     pub batch: Option<usize>,
     pub measuring: Duration,
@@ -45,7 +51,19 @@ impl Job {
     /// The name of the group, and of its folder.
     pub fn group(&self) -> String {
         let joint = if self.sizes.is_empty() { "on" } else { "by" };
-        label(&format!("{}-{joint}-{}", self.problem, self.subject))
+        let part = if self.part == 0 { String::new() } else { format!("-{}", self.part + 1) };
+        label(&format!("{}-{joint}-{}{part}", self.problem, self.subject))
+    }
+
+    /// A solver's part does not depend on the filter, so its baseline is always found.
+    pub fn in_parts(&self, problem: &ProblemEntry) -> Vec<Self> {
+        let all: Vec<&String> = problem.contenders().map(|solver| &solver.name).collect();
+        let parts = all.chunks(MOST_CURVES).enumerate().map(|(part, share)| {
+            let solvers =
+                self.solvers.iter().filter(|name| share.contains(name)).cloned().collect();
+            Self { solvers, part, ..self.clone() }
+        });
+        parts.collect()
     }
 
     pub fn benchmarks(&self) -> usize {

@@ -9,7 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::criterion_job::{Job, label};
+use super::{
+    criterion_job::{Job, label},
+    retouch,
+};
 use crate::{
     error::{Error, Result},
     progress::Progress,
@@ -50,10 +53,10 @@ pub(super) fn run(
 ) -> Result<Drawn> {
     let (group, subject) = (job.group(), &job.subject);
     let (drawn, title) = match (&job.solvers[..], job.sizes.is_empty()) {
-        // criterion leaves a narrow log axis without labels, so the title gives the sizes.
-        (_, false) => {
-            ("report/lines.svg".into(), format!("Line plot along {subject}, at {:?}", job.sizes))
-        }
+        (solvers, false) => (
+            "report/lines.svg".into(),
+            format!("Line plot along {subject}: {}", solvers.join(", ")),
+        ),
         ([only], true) => {
             (format!("{}/report/pdf.svg", label(only)), format!("Density plot of {subject}"))
         }
@@ -69,6 +72,12 @@ pub(super) fn run(
     let _ = fs::remove_file(&drawn);
     let printed = supervise(job, home, &home.join(format!("{group}.log")), launch, progress)?;
     let svg = fs::read_to_string(&drawn).map_err(Error::file("read criterion's plot", &drawn))?;
+    let names: Vec<String> = job.solvers.iter().map(|name| label(name)).collect();
+    let svg = match job.sizes.is_empty() {
+        true if names.len() == 1 => svg,
+        true => retouch::violins(&svg, &group, &names),
+        false => retouch::lines(&svg, &label(subject), &job.sizes, &names),
+    };
     Ok(Drawn { plot: Plot { title, path: format!("criterion/{group}.svg") }, svg, printed })
 }
 

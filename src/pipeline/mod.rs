@@ -4,6 +4,7 @@
 
 mod criterion_job;
 mod criterion_runs;
+mod retouch;
 mod schedule;
 
 pub(crate) use criterion_job::{Baseline, Job};
@@ -15,15 +16,17 @@ use regex::Regex;
 use schedule::Schedule;
 
 use crate::{
+    cases,
     check::{self, Entrants, Plan, Settings},
     error::{Error, Result},
+    explain,
     measure::{
         Batch, Budget,
         race::{self, Event, Rules},
         scale::{self, Route},
     },
     progress::Progress,
-    record::{ProblemRecord, Record, Run},
+    record::{ProblemRecord, Record, RowState, Run},
     registry::{Registry, SolverEntry},
     report::{self, folder},
 };
@@ -138,6 +141,12 @@ fn measure(
         .filter_map(|solver| Some((solver.name.as_str(), results.bar(&solver.name)?)));
     let rules = Rules { heats: mode.heats, seed, barred: barred.collect(), settings };
     results.race = race::run(problem, events.collect(), &rules, progress)?;
+
+    let mut drawn = schedule.checked.clone();
+    drawn.retain(|solver| results.bar(&solver.name) != Some(RowState::Failed));
+    for example in cases::examples(problem) {
+        results.pictures.push(explain::run(problem, &example, &drawn, settings)?);
+    }
     Ok(results)
 }
 
@@ -157,6 +166,7 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
                 .collect(),
             subject: subject.into(),
             sizes,
+            part: 0,
             seed: options.seed,
             batch: options.mode.batch,
             measuring: options.mode.measuring,
@@ -178,5 +188,8 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
             .collect();
         (sizes.len() >= 2).then(|| job(&axis.name, sizes, solvers))
     });
-    violins.chain(lines).filter(|job| !job.solvers.is_empty()).collect()
+    violins
+        .chain(lines.flat_map(|job| job.in_parts(schedule.problem)))
+        .filter(|job| !job.solvers.is_empty())
+        .collect()
 }

@@ -3,12 +3,14 @@
 mod field;
 mod inputs;
 mod law;
+mod picture;
 mod rng;
 
 pub use field::Field;
 pub(crate) use field::FieldKind;
 pub use inputs::{Axis, Family, Size, Workload};
 pub use law::Law;
+pub use picture::{Picture, Tone};
 pub use rng::Rng;
 
 use serde::{Serialize, de::DeserializeOwned};
@@ -74,6 +76,20 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Whether `got` is right, given one right answer. Override it where several are right.
     fn judge(&self, expected: &Self::Answer, got: &Self::Answer) -> bool {
         expected == got
+    }
+
+    /// This instance as a grid of states, for `explain`.
+    ///
+    /// # Errors
+    ///
+    /// The reason why it cannot be drawn.
+    fn picture(&self) -> Result<Picture, String> {
+        Err(format!("{} has no picture to show", Self::NAME))
+    }
+
+    /// The instances that the report draws, each with its title.
+    fn examples(_rng: &mut Rng) -> Vec<(&'static str, Self)> {
+        Vec::new()
     }
 
     /// The steps behind the answer, on one line, for `solve --path`.

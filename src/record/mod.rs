@@ -3,12 +3,15 @@
 
 mod check;
 mod comparison;
+mod explanation;
 mod race;
+mod reading;
 mod run;
 mod sweep;
 
 pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
 pub(crate) use comparison::{Change, Comparison, CountRow, TimeRow};
+pub(crate) use explanation::{Cell, Ending, Explanation, Map, PLAIN, SHADES, Search};
 pub(crate) use race::{
     Estimate, MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total,
 };
@@ -38,6 +41,8 @@ pub(crate) struct ProblemRecord {
     pub check: Check,
     pub race: Race,
     pub sweeps: Vec<Sweep>,
+    #[serde(default)]
+    pub pictures: Vec<Explanation>,
     pub criterion: Vec<Plot>,
 }
 
@@ -79,7 +84,9 @@ impl ProblemRecord {
     }
 
     pub fn has_findings(&self) -> bool {
-        self.failures().next().is_some() || self.disputes().next().is_some()
+        self.failures().next().is_some()
+            || self.disputes().next().is_some()
+            || self.pictures.iter().any(Explanation::has_findings)
     }
 
     /// Why `solver` may not be timed or ranked, given all that has been found so far.

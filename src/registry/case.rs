@@ -2,7 +2,10 @@
 
 use std::{any::Any, sync::Arc};
 
-use crate::{json::Json, problem::Problem};
+use crate::{
+    json::Json,
+    problem::{Picture, Problem},
+};
 
 /// An instance with its type erased, so that the harness is compiled once for all problems.
 pub(crate) type Case = Arc<dyn AnyCase>;
@@ -13,6 +16,7 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_>;
     fn is_right(&self, expected: &Json, got: &Json) -> bool;
     fn steps(&self) -> Result<String, String>;
+    fn drawn(&self) -> Result<Picture, String>;
     fn suits_judge(&self) -> bool;
     /// What each law that applies makes of this instance.
     fn relatives(&self) -> Vec<Relative>;
@@ -57,6 +61,10 @@ impl<P: Problem> AnyCase for P {
 
     fn steps(&self) -> Result<String, String> {
         self.path()
+    }
+
+    fn drawn(&self) -> Result<Picture, String> {
+        self.picture()
     }
 
     fn suits_judge(&self) -> bool {

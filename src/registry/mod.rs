@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use crate::{
     error::{Error, Result},
     json::{self, Json},
-    problem::{Axis, Family, Field, Problem, Workload},
+    problem::{Axis, Family, Field, Problem, Rng, Workload},
     record::{ProblemRecord, SolverRecord},
 };
 
@@ -35,6 +35,8 @@ pub(crate) struct ProblemEntry {
     pub axes: Vec<Axis<Case>>,
     pub edge_cases: fn() -> Vec<Case>,
     pub tiny_cases: fn() -> Vec<Case>,
+    /// Their titles describe them, so no seed may change them.
+    pub examples: fn() -> Vec<(&'static str, Case)>,
     pub parse_case: fn(&str) -> Result<Case, String>,
     /// Reads an answer and writes it back in the form that solvers give it.
     pub parse_answer: fn(&str) -> Result<Json, String>,
@@ -60,6 +62,10 @@ impl Registry {
             axes: P::axes().into_iter().map(|axis| axis.map(case::erase)).collect(),
             edge_cases: || P::edge_cases().into_iter().map(case::erase).collect(),
             tiny_cases: || P::tiny_cases().into_iter().map(case::erase).collect(),
+            examples: || {
+                let examples = P::examples(&mut Rng::new(1, "examples", 0)).into_iter();
+                examples.map(|(title, instance)| (title, case::erase(instance))).collect()
+            },
             parse_case: |text| json::parse::<P>(text).map(case::erase),
             parse_answer: |text| json::parse::<P::Answer>(text).map(|answer| Json::of(&answer)),
             preferred: solvers.preferred,

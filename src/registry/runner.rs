@@ -1,4 +1,4 @@
-//! A solver of any problem, and the three ways to run it.
+//! A solver of any problem, and the ways to run it.
 
 use std::{hint::black_box, marker::PhantomData, time::Duration};
 
@@ -10,6 +10,7 @@ use crate::{
     record::Counts,
     solver::{NoProbe, Solver},
     timing,
+    trace::Trace,
 };
 
 /// A solver with its type erased. The loops live on this side of the dynamic call, so each is
@@ -19,6 +20,7 @@ pub(crate) trait Runner: Send + Sync {
     fn threads(&self) -> usize;
     fn time(&self, batch: &[Case], passes: u64) -> (Duration, Vec<Json>);
     fn count(&self, case: &Case) -> (Counts, Json);
+    fn trace(&self, case: &Case) -> (Trace, Json);
     /// A routine for criterion to time: each call solves the next instance of the batch.
     fn cycle<'a>(&'a self, batch: &'a [Case]) -> Box<dyn FnMut() + 'a>;
 }
@@ -57,6 +59,12 @@ impl<P: Problem, S: Solver<P>> Runner for Typed<P, S> {
         (counts, Json::of(&answer))
     }
 
+    fn trace(&self, case: &Case) -> (Trace, Json) {
+        let mut trace = Trace::default();
+        let answer = self.0.solve(restore(case), &mut trace);
+        (trace, Json::of(&answer))
+    }
+
     fn cycle<'a>(&'a self, batch: &'a [Case]) -> Box<dyn FnMut() + 'a> {
         let batch: Vec<&P> = batch.iter().map(restore).collect();
         let mut next = 0;
@@ -84,6 +92,10 @@ impl Runner for Elsewhere {
     }
 
     fn count(&self, _: &Case) -> (Counts, Json) {
+        unreachable!("it is in no registry")
+    }
+
+    fn trace(&self, _: &Case) -> (Trace, Json) {
         unreachable!("it is in no registry")
     }
 

@@ -13,6 +13,7 @@ use std::{
 
 use crate::error::{Error, Result};
 
+const STAGING: &str = ".solverlab-staging";
 const MANIFEST: &str = ".solverlab-files";
 
 /// Fails now, before minutes of measuring, if a report could not be put into `folder`.
@@ -21,8 +22,14 @@ pub(crate) fn ensure_usable(folder: &Path) -> Result<()> {
     refuse_foreign(
         folder,
         &ours,
-        ["index.html", "results.json", "points.csv", "README.md"].into_iter(),
+        ["index.html", "results.json", "races.csv", "points.csv", "README.md"].into_iter(),
     )
+}
+
+/// Whether `file` is the `results.json` of a report that we wrote into `folder`.
+pub(crate) fn holds(folder: &Path, file: &Path) -> bool {
+    let listing = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+    file.ends_with("results.json") && listing.lines().any(|path| path == "results.json")
 }
 
 /// Replaces the report in `folder` by `files`, given as pairs of relative path and content.
@@ -30,7 +37,13 @@ pub(crate) fn publish(folder: &Path, files: &[(String, String)]) -> Result<()> {
     let (mut manifest, old) = open_manifest(folder)?;
     refuse_foreign(folder, &old, files.iter().map(|(path, _)| path.as_str()))?;
 
-    let staging = tempfile::Builder::new().prefix(".staging").tempdir_in(folder);
+    // With the lock held, any other staging folder is that of a run that was killed.
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(STAGING) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+    let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(folder);
     let staging = staging.map_err(Error::file("write to", folder))?;
     let staged = |index: usize| staging.path().join(index.to_string());
     for (index, (path, content)) in files.iter().enumerate() {

@@ -43,7 +43,8 @@ fn render_table(table: &Table) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let mut escaped = String::new();
+    // At the start of a line, these would begin a list or underline a heading.
+    let mut escaped = String::from(if text.starts_with(['-', '+', '=']) { "\\" } else { "" });
     for character in text.chars() {
         if "\\`*_[]<>|&~#$".contains(character) {
             escaped.push('\\');

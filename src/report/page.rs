@@ -1,22 +1,27 @@
 //! The whole report of a run, and the files that it is saved as.
 
 use super::{
-    Block, chart, check, document::listing, growth, html, markdown, points_csv, race, units,
+    Block, chart, check, findings, growth, html, markdown, picture, race, tables_csv, units,
 };
 use crate::{
     analysis::rank::TIE_MARGIN,
-    record::{ProblemRecord, Record, Run, Status, Sweep},
+    record::{ProblemRecord, Record, Run, Sweep},
     solver::Metric,
 };
 
 /// Pairs of path and content. The page comes last, so that all it links to is in place before it.
 pub(crate) fn files(record: &Record) -> Vec<(String, String)> {
+    files_with(record, serde_json::to_string(record).expect("a record is plain data") + "\n")
+}
+
+/// The same, with `results` as the text of `results.json`.
+pub(crate) fn files_with(record: &Record, results: String) -> Vec<(String, String)> {
     let blocks = blocks(record);
     let mut files = Vec::new();
     collect_charts(&blocks, &mut files);
-    let results = serde_json::to_string(record).expect("a record is plain data") + "\n";
     files.push(("results.json".into(), results));
-    files.push(("points.csv".into(), points_csv::render(record)));
+    files.push(("races.csv".into(), tables_csv::races(record)));
+    files.push(("points.csv".into(), tables_csv::points(record)));
     files.push(("README.md".into(), markdown::render(&blocks)));
     files.push(("index.html".into(), html::render(&blocks)));
     files
@@ -41,53 +46,15 @@ fn blocks(record: &Record) -> Vec<Block> {
             "This is a debug build, so its times say little about a release build.".into(),
         ));
     }
+    blocks.push(Block::heading(2, "Findings"));
     for problem in &record.problems {
-        blocks.extend([Block::heading(4, &problem.title), Block::List(findings(problem))]);
+        blocks.extend([Block::heading(3, &problem.title), Block::List(findings::of(problem))]);
     }
     for (index, problem) in record.problems.iter().enumerate() {
         blocks.extend(section(problem, &format!("charts/{}", index + 1)));
     }
     blocks.extend(method(&record.run));
     blocks
-}
-
-/// What a reader in a hurry should know about one problem.
-fn findings(problem: &ProblemRecord) -> Vec<String> {
-    let mut findings: Vec<String> = (problem.failures())
-        .map(|failure| {
-            format!("{} failed ({}) and is not ranked.", failure.solver, check::kind(failure.kind))
-        })
-        .collect();
-    findings.extend(
-        problem.disputes().map(|dispute| format!("Solvers disagree on {}.", dispute.origin)),
-    );
-    findings.extend(race::summary(&problem.race));
-    findings.extend(growth::claims_summary(&problem.sweeps));
-
-    let passed = problem.check.solvers.iter().filter(|row| row.status == Status::Passed);
-    let passed: Vec<_> =
-        passed.filter(|row| problem.failures().all(|f| f.solver != row.solver)).collect();
-    if let Some(fewest) = passed.iter().map(|row| row.agreed).min() {
-        findings.push(format!(
-            "{} passed the check, on {} of its {}.",
-            units::some(passed.len() as u64, "solver"),
-            if fewest == problem.check.cases {
-                "all".into()
-            } else {
-                format!("at least {}", units::whole(fewest))
-            },
-            units::some(problem.check.cases, "case"),
-        ));
-    }
-    let exhibits: Vec<&String> =
-        problem.check.exhibits.iter().map(|exhibit| &exhibit.solver).collect();
-    if !exhibits.is_empty() {
-        findings.push(format!(
-            "The check caught the known-wrong {}, as it should.",
-            listing(&exhibits)
-        ));
-    }
-    findings
 }
 
 fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
@@ -127,6 +94,12 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
     for (index, sweep) in problem.sweeps.iter().enumerate() {
         let charts = growth_charts(problem, sweep, &format!("{chart_stem}-axis-{}", index + 1));
         blocks.extend(growth::sweep(sweep, charts));
+    }
+    if !problem.pictures.is_empty() {
+        blocks.push(Block::heading(3, "What does it look like?"));
+    }
+    for (index, explanation) in problem.pictures.iter().enumerate() {
+        blocks.extend(picture::blocks(explanation, &format!("{chart_stem}-picture-{}", index + 1)));
     }
     if !problem.criterion.is_empty() {
         let links = problem.criterion.iter().map(|plot| (plot.title.clone(), plot.path.clone()));
@@ -177,6 +150,7 @@ fn method(run: &Run) -> Vec<Block> {
         Block::table(&["run", ""], facts),
         Block::Links(vec![
             ("All results as JSON".into(), "results.json".into()),
+            ("All rows of the races as CSV".into(), "races.csv".into()),
             ("All points of the sweeps as CSV".into(), "points.csv".into()),
         ]),
     ]

@@ -72,31 +72,6 @@ pub(crate) fn overall(race: &Race) -> Block {
     Block::table(&[">rank", "solver", ">ratio", ">95% interval", "first or tied on", "note"], rows)
 }
 
-/// Who won and by how much, if anyone did.
-pub(super) fn summary(race: &Race) -> Option<String> {
-    let placed =
-        race.overall.iter().filter_map(|total| Some((&total.solver, total.placing.as_ref()?)));
-    let (leaders, rest): (Vec<_>, Vec<_>) = placed.partition(|(_, placing)| placing.rank == 1);
-    let lead = leaders.first()?.1.ratio.value;
-    let names: Vec<&String> = leaders.iter().map(|(name, _)| *name).collect();
-    let over = units::some(race.workloads.len() as u64, "workload");
-    let opening = match (&names[..], rest.is_empty()) {
-        ([only], true) => return Some(format!("{only} is the only solver ranked.")),
-        ([only], false) => format!("{only} is fastest over {over}."),
-        _ => format!("{} tie for first over {over}.", listing(&names)),
-    };
-    let gap = |(name, placing): &(&String, &Placing)| {
-        format!("{name} takes {} times as long", units::number(placing.ratio.value / lead))
-    };
-    Some(match &rest[..] {
-        [] => opening,
-        [only] => format!("{opening} By geometric mean, {}.", gap(only)),
-        [next, .., last] => {
-            format!("{opening} By geometric mean, {}, and {}.", gap(next), gap(last))
-        }
-    })
-}
-
 pub(super) fn absence(state: RowState) -> Option<&'static str> {
     match state {
         RowState::Timed => None,

@@ -49,6 +49,7 @@ pub(crate) fn prepare(
     progress: &dyn Progress,
 ) -> Result<Vec<OsString>> {
     let text = Text::read(path)?;
+    text.limit_size(1, "a source")?;
     let fault = |cause: String| Error::in_file(&text.origin, cause);
     let language =
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -81,6 +82,19 @@ pub(crate) fn prepare(
         compile(&program, &folder, &text.origin)?;
     }
     Ok(program.command(&std::path::absolute(&folder).map_err(Error::file("find", &folder))?))
+}
+
+/// Puts a driver around `text` in every language, and returns whether that worked in any.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn try_all(problem: &ProblemEntry, text: &Text) -> bool {
+    let wrap = |language| {
+        let signature = Signature::find(&text.content, language, problem, None).ok()?;
+        Some(Program::new(language, text, &signature, &signature.order(problem.fields).ok()?))
+    };
+    [Language::Python, Language::Java, Language::Cpp, Language::Rust]
+        .map(wrap)
+        .iter()
+        .any(Option::is_some)
 }
 
 /// The folder appears only when it is complete, so an interrupted build is never taken for a good one.

@@ -123,7 +123,8 @@ fn java(source: &str) -> (String, String) {
     let public = regex(r"\bpublic\s+(?:final\s+)?class\s+(\w+)");
     let is_outermost =
         |at: usize| code[..at].matches('{').count() == code[..at].matches('}').count();
-    let class = public.captures_iter(&code).find(|found| is_outermost(found.get_match().start()));
+    let class =
+        public.captures_iter(&code).take(100).find(|found| is_outermost(found.get_match().start()));
     let imports = "import java.util.*; import java.util.function.*; import java.util.stream.*; import java.math.*; ";
     (
         format!("{}.java", class.as_ref().map_or("Solution", |found| &found[1])),

@@ -7,6 +7,9 @@ use regex::{Captures, Regex};
 use super::Language;
 use crate::{problem::Field, registry::ProblemEntry};
 
+/// Each is traced back through the file to its class, so their number is bounded.
+const MOST_DEFINITIONS: usize = 100;
+
 #[derive(Debug)]
 pub(super) struct Signature {
     pub name: String,
@@ -74,6 +77,9 @@ impl Signature {
         });
 
         let code = code_only(source, language);
+        if definition.find_iter(&code).nth(MOST_DEFINITIONS).is_some() {
+            return Err(format!("it defines its function more than {MOST_DEFINITIONS} times"));
+        }
         let all = definition.captures_iter(&code).map(|found| {
             let mut parameters = split_parameters(&found[2]);
             let takes_self = parameters

@@ -1,6 +1,6 @@
 //! The conversation with one program, across as many processes as it takes.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use super::{
     Done, Launch, Offer, Outcome, Stop, Task,
@@ -15,13 +15,26 @@ use crate::{
 /// The limit for starting up and for loading cases, neither of which is a solver's doing.
 const SET_UP_LIMIT: Duration = Duration::from_secs(120);
 
-/// When the process dies, the next task starts another and loads the same
-/// cases into it.
+/// A request to load cases, written once for all channels.
+#[derive(Clone, Default)]
+pub(super) struct Load {
+    request: Arc<str>,
+    cases: usize,
+}
+
+impl Load {
+    pub fn new(problem: &str, cases: &[Json]) -> Self {
+        let (op, problem) = ("load".into(), problem.into());
+        let request = line(&Request { op, problem, cases: cases.to_vec(), ..Request::default() });
+        Self { request: request.into(), cases: cases.len() }
+    }
+}
+
+/// When the process dies, the next task starts another and loads the same cases into it.
 pub(super) struct Channel<'a> {
     launch: &'a Launch,
     process: Option<Process>,
-    load: String,
-    cases: usize,
+    load: Load,
     is_loaded: bool,
     /// Requests without a reply yet, each with the number of answers due.
     queued: VecDeque<(String, usize)>,
@@ -32,15 +45,7 @@ pub(super) struct Channel<'a> {
 impl<'a> Channel<'a> {
     pub fn new(launch: &'a Launch) -> Self {
         let queued = VecDeque::new();
-        Self {
-            launch,
-            process: None,
-            load: String::new(),
-            cases: 0,
-            is_loaded: false,
-            queued,
-            sent: 0,
-        }
+        Self { launch, process: None, load: Load::default(), is_loaded: false, queued, sent: 0 }
     }
 
     /// The problems that it serves.
@@ -49,11 +54,9 @@ impl<'a> Channel<'a> {
     }
 
     /// Sets the cases that later tasks run on.
-    pub fn load(&mut self, problem: &str, cases: &[Json]) {
+    pub fn load(&mut self, load: Load) {
         debug_assert!(self.queued.is_empty());
-        let (op, problem) = ("load".into(), problem.into());
-        self.load = line(&Request { op, problem, cases: cases.to_vec(), ..Request::default() });
-        (self.cases, self.is_loaded) = (cases.len(), false);
+        (self.load, self.is_loaded) = (load, false);
     }
 
     /// Ends the process, so that the next task gets a fresh one.
@@ -65,8 +68,7 @@ impl<'a> Channel<'a> {
     pub fn queue(&mut self, Task { solver, op, passes, take }: Task) {
         let request =
             Request { op: op.into(), solver: solver.into(), passes, take, ..Request::default() };
-        self.queued
-            .push_back((line(&request), take.map_or(self.cases, |take| take.min(self.cases))));
+        self.queued.push_back((line(&request), take.unwrap_or(usize::MAX).min(self.load.cases)));
     }
 
     /// The outcome of the oldest queued task.
@@ -78,7 +80,7 @@ impl<'a> Channel<'a> {
         let mut unsent: String =
             self.queued.iter().skip(self.sent).map(|(line, _)| line.as_str()).collect();
         if !self.is_loaded {
-            let requests = self.load.clone() + &std::mem::take(&mut unsent);
+            let requests = self.load.request.to_string() + &std::mem::take(&mut unsent);
             let reply: Reply = self.set_up(&mut process, &requests, "load its cases")?;
             if let Some(cause) = reply.error.or(reply.crash) {
                 return Err(self.broken(&format!("it cannot load its cases: {cause}")));
@@ -102,8 +104,8 @@ impl<'a> Channel<'a> {
             Reply { answers, .. } if answers.len() != due => {
                 return Err(self.broken(&format!("{} answers came for {due} cases", answers.len())));
             }
-            Reply { answers, ns, counts, .. } => {
-                Ok(Done { answers, time: Duration::from_nanos(ns.unwrap_or(0)), counts })
+            Reply { answers, ns, counts, traces, .. } => {
+                Ok(Done { answers, time: Duration::from_nanos(ns.unwrap_or(0)), counts, traces })
             }
         })
     }

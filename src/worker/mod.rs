@@ -16,9 +16,9 @@ pub(crate) use serve::serve;
 
 use std::{collections::VecDeque, time::Duration};
 
-use channel::Channel;
+use channel::{Channel, Load};
 
-use crate::{error::Result, json::Json, record::Counts};
+use crate::{error::Result, json::Json, record::Counts, trace::Trace};
 
 /// What to do with the loaded cases.
 #[derive(Clone, Copy)]
@@ -38,6 +38,11 @@ impl<'a> Task<'a> {
     /// Solves each case once, counting the work.
     pub fn count(solver: &'a str) -> Self {
         Self { op: "count", ..Self::solve(solver) }
+    }
+
+    /// Solves each case once, noting the order of the work.
+    pub fn trace(solver: &'a str) -> Self {
+        Self { op: "trace", ..Self::solve(solver) }
     }
 
     pub fn solver(self) -> &'a str {
@@ -60,6 +65,7 @@ pub(crate) struct Done {
     pub answers: Vec<Json>,
     pub time: Duration,
     pub counts: Vec<Counts>,
+    pub traces: Vec<Trace>,
 }
 
 /// Why a task did not.
@@ -103,7 +109,8 @@ impl<'a> Worker<'a> {
     /// Sets the cases that later tasks run on.
     pub fn load(&mut self, problem: &str, cases: &[Json]) {
         self.cases = cases.to_vec();
-        self.channels.iter_mut().for_each(|channel| channel.load(problem, cases));
+        let load = Load::new(problem, cases);
+        self.channels.iter_mut().for_each(|channel| channel.load(load.clone()));
     }
 
     /// Ends all processes, so that the next tasks get fresh ones.

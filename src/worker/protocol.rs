@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{json::Json, record::Counts, registry::Registry};
+use crate::{json::Json, record::Counts, registry::Registry, trace::Trace};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -67,6 +67,8 @@ pub(super) struct Reply {
     pub ns: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub counts: Vec<Counts>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub declined: bool,
     /// The solver failed.

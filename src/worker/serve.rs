@@ -65,7 +65,7 @@ impl State<'_> {
     fn serve(&mut self, request: &Request) -> Result<Reply, String> {
         match request.op.as_str() {
             "load" => self.load(request),
-            "solve" | "count" => self.run(request),
+            "solve" | "count" | "trace" => self.run(request),
             other => Err(format!("unknown op `{other}`")),
         }
     }
@@ -88,6 +88,10 @@ impl State<'_> {
         if request.op == "count" {
             let (counts, answers) = cases.iter().map(|case| runner.count(case)).unzip();
             return Ok(Reply { answers, counts, ..Reply::default() });
+        }
+        if request.op == "trace" {
+            let (traces, answers) = cases.iter().map(|case| runner.trace(case)).unzip();
+            return Ok(Reply { answers, traces, ..Reply::default() });
         }
         let (time, answers) = runner.time(cases, request.passes.unwrap_or(1).max(1));
         Ok(Reply { answers, ns: u64::try_from(time.as_nanos()).ok(), ..Reply::default() })

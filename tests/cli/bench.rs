@@ -19,8 +19,23 @@ fn a_filtered_run_writes_a_report_whose_links_all_work() {
     let page = lab.read("reports/latest/index.html");
     assert!(page.contains("<svg") && !page.contains("<script") && !page.contains("src="));
     for link in page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
-        assert!(lab.path("reports/latest").join(link).is_file(), "{link}");
+        match link.strip_prefix('#') {
+            Some(part) => assert!(page.contains(&format!("id=\"{part}\"")), "{link}"),
+            None => assert!(lab.path("reports/latest").join(link).is_file(), "{link}"),
+        }
     }
+    let violins = lab.read("reports/latest/criterion/robot-on-judge.svg");
+    let lines = lab.read("reports/latest/criterion/robot-by-side.svg");
+    assert!(
+        violins.contains(">\nbfs\n<") && lines.contains(">16</text>"),
+        "criterion's plots have changed"
+    );
+
+    lab.run("report reports/latest/results.json --out copy").exits(0);
+    lab.shell("diff -r reports/latest copy").exits(0);
+    lab.shell("rm copy/index.html").exits(0);
+    lab.run("report copy/results.json").exits(0);
+    assert_eq!(lab.read("copy/index.html"), page);
 
     // This is how `cargo bench -- FILTER --quick --baseline first` calls the bench target.
     lab.run("robot/judge/dp$ --quick --baseline first --bench").exits(0).says("change:");

@@ -2,8 +2,12 @@
 
 mod bench;
 mod check;
+mod explain;
 mod fit;
+#[cfg(target_os = "linux")]
+mod limits;
 mod race;
+mod report;
 mod scale;
 mod solve;
 mod sources;
@@ -38,6 +42,8 @@ fn bad_usage_exits_2_and_names_the_cause() {
         ("race robot --heats 5", "6..=10000"),
         ("scale lock --axis positions --sizes 4,99", "from 2 to 36"),
         ("scale lock --axis weels", "Did you mean `wheels`?"),
+        ("explain lock --workload tunel", "Did you mean `tunnel`?"),
+        ("report missing.json", "cannot read missing.json"),
         ("fit missing.csv", "cannot read missing.csv"),
         ("bench nothing-like-it", "matches nothing"),
         ("bench (", "unclosed group"),

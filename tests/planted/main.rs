@@ -189,6 +189,9 @@ fn a_failed_solver_is_reported_unranked_and_its_name_stays_text() {
     }
     assert!(lab.read("out/index.html").contains("&lt;b&gt;"));
     assert!(lab.read("out/points.csv").contains("\"'=right"));
+    assert!(lab.read("out/races.csv").contains("\"'=right"));
+    lab.run("explain robot --out out").exits(1).says(AWKWARD);
+    assert!(!lab.read("out/explain/index.html").contains("<b>"));
     assert!(lab.read("out/README.md").contains(r"=\<b\>"));
 }
 

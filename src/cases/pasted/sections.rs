@@ -53,9 +53,9 @@ pub(super) fn split(content: &str) -> Vec<Section> {
                 .into_iter()
                 .find_map(|(group, label)| found.name(group).map(|_| label));
         // An explanation may well end a line in the word "output".
-        let opens_line = text.trim_end_matches([' ', '\t']).ends_with('\n')
-            || text.trim().is_empty()
-            || whole.as_str().starts_with('\t');
+        let before = text.trim_end_matches([' ', '\t']);
+        let opens_line =
+            before.is_empty() || before.ends_with('\n') || whole.as_str().starts_with('\t');
         if label == Label::Prose && !opens_line {
             continue;
         }

@@ -6,6 +6,7 @@ mod instance;
 mod laws;
 mod layouts;
 mod path;
+mod picture;
 mod shape;
 mod shrink;
 mod solvers;
@@ -14,7 +15,7 @@ mod workloads;
 pub use instance::{InvalidLock, Lock, Moves};
 pub use shape::Shape;
 
-use crate::{Axis, Family, Field, Law, Problem, Workload};
+use crate::{Axis, Family, Field, Law, Picture, Problem, Rng, Workload};
 
 impl Problem for Lock {
     type Answer = Moves;
@@ -56,6 +57,14 @@ impl Problem for Lock {
 
     fn shrink(&self) -> impl Iterator<Item = Self> {
         shrink::candidates(self)
+    }
+
+    fn picture(&self) -> Result<Picture, String> {
+        picture::of(self)
+    }
+
+    fn examples(rng: &mut Rng) -> Vec<(&'static str, Self)> {
+        picture::examples(rng)
     }
 
     fn is_within_judge_limits(&self) -> bool {

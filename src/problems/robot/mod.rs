@@ -2,13 +2,14 @@
 
 mod families;
 mod instance;
+mod picture;
 mod shrink;
 mod solvers;
 mod workloads;
 
 pub use instance::{InvalidRobot, Robot};
 
-use crate::{Axis, Family, Field, Law, Problem, Workload};
+use crate::{Axis, Family, Field, Law, Picture, Problem, Rng, Workload};
 
 impl Problem for Robot {
     type Answer = u128;
@@ -59,6 +60,14 @@ impl Problem for Robot {
                 |before, after| before <= after,
             ),
         ]
+    }
+
+    fn picture(&self) -> Result<Picture, String> {
+        picture::of(self)
+    }
+
+    fn examples(_: &mut Rng) -> Vec<(&'static str, Self)> {
+        picture::examples()
     }
 
     fn is_within_judge_limits(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The few shapes that our charts are made of, in pixels.
 
+use std::{cell::RefCell, collections::BTreeMap, fmt::Write};
+
 use plotters::{
     coord::Shift,
     element::{Drawable, PointCollection},
@@ -8,6 +10,7 @@ use plotters::{
 };
 
 use super::{ruler::Ruler, style::Style};
+use crate::record::PLAIN;
 
 /// Narrow enough to stay legible when a phone scales it down.
 pub(super) const WIDTH: i32 = 460;
@@ -15,39 +18,66 @@ pub(super) const INK: RGBColor = RGBColor(28, 30, 33);
 pub(super) const FAINT: RGBColor = RGBColor(95, 100, 108);
 pub(super) const GRID: RGBColor = RGBColor(226, 229, 233);
 
-/// A generous width for one Latin letter. No font is loaded, so widths can only be estimated.
-const LETTER: i32 = 7;
-
 pub(super) type Point = (i32, i32);
 
-pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
+pub(super) struct Canvas<'a> {
+    area: DrawingArea<SVGBackend<'a>, Shift>,
+    /// SVG that plotters has no shape for. It lies under all else.
+    underlay: RefCell<String>,
+}
 
 /// Draws a chart and returns its SVG.
 pub(super) fn draw(height: i32, paint: impl FnOnce(&Canvas)) -> String {
     let mut svg = String::new();
-    let canvas = Canvas(
-        SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area(),
-    );
-    canvas.put(Rectangle::new([(0, 0), (WIDTH, height)], WHITE.filled()));
+    let canvas = Canvas {
+        area: SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area(),
+        underlay: RefCell::new(format!(
+            "<rect width=\"{WIDTH}\" height=\"{height}\" fill=\"#FFFFFF\"/>\n"
+        )),
+    };
     paint(&canvas);
-    canvas.0.present().expect("writing to a string cannot fail");
+    canvas.area.present().expect("writing to a string cannot fail");
+    let underlay = canvas.underlay.take();
     drop(canvas);
-    // plotters spells out the defaults, which is a fifth of each file.
-    svg.replace(" opacity=\"1\"", "").replace(" stroke-width=\"1\"", "")
+    // plotters spells out the defaults and the font on every element, which is a third of each file.
+    let font = " font-family=\"sans-serif\" font-size=\"12.096774193548388\"";
+    let needless = [font, " opacity=\"1\"", " stroke-width=\"1\"", " text-anchor=\"start\""];
+    let lines = svg.lines().map(|line| match line.starts_with('<') {
+        true => {
+            needless.iter().fold(line.to_string(), |line, words| line.replace(words, "")) + "\n"
+        }
+        false => format!("{line}\n"),
+    });
+    lines.collect::<String>().replacen(">\n", &format!("{font}>\n{underlay}"), 1)
 }
 
+/// No font is loaded, so this is an estimate. It suits DejaVu Sans, the widest of the usual fonts.
 pub(super) fn text_width(text: &str) -> i32 {
-    text.chars().map(|c| if c < '\u{1100}' { LETTER } else { 2 * LETTER }).sum()
+    let tenths = text.chars().map(|letter| match letter {
+        'i' | 'j' | 'l' | ' ' | '.' | ',' | ':' | ';' | '\'' | '·' => 40,
+        'f' | 'r' | 't' | '-' | '(' | ')' | '/' | 'I' => 50,
+        'm' | 'w' | 'M' | 'W' | '%' | '@' => 120,
+        'a'..='z' | '0'..='9' => 77,
+        ..'\u{1100}' => 102,
+        _ => 140,
+    });
+    (tenths.sum::<i32>() + 9) / 10
 }
 
-/// `text`, cut to fit `width`, and without the characters that XML forbids.
+/// `text` without the characters that XML forbids. If it is wider than `width` it loses its middle,
+/// since names often differ only in their ends.
 pub(super) fn clip(text: &str, width: i32) -> String {
-    let mut clipped: String = text.chars().filter(|c| !c.is_control()).take(200).collect();
-    if text_width(&clipped) > width {
-        while text_width(&clipped) + LETTER > width && clipped.pop().is_some() {}
-        clipped.push('…');
-    }
-    clipped
+    let is_allowed = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
+    let letters: Vec<char> = text.chars().filter(is_allowed).collect();
+    let keeping = |count: usize| -> String {
+        let (head, tail) = (&letters[..count - count / 3], &letters[letters.len() - count / 3..]);
+        head.iter().chain((count < letters.len()).then_some(&'…')).chain(tail).collect()
+    };
+    (0..=letters.len().min(120))
+        .rev()
+        .map(keeping)
+        .find(|kept| text_width(kept) <= width)
+        .unwrap_or_default()
 }
 
 impl<'a> Canvas<'a> {
@@ -56,7 +86,7 @@ impl<'a> Canvas<'a> {
         E: Drawable<SVGBackend<'a>>,
         for<'e> &'e E: PointCollection<'e, Point>,
     {
-        self.0.draw(&element).expect("writing to a string cannot fail");
+        self.area.draw(&element).expect("writing to a string cannot fail");
     }
 
     pub fn text(&self, text: &str, at: Point, anchor: HPos, colour: RGBColor) {
@@ -68,11 +98,11 @@ impl<'a> Canvas<'a> {
     pub fn heading(&self, title: &str, subtitle: &str) {
         let bold = ("sans-serif", 17, FontStyle::Bold).into_font().color(&INK);
         self.put(Text::new(
-            clip(title, WIDTH * 4 / 5),
+            clip(title, WIDTH * 3 / 4),
             (6, 14),
             bold.pos(Pos::new(HPos::Left, VPos::Center)),
         ));
-        self.text(&clip(subtitle, WIDTH + 40), (6, 32), HPos::Left, FAINT);
+        self.text(&clip(subtitle, WIDTH - 8), (6, 32), HPos::Left, FAINT);
     }
 
     pub fn line(&self, points: impl Into<Vec<Point>>, colour: impl Color, width: u32) {
@@ -90,8 +120,45 @@ impl<'a> Canvas<'a> {
         );
     }
 
-    pub fn ring(&self, centre: Point, colour: RGBColor) {
-        self.put(Circle::new(centre, 5, colour.stroke_width(1)));
+    pub fn ring(&self, centre: Point, colour: RGBColor, width: u32) {
+        self.put(Circle::new(centre, 5, colour.stroke_width(width)));
+    }
+
+    /// A grid of coloured cells. All cells of one colour are a single path, with a stroke for each
+    /// run of them in a row. A rectangle for each would make a report too large to commit.
+    pub fn cells(
+        &self,
+        (left, top): Point,
+        (width, height): (f64, f64),
+        rows: &[Vec<u8>],
+        colour: impl Fn(u8) -> RGBColor,
+    ) {
+        // For each symbol: its strokes so far, and where the last one ended.
+        let mut paths: BTreeMap<u8, (String, (i32, i32))> = BTreeMap::new();
+        for (y, row) in (0..).zip(rows) {
+            let mut x = 0;
+            for run in row.chunk_by(|a, b| a == b) {
+                let end = x + run.len() as i32;
+                if run[0] != PLAIN {
+                    let (strokes, pen) = paths.entry(run[0]).or_default();
+                    let _ = write!(strokes, "m{} {}h{}", x - pen.0, y - pen.1, run.len());
+                    *pen = (end, y);
+                }
+                x = end;
+            }
+        }
+        let hex = |RGBColor(red, green, blue)| format!("#{red:02X}{green:02X}{blue:02X}");
+        let paths = paths.iter().map(|(&symbol, (strokes, _))| {
+            format!("<path stroke=\"{}\" d=\"M0 .5{strokes}\"/>\n", hex(colour(symbol)))
+        });
+        *self.underlay.borrow_mut() += &format!(
+            "<g transform=\"translate({left} {top}) scale({width} {height})\" fill=\"none\" shape-rendering=\"crispEdges\">\n\
+             <rect width=\"{}\" height=\"{}\" fill=\"{}\"/>\n{}</g>\n",
+            rows.first().map_or(0, Vec::len),
+            rows.len(),
+            hex(colour(PLAIN)),
+            paths.collect::<String>(),
+        );
     }
 
     /// Grid lines from `left` to `right`, labelled on the left.

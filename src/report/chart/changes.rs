@@ -43,7 +43,7 @@ pub(in crate::report) fn charts(comparison: &Comparison) -> Vec<Chart> {
             for (index, row) in rows.iter().enumerate() {
                 let (y, style) =
                     (TOP + ROW * index as i32 + ROW / 2, Style::of(&row.solver, &solvers));
-                canvas.text(&canvas::clip(&row.solver, NAMES), (6, y), HPos::Left, INK);
+                canvas.text(&canvas::clip(&row.solver, NAMES - 10), (6, y), HPos::Left, INK);
                 canvas.text(verdict(row.verdict), (WIDTH - 6, y), HPos::Right, INK);
                 if let (Some(change), Some(low), Some(high)) = (row.change, row.low, row.high) {
                     canvas.line([(x(low), y), (x(high), y)], style.colour, 3);

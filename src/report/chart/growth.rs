@@ -92,8 +92,8 @@ impl Plot<'_> {
             let y = LEGEND + ROW * index as i32;
             let class = self.sweep.fit(&series.solver, self.metric).map(brief).unwrap_or_default();
             canvas.marker((14, y), style);
-            canvas.text(&canvas::clip(&series.solver, 190), (26, y), HPos::Left, INK);
-            canvas.text(&canvas::clip(&class, WIDTH - 210), (210, y), HPos::Left, FAINT);
+            canvas.text(&canvas::clip(&series.solver, 180), (26, y), HPos::Left, INK);
+            canvas.text(&canvas::clip(&class, WIDTH - 214), (210, y), HPos::Left, FAINT);
         }
         if self.metric == Metric::Time {
             self.sweep.crossovers.iter().for_each(|swap| self.crossover(canvas, swap, group));
@@ -134,7 +134,7 @@ impl Plot<'_> {
             let y = self.y.pixel(median::geometric_mean(ends.into_iter()));
             let [low, high] = [swap.low, swap.high].map(|size| self.x.pixel(size as f64));
             canvas.line([(low, y - 4), (low, y), (high, y), (high, y - 4)], INK, 1);
-            canvas.ring((low.midpoint(high), y), INK);
+            canvas.ring((low.midpoint(high), y), INK, 1);
         }
     }
 }

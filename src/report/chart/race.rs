@@ -37,7 +37,7 @@ fn draw(workload: &RacedWorkload, all_rows: &[RaceRow], solvers: &[&str]) -> Str
         .unwrap_or(0)
         .clamp(40, 180);
     let times = all_rows.iter().flat_map(|row| row.samples.iter().copied());
-    let ruler = Ruler::covering(times, Spacing::Decimal, (names + 4, WIDTH - TIMES));
+    let ruler = Ruler::covering(times, Spacing::Decimal, (names + 12, WIDTH - TIMES));
     let bottom = TOP + ROW * rows.len() as i32;
 
     canvas::draw(bottom + 26, |canvas| {

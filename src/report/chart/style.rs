@@ -1,6 +1,8 @@
-//! One colour and marker for each solver, the same in every chart.
+//! One colour and marker for each solver, the same in every chart, and the colours of pictures.
 
 use plotters::style::RGBColor;
+
+use crate::problem::Tone;
 
 /// The Okabe-Ito colours, which stay distinct under the common kinds of colour blindness, without
 /// the yellow that vanishes on white.
@@ -38,4 +40,31 @@ impl Style {
     pub fn of(solver: &str, all: &[&str]) -> Self {
         Self::nth(all.iter().position(|name| *name == solver).unwrap_or(0))
     }
+}
+
+pub(super) const PATH: RGBColor = RGBColor(220, 30, 60);
+
+/// The colour of a picture's cell. The shades of a search darken in turn, so they survive grey print.
+pub(super) fn cell_colour(symbol: u8) -> RGBColor {
+    match symbol {
+        b'1' => RGBColor(250, 232, 130),
+        b'2' => RGBColor(170, 218, 150),
+        b'3' => RGBColor(95, 195, 190),
+        b'4' => RGBColor(60, 150, 205),
+        b'5' => RGBColor(70, 100, 190),
+        _ if symbol == Tone::Good.symbol() => COLOURS[5],
+        _ if symbol == Tone::Doubtful.symbol() => COLOURS[1],
+        _ if symbol == Tone::Blocked.symbol() => RGBColor(60, 62, 68),
+        _ => RGBColor(241, 242, 245),
+    }
+}
+
+/// `text` on the colour of a cell, for a terminal.
+pub(in crate::report) fn on_colour(text: &str, symbol: u8) -> String {
+    let RGBColor(red, green, blue) = cell_colour(symbol);
+    // The nearest of the 216 colours that every terminal has.
+    let step = |part: u8| part.saturating_sub(35) / 40;
+    let (ink, ground) =
+        (if green < 105 { 231 } else { 16 }, 16 + 36 * step(red) + 6 * step(green) + step(blue));
+    format!("\x1b[38;5;{ink};48;5;{ground}m{text}\x1b[0m")
 }

@@ -17,7 +17,7 @@ use std::collections::VecDeque;
 use super::grid::{self, Flood};
 use crate::{Claim, Class, Metric, Probe, Solver, problems::Robot};
 
-pub(super) struct Bfs;
+pub(in crate::problems::robot) struct Bfs;
 
 impl Solver<Robot> for Bfs {
     fn name(&self) -> &str {

@@ -7,7 +7,7 @@ pub(super) fn fits(robot: &Robot) -> bool {
     robot.cells() <= 1 << 28
 }
 
-pub(super) fn digit_sum(mut number: u64) -> u32 {
+pub(in crate::problems::robot) fn digit_sum(mut number: u64) -> u32 {
     let mut sum = 0;
     while number > 0 {
         sum += (number % 10) as u32;

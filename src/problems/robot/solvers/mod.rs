@@ -9,6 +9,9 @@ mod dp;
 mod grid;
 mod reference;
 
+pub(super) use bfs::Bfs;
+pub(super) use grid::digit_sum;
+
 use super::Robot;
 use crate::Solvers;
 
@@ -18,7 +21,7 @@ impl Robot {
         Solvers::new()
             .reference(reference::Reference)
             .solver(dfs::Dfs)
-            .solver(bfs::Bfs)
+            .solver(Bfs)
             .solver(dp::Dp)
             .solver(bitset_dp::BitsetDp)
             .solver(digit_dp::DigitDp)

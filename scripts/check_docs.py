@@ -1,0 +1,138 @@
+#!/usr/bin/env python3
+"""Runs every command that the README and the docs show in a block, as it is written.
+
+They run in a scratch copy of the working tree that holds the solver of "Adding a solver", or in the
+crate of "Adding a problem". It takes about twenty minutes, mostly in Cargo. Name pages to run only those.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from lab import ROOT
+
+WORK = ROOT / "target" / "docs"
+COPY = WORK / "solverlab"
+PAIRS = WORK / "pairs"
+# `.ci/run` runs this one itself.
+LEFT_OUT = {"cargo test"}
+# The files that the commands name, and what stands in for them.
+STAND_INS = {
+    "cases.jsonl": "tests/fixtures/locks.jsonl",
+    "grids.txt": "tests/fixtures/robot-page.txt",
+    "timings.csv": "tests/fixtures/timings.csv",
+    "Solution.java": "tests/solutions/lock.java",
+    "solution.py": "tests/solutions/robot.py",
+    "solution.cpp": "tests/solutions/robot.cpp",
+}
+GIT = "git -c user.name=docs -c user.email=docs@example.com -c commit.gpgsign=false"
+
+
+def blocks(page: str, language: str) -> list[str]:
+    text = (ROOT / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def commands(page: str) -> Iterator[tuple[str, list[str]]]:
+    """Each command, with the lines that the page shows as its output."""
+    for block in blocks(page, "sh"):
+        yield from ((line.split("  #")[0].strip(), []) for line in block.splitlines())
+    for block in blocks(page, "console"):
+        command, *shown = block.splitlines()
+        yield command.removeprefix("$ "), shown
+    for block in blocks(page, "yaml"):
+        for command in re.findall(r"run: (.*)", block):
+            yield command.replace("${{ github.base_ref }}", "main"), []
+
+
+def shell(command: str, folder: Path) -> subprocess.CompletedProcess[str]:
+    settings = {
+        "CARGO_TARGET_DIR": str(WORK / "target"),
+        "CARGO_INSTALL_ROOT": str(WORK),
+        "PATH": f"{WORK / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        "GITHUB_STEP_SUMMARY": str(WORK / "summary.md"),
+    }
+    return subprocess.run(
+        ["bash", "-c", command],
+        cwd=folder,
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def prepare(command: str, folder: Path) -> str:
+    done = shell(command, folder)
+    if done.returncode != 0:
+        raise SystemExit(f"{command}\n{done.stderr}")
+    return done.stdout
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def set_up() -> None:
+    for folder in COPY, PAIRS:
+        shutil.rmtree(folder, ignore_errors=True)
+    listed = prepare("git ls-files --cached --others --exclude-standard", ROOT).splitlines()
+    for name, source in ({name: name for name in listed} | STAND_INS).items():
+        if (ROOT / source).is_file():
+            write(COPY / name, (ROOT / source).read_text())
+
+    solvers = COPY / "src" / "problems" / "robot" / "solvers"
+    write(solvers / "row_dp.rs", blocks("docs/adding-a-solver.md", "rust")[0])
+    registry = (
+        (solvers / "mod.rs").read_text().replace(".prefer(", ".solver(row_dp::RowDp).prefer(")
+    )
+    write(solvers / "mod.rs", registry + "mod row_dp;\n")
+
+    write(PAIRS / "Cargo.toml", blocks("docs/adding-a-problem.md", "toml")[0])
+    write(PAIRS / "benches" / "lab.rs", blocks("docs/adding-a-problem.md", "rust")[0])
+    shutil.copy(ROOT / "Cargo.lock", PAIRS)
+    prepare("cargo metadata --format-version=1", PAIRS)
+    for folder in COPY, PAIRS:
+        prepare(f"git init -qb main && git add . && {GIT} commit -qm docs", folder)
+        prepare("git update-ref refs/remotes/origin/main HEAD", folder)
+
+
+def passes(command: str, shown: list[str], folder: Path) -> bool:
+    start = time.monotonic()
+    done = shell(command, folder)
+    # A verdict on time must not decide a test, and count-all is there to fail.
+    may_find = " compare" in command or "count-all" in command
+    printed = [line.rstrip() for line in done.stdout.splitlines()]
+    is_fine = done.returncode in ((0, 1) if may_find else (0,))
+    is_fine &= all(line in printed for line in shown)
+    print(
+        f"{'ok' if is_fine else 'FAILED':6} {time.monotonic() - start:4.0f} s  {command}",
+        flush=True,
+    )
+    if not is_fine:
+        print(done.stdout, done.stderr, flush=True)
+    return is_fine
+
+
+def main() -> None:
+    others = sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))
+    # The page of commands installs `solverlab` for the rest.
+    pages = sys.argv[1:] or list(dict.fromkeys(["docs/commands.md", "README.md", *others]))
+    set_up()
+    results = [
+        passes(command, shown, PAIRS if page == "docs/adding-a-problem.md" else COPY)
+        for page in pages
+        for command, shown in commands(page)
+        if command not in LEFT_OUT
+    ]
+    sys.exit(0 if results and all(results) else 1)
+
+
+if __name__ == "__main__":
+    main()

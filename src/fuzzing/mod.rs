@@ -1,0 +1,74 @@
+//! Every reader of users' files, as a function of bytes that panics if the reader misbehaves.
+//!
+//! The tests beside it feed these seeded mutations, and `scripts/fuzz.sh` hands them to libFuzzer.
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use crate::{
+    cases::{self, TestCase},
+    measurements::{self, Hints, Named},
+    problems,
+    record::Record,
+    registry::Registry,
+    report, sources,
+    text_file::Text,
+};
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(problems::registry);
+
+/// Gives `bytes` to the named reader, and returns whether it took them. What it takes must come
+/// back the same when it is printed and read again.
+pub fn read(reader: &str, bytes: &[u8]) -> bool {
+    let Ok(text) = Text::decode("file", bytes) else { return false };
+    match reader {
+        "cases" => cases(&text),
+        "measurements" => measurements(&text),
+        "results" => results(&text),
+        "sources" => {
+            REGISTRY.problems.iter().map(|problem| sources::try_all(problem, &text)).max()
+                == Some(true)
+        }
+        other => panic!("there is no reader called {other}"),
+    }
+}
+
+fn cases(text: &Text) -> bool {
+    let print = |all: Vec<TestCase>| -> String {
+        all.iter()
+            .map(|test| cases::line(&test.case.to_json(), test.expected.as_ref()) + "\n")
+            .collect()
+    };
+    let taken = REGISTRY.problems.iter().filter_map(|problem| {
+        let printed = print(cases::read(problem, text, None).ok()?.cases);
+        let again =
+            cases::read(problem, &Text::new("print", &printed), None).expect("our own print");
+        assert_eq!(print(again.cases), printed);
+        Some(())
+    });
+    taken.count() > 0
+}
+
+fn measurements(text: &Text) -> bool {
+    let read = |text: &Text| measurements::read(text, &Hints::default()).map(|(all, _)| all);
+    let print = |all: Vec<Named>| -> String {
+        let rows = all.iter().enumerate().flat_map(|(index, Named { points, .. })| {
+            points.iter().map(move |(size, time)| format!("series {index},{size:e},{time:e}\n"))
+        });
+        format!("name,n,time\n{}", rows.collect::<String>())
+    };
+    let Ok(printed) = read(text).map(print) else { return false };
+    assert_eq!(print(read(&Text::new("print", &printed)).expect("our own print")), printed);
+    true
+}
+
+fn results(text: &Text) -> bool {
+    let Ok(record) = Record::read(text) else { return false };
+    let files = report::files(&record);
+    let (_, printed) = files.iter().find(|(path, _)| path == "results.json").expect("the results");
+    let again = Record::read(&Text::new("print", printed)).expect("our own print");
+    assert_eq!(serde_json::to_string(&again).expect("plain data"), printed.trim_end());
+    true
+}

@@ -1,0 +1,171 @@
+//! What a reader in a hurry should know about one problem, in plain sentences.
+
+use super::{check, document::listing, growth, units};
+use crate::{
+    record::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
+    solver::{Class, Metric},
+};
+
+/// What failed, who wins where, how each grows, and what passed.
+pub(super) fn of(problem: &ProblemRecord) -> Vec<String> {
+    let failures = problem.failures().map(|failure| {
+        format!("{} failed ({}) and is not ranked.", failure.solver, check::kind(failure.kind))
+    });
+    let disputes =
+        problem.disputes().map(|dispute| format!("Solvers disagree on {}.", dispute.origin));
+    let in_pictures = problem.pictures.iter().filter(|picture| picture.has_findings());
+    let in_pictures =
+        in_pictures.map(|picture| format!("A solver failed in the picture \"{}\".", picture.title));
+    (failures.chain(disputes).chain(in_pictures))
+        .chain(overall(&problem.race))
+        .chain(winners(&problem.race))
+        .chain(problem.sweeps.iter().filter_map(growth_along))
+        .chain(growth::claims_summary(&problem.sweeps))
+        .chain(passed(problem))
+        .chain(exhibits(problem))
+        .collect()
+}
+
+/// The solvers in first place, and the others with their time over the best of those.
+fn podium<'a>(
+    placed: impl Iterator<Item = (&'a String, &'a Option<Placing>)>,
+) -> (Vec<&'a String>, Vec<(&'a String, f64)>) {
+    let placed = placed.filter_map(|(solver, placing)| Some((solver, placing.as_ref()?)));
+    let (leaders, rest): (Vec<_>, Vec<_>) = placed.partition(|(_, placing)| placing.rank == 1);
+    let lead = leaders.iter().map(|(_, placing)| placing.ratio.value).fold(f64::INFINITY, f64::min);
+    let mut rest: Vec<_> =
+        rest.iter().map(|(name, placing)| (*name, placing.ratio.value / lead)).collect();
+    rest.sort_by(|a, b| a.1.total_cmp(&b.1));
+    (leaders.into_iter().map(|(name, _)| name).collect(), rest)
+}
+
+fn first_place(leaders: &[&String]) -> String {
+    match leaders {
+        [only] => format!("{only} is fastest"),
+        _ => format!("{} tie for first", listing(leaders)),
+    }
+}
+
+fn gap(&(name, ratio): &(&String, f64)) -> String {
+    format!("{name} takes {} times as long", units::number(ratio))
+}
+
+fn overall(race: &Race) -> Option<String> {
+    let (leaders, rest) = podium(race.overall.iter().map(|total| (&total.solver, &total.placing)));
+    let scope = match &race.workloads[..] {
+        [only] => format!("on {}", only.name),
+        all => format!("over {}, by geometric mean", units::some(all.len() as u64, "workload")),
+    };
+    let opening = format!("{} {scope}.", first_place(&leaders));
+    Some(match (&leaders[..], &rest[..]) {
+        ([], _) => return None,
+        ([only], []) => format!("{only} is the only solver ranked."),
+        (_, []) => opening,
+        (_, [only]) => format!("{opening} {}.", gap(only)),
+        (_, [next, .., last]) => format!("{opening} {}, and {}.", gap(next), gap(last)),
+    })
+}
+
+/// A sentence for each set of winners.
+fn winners(race: &Race) -> Vec<String> {
+    let results =
+        race.workloads.iter().filter(|_| race.workloads.len() > 1).filter_map(|workload| {
+            let (leaders, rest) =
+                podium(race.rows_of(&workload.name).map(|row| (&row.solver, &row.placing)));
+            let runner_up =
+                rest.first().map(|next| format!(" ({})", gap(next))).unwrap_or_default();
+            (!leaders.is_empty() && leaders.len() + rest.len() > 1)
+                .then(|| (first_place(&leaders), format!("{}{runner_up}", workload.name)))
+        });
+    let sentences = grouped(results).into_iter();
+    sentences.map(|(winners, workloads)| format!("{winners} on {}.", listing(&workloads))).collect()
+}
+
+fn growth_along(sweep: &Sweep) -> Option<String> {
+    let time = growth_of(sweep, Metric::Time)?;
+    let states =
+        growth_of(sweep, Metric::States).map(|all| format!(" The number of states {all}."));
+    Some(format!("Along {}, time {time}.{}", sweep.axis, states.unwrap_or_default()))
+}
+
+/// Solvers that grow alike share a clause, and the most numerous go unnamed.
+fn growth_of(sweep: &Sweep, metric: Metric) -> Option<String> {
+    let fits = sweep.fits.iter().filter(|row| row.metric == metric);
+    let mut groups = grouped(fits.clone().map(|row| (manner(&row.fit), row.solver.clone())));
+    groups.sort_by_key(|(_, solvers)| solvers.len());
+    let (last_manner, last) = groups.pop()?;
+    let last = match last.len() {
+        count if count <= 3 || fits.count() < sweep.series.len() => listing(&last),
+        count if groups.is_empty() => format!("all {count} solvers"),
+        count => format!("the other {count}"),
+    };
+    let clauses =
+        groups.iter().map(|(manner, solvers)| format!("{manner} for {}; it ", listing(solvers)));
+    Some(format!("{}{last_manner} for {last}", clauses.collect::<String>()))
+}
+
+/// Names every class that the data leave open, or none.
+fn manner(fit: &Fit) -> String {
+    let mut open: Vec<Class> = fit.class.into_iter().chain(fit.also.iter().copied()).collect();
+    open.sort();
+    match (fit.class.map(|_| &open[..]), fit.exponent) {
+        (Some([Class::Constant]), _) if fit.from.is_some() => "levels off".into(),
+        (Some([Class::Constant]), _) => "stays level".into(),
+        (Some([Class::Exponential]), _) => "grows exponentially".into(),
+        (Some([Class::Power]), Some(exponent)) => format!("grows as n^{:.1}", exponent.value),
+        (Some([only]), _) => format!("grows as {only}"),
+        (Some([Class::Constant, other]), _) => format!("stays level or grows as {other}"),
+        (Some([one, other]), _) => format!("grows as {one} or {other}"),
+        _ => "has no clear class".into(),
+    }
+}
+
+/// The values of each key, in the order in which the keys first come.
+fn grouped(pairs: impl Iterator<Item = (String, String)>) -> Vec<(String, Vec<String>)> {
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((key, vec![value])),
+        }
+    }
+    groups
+}
+
+fn passed(problem: &ProblemRecord) -> Option<String> {
+    let passed = problem.check.solvers.iter().filter(|row| {
+        row.status == Status::Passed
+            && problem.failures().all(|failure| failure.solver != row.solver)
+    });
+    let cases = units::some(problem.check.cases, "case");
+    let cases = match passed.clone().map(|row| row.agreed).min()? {
+        fewest if fewest == problem.check.cases => format!("all {cases}"),
+        fewest => format!("at least {} of its {cases}", units::whole(fewest)),
+    };
+    Some(format!("{} passed the check, on {cases}.", units::some(passed.count() as u64, "solver")))
+}
+
+fn exhibits(problem: &ProblemRecord) -> Option<String> {
+    let names: Vec<&String> =
+        problem.check.exhibits.iter().map(|exhibit| &exhibit.solver).collect();
+    (!names.is_empty())
+        .then(|| format!("The check caught the known-wrong {}, as it should.", listing(&names)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Class::*, *};
+
+    #[test]
+    fn a_sentence_never_claims_more_than_the_fit() {
+        for (class, also, words) in [
+            (Some(Quadratic), vec![], "grows as n^2"),
+            (Some(Linearithmic), vec![Linear], "grows as n or n log n"),
+            (Some(Log), vec![Constant], "stays level or grows as log n"),
+            (Some(Constant), vec![Log, Sqrt], "has no clear class"),
+            (None, vec![Linear], "has no clear class"),
+        ] {
+            assert_eq!(manner(&Fit { class, also, ..Fit::default() }), words);
+        }
+    }
+}
