@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs libFuzzer on each file reader for so many seconds (default 120), two at a time. Needs a C++
+# Runs libFuzzer on each reader for so many seconds (default 120), two at a time. Needs a C++
 # compiler. An input that fails is left in target/fuzz.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -28,10 +28,11 @@ fuzz() {
 }
 
 status=0
-fuzz cases tests/fixtures/*.txt tests/fixtures/*.jsonl &
+fuzz cases tests/fixtures/*.txt tests/fixtures/locks.jsonl &
 fuzz measurements tests/fixtures/{timings.csv,hyperfine.json,google-benchmark.json} || status=1
 wait $! || status=1
 fuzz results tests/fixtures/results-*.json &
 fuzz sources tests/solutions/* || status=1
 wait $! || status=1
+fuzz messages tests/fixtures/messages.jsonl || status=1
 exit "$status"

@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// The least change that matters
     #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percent)]
     threshold: f64,
-    /// The most time to spend on timing [default: what checking and counting leave of 80 s, from 25 to 50]
+    /// The most time to spend on timing [default: what checking and counting leave of 80 s, from 25 to 65]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
     /// Exit 1 if a row stays unsure

@@ -187,3 +187,39 @@ impl SolverFlag {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Rng, check::Shard, problems};
+
+    #[test]
+    fn a_jumbled_value_is_refused_or_reads_the_same_when_printed() {
+        let fragments =
+            ["1", "0", "25", ".", "e9", "-", "%", "/", ",", "inf", "NaN", "m", "n", "k", "é"];
+        let (registry, mut taken) = (problems::registry(), [0; 4]);
+        let fields = registry.find("robot").unwrap().fields;
+        let order = |text: &str| {
+            let order = cases::field_order(fields, Some(text)).ok()?;
+            Some(order.iter().map(|field| field.name).collect::<Vec<_>>().join(","))
+        };
+        for index in 0..20_000 {
+            let rng = &mut Rng::new(6, "flags", index);
+            let text: String = (0..rng.below(6)).map(|_| rng.pick(&fragments)).collect();
+            let checks = [
+                seconds(&text)
+                    .ok()
+                    .map(|time| seconds(&time.as_secs_f64().to_string()) == Ok(time)),
+                percent(&text).ok().map(|share| (0.0..=10.0).contains(&share)),
+                text.parse::<Shard>().ok().map(|_| text.contains('/')),
+                order(&text).map(|printed| order(&printed) == Some(printed)),
+            ];
+            assert!(!checks.contains(&Some(false)), "{text}");
+            taken
+                .iter_mut()
+                .zip(checks)
+                .for_each(|(count, check)| *count += i32::from(check.is_some()));
+        }
+        assert!(!taken.contains(&0), "{taken:?}");
+    }
+}

@@ -1,4 +1,4 @@
-//! Every reader of users' files, as a function of bytes that panics if the reader misbehaves.
+//! Every reader of users' files and workers' messages, as a function of bytes that panics if the reader misbehaves.
 //!
 //! The tests beside it feed these seeded mutations, and `scripts/fuzz.sh` hands them to libFuzzer.
 
@@ -15,6 +15,7 @@ use crate::{
     registry::Registry,
     report, sources,
     text_file::Text,
+    worker,
 };
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(problems::registry);
@@ -26,6 +27,7 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
     match reader {
         "cases" => cases(&text),
         "measurements" => measurements(&text),
+        "messages" => text.content.lines().all(worker::try_message),
         "results" => results(&text),
         "sources" => {
             REGISTRY.problems.iter().map(|problem| sources::try_all(problem, &text)).max()

@@ -83,3 +83,8 @@ fn damaged_sources_are_refused_or_get_a_driver() {
         ["solutions/lock.py", "solutions/lock.java", "solutions/robot.cpp", "solutions/robot.rs"];
     assert!((30..60).contains(&taken("sources", &files, 60)));
 }
+
+#[test]
+fn damaged_messages_are_refused_or_read_for_good() {
+    assert!((100..1900).contains(&taken("messages", &["fixtures/messages.jsonl"], 2000)));
+}

@@ -12,7 +12,6 @@ use crate::{
     record::{Change, CountRow, Counts, Point},
     registry::{Case, ProblemEntry, SolverEntry},
     solver::Metric,
-    worker::Task,
 };
 
 const GATED: [Metric; 3] = [Metric::States, Metric::Heap, Metric::Allocations];
@@ -79,7 +78,7 @@ impl Gate<'_> {
         course: &mut Course,
         solver: &SolverEntry,
     ) -> Result<Option<Means>> {
-        let outcome = pair.both(course, Task::count(&solver.name))?;
+        let outcome = pair.count(course, &solver.name)?;
         Ok(self
             .settle(course, solver, outcome)?
             .map(|both| both.map(|done| GATED.map(|metric| Counts::mean(&done.counts, metric)))))
@@ -114,8 +113,8 @@ impl Gate<'_> {
                 }
                 pair.load(&courses[step]);
                 let started = std::time::Instant::now();
-                let outcome = pair.both(&mut courses[step], Task::count(&solver.name))?;
-                let ns = started.elapsed().as_nanos() as f64 / 2.0;
+                let outcome = pair.count(&mut courses[step], &solver.name)?;
+                let ns = started.elapsed().as_nanos() as f64;
                 let Some(both) = self.settle(&courses[step], solver, outcome)? else { break };
 
                 let counts = both.map(|done| done.counts.first().copied().unwrap_or_default());

@@ -77,7 +77,7 @@ impl Options<'_> {
 
     /// By default a comparison ends within 80 s, unless that leaves too little to be of use.
     fn budget_after(&self, spent: Duration) -> Duration {
-        let [whole, least, most] = [80, 25, 50].map(Duration::from_secs);
+        let [whole, least, most] = [80, 25, 65].map(Duration::from_secs);
         self.budget.unwrap_or(whole.saturating_sub(spent).clamp(least, most))
     }
 

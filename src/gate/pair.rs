@@ -1,6 +1,6 @@
 //! An old and a new worker, side by side on the same batch.
 
-use std::time::Duration;
+use std::{thread, time::Duration};
 
 use crate::{
     analysis::median::median,
@@ -49,7 +49,7 @@ impl<'a> Pair<'a> {
         course.consult_reference(&mut self.workers[Side::New as usize], take, self.limit).map(drop)
     }
 
-    pub fn run(
+    fn run(
         &mut self,
         side: Side,
         course: &mut Course,
@@ -60,12 +60,23 @@ impl<'a> Pair<'a> {
             .map_err(|trouble| (side, trouble)))
     }
 
-    /// Runs a task on both sides. The new side goes first, so that its failure is the one reported.
-    pub fn both(&mut self, course: &mut Course, task: Task) -> Result<Result<[Done; 2], Setback>> {
-        Ok(match self.run(Side::New, course, task)? {
-            Ok(new) => self.run(Side::Old, course, task)?.map(|old| [old, new]),
-            Err(setback) => Err(setback),
-        })
+    /// Counts on both sides at once, as no clock is running. If both fail, the new side is reported.
+    pub fn count(
+        &mut self,
+        course: &mut Course,
+        solver: &str,
+    ) -> Result<Result<[Done; 2], Setback>> {
+        let ([old, new], task, limit) = (&mut self.workers, Task::count(solver), self.limit);
+        old.wake()?;
+        let (old, new) = thread::scope(|scope| {
+            let old = scope.spawn(|| old.run(task, limit));
+            let new = new.run(task, limit);
+            (old.join().expect("talking to a worker does not panic"), new)
+        });
+        let (old, new) = (old?, new?);
+        let mut accept =
+            |side, outcome| course.accept(task, outcome).map_err(|trouble| (side, trouble));
+        Ok(accept(Side::New, new).and_then(|new| Ok([accept(Side::Old, old)?, new])))
     }
 
     /// The pace of a turn, and the time that it takes.
@@ -96,8 +107,11 @@ impl<'a> Pair<'a> {
         (pace, turn_ns): (Pace, f64),
         new_first: bool,
     ) -> Result<Result<f64, Setback>> {
-        if let Err(setback) = self.both(course, Pace::once(pace.take.div_ceil(2)).task(solver))? {
-            return Ok(Err(setback));
+        let warm_up = Pace::once(pace.take.div_ceil(2)).task(solver);
+        for side in [Side::New, Side::Old] {
+            if let Err(setback) = self.run(side, course, warm_up)? {
+                return Ok(Err(setback));
+            }
         }
         let mut ratios = Vec::new();
         for block in 0..((SAMPLE_NS / (4.0 * turn_ns)) as usize).clamp(1, MOST_BLOCKS) {

@@ -10,7 +10,7 @@ use crate::{
     progress::{Progress, Silent},
     record::{Dispute, Failure, Kind, Shrinking},
     registry::{ProblemEntry, SolverEntry},
-    worker::{Done, Stop, Task, Worker},
+    worker::{Done, Outcome, Stop, Task, Worker},
 };
 
 /// A batch, with what is known of its answers.
@@ -66,10 +66,13 @@ impl<'a> Course<'a> {
         task: Task,
         limit: Duration,
     ) -> Result<Result<Done, Trouble>> {
-        Ok(match worker.run(task, limit)? {
-            Ok(done) => self.judge(task.solver(), &done.answers).map(|()| done),
-            Err(stop) => Err(Trouble::Stopped(stop)),
-        })
+        Ok(self.accept(task, worker.run(task, limit)?))
+    }
+
+    /// Judges the outcome of a task that has been run on the loaded batch.
+    pub fn accept(&mut self, task: Task, outcome: Outcome) -> Result<Done, Trouble> {
+        let done = outcome.map_err(Trouble::Stopped)?;
+        self.judge(task.solver(), &done.answers).map(|()| done)
     }
 
     fn judge(&mut self, solver: &str, answers: &[Json]) -> Result<(), Trouble> {

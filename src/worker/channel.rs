@@ -59,6 +59,13 @@ impl<'a> Channel<'a> {
         (self.load, self.is_loaded) = (load, false);
     }
 
+    pub fn wake(&mut self) -> Result<()> {
+        if self.process.is_none() {
+            self.process = Some(self.start()?.0);
+        }
+        Ok(())
+    }
+
     /// Ends the process, so that the next task gets a fresh one.
     pub fn restart(&mut self) {
         (self.process, self.is_loaded, self.sent) = (None, false, 0);

@@ -12,6 +12,8 @@ mod serve;
 
 pub(crate) use launch::{Guest, Launch, tie_to_parent};
 pub(crate) use protocol::Offer;
+#[cfg(any(test, fuzzing))]
+pub(crate) use protocol::try_message;
 pub(crate) use serve::serve;
 
 use std::{collections::VecDeque, time::Duration};
@@ -111,6 +113,12 @@ impl<'a> Worker<'a> {
         self.cases = cases.to_vec();
         let load = Load::new(problem, cases);
         self.channels.iter_mut().for_each(|channel| channel.load(load.clone()));
+    }
+
+    /// Starts the host now. A process dies with the thread that started it, so do this before lending
+    /// the worker to a short-lived one.
+    pub fn wake(&mut self) -> Result<()> {
+        self.channels[self.guests.len()].wake()
     }
 
     /// Ends all processes, so that the next tasks get fresh ones.

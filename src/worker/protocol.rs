@@ -78,3 +78,16 @@ pub(super) struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
+
+/// Whether `line` is a message. If so, writing and reading it again must change nothing.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn try_message(line: &str) -> bool {
+    fn is<T: Serialize + serde::de::DeserializeOwned>(line: &str) -> bool {
+        let Ok(written) = crate::json::parse::<T>(line).map(|message| Json::of(&message)) else {
+            return false;
+        };
+        assert_eq!(Json::of(&written.parse::<T>().expect("our own message")), written);
+        true
+    }
+    is::<Greeting>(line) | is::<Request>(line) | is::<Reply>(line)
+}
