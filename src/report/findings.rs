@@ -108,16 +108,17 @@ fn growth_of(sweep: &Sweep, metric: Metric) -> Option<String> {
 fn manner(fit: &Fit) -> String {
     let mut open: Vec<Class> = fit.class.into_iter().chain(fit.also.iter().copied()).collect();
     open.sort();
-    match (fit.class.map(|_| &open[..]), fit.exponent) {
-        (Some([Class::Constant]), _) if fit.from.is_some() => "levels off".into(),
+    let words = match (fit.class.map(|_| &open[..]), fit.exponent) {
+        (Some([Class::Constant]), _) if fit.from.is_some() => return "levels off".into(),
         (Some([Class::Constant]), _) => "stays level".into(),
         (Some([Class::Exponential]), _) => "grows exponentially".into(),
         (Some([Class::Power]), Some(exponent)) => format!("grows as n^{:.1}", exponent.value),
         (Some([only]), _) => format!("grows as {only}"),
         (Some([Class::Constant, other]), _) => format!("stays level or grows as {other}"),
         (Some([one, other]), _) => format!("grows as {one} or {other}"),
-        _ => "has no clear class".into(),
-    }
+        _ => return "has no clear class".into(),
+    };
+    if fit.from.is_some() { format!("ultimately {words}") } else { words }
 }
 
 /// The values of each key, in the order in which the keys first come.
@@ -167,5 +168,7 @@ mod tests {
         ] {
             assert_eq!(manner(&Fit { class, also, ..Fit::default() }), words);
         }
+        let late = Fit { class: Some(Linear), from: Some(64.0), ..Fit::default() };
+        assert_eq!(manner(&late), "ultimately grows as n");
     }
 }

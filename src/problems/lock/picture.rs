@@ -13,7 +13,9 @@ const CAPTION: &str = "Each cell is one code: the left wheels give its row and t
 
 pub(super) fn examples(rng: &mut Rng) -> Vec<(&'static str, Lock)> {
     let clear = Layout { target: 2838, ..Layout::open(Shape::JUDGE, rng) }.scatter(0.05, rng);
-    let walled = Layout::open(shape(4, 6), rng).split(rng);
+    // Positions 1 and 4 of the leftmost wheel are dead, and the target is 2213.
+    let wall = (0..1296).filter(|state| [1, 4].contains(&(state / 216)));
+    let walled = Layout { shape: shape(4, 6), start: 0, target: 513, deadends: wall.collect() };
     vec![
         (
             "A fairly clear way: two small searches cost less than one large, and A* heads straight there",

@@ -43,11 +43,18 @@ pub(in crate::report) fn charts(
         x: Ruler::covering(values().map(|(size, _)| size), x_spacing, (LEFT, RIGHT)),
         y: Ruler::covering(values().map(|(_, value)| value), y_spacing, (BOTTOM, TOP)),
     };
-    let per_chart = shown.len().div_ceil(shown.len().div_ceil(MOST_CURVES).max(1)).max(1);
-    let charts = shown.chunks(per_chart).enumerate().map(|(index, group)| Chart {
-        title: format!("{metric} along {}", sweep.axis),
-        path: format!("{stem}-{metric}-{}.svg", index + 1),
-        svg: canvas::draw(LEGEND + ROW * per_chart as i32, |canvas| plot.draw(canvas, group)),
+    // Neighbours in a registry are often near twins, whose curves would hide each other. So the
+    // solvers are dealt out in turn.
+    let count = shown.len().div_ceil(MOST_CURVES);
+    let charts = (0..count).map(|index| {
+        let group: Vec<&Series> = shown.iter().copied().skip(index).step_by(count).collect();
+        Chart {
+            title: format!("{metric} along {}", sweep.axis),
+            path: format!("{stem}-{metric}-{}.svg", index + 1),
+            svg: canvas::draw(LEGEND + ROW * group.len() as i32, |canvas| {
+                plot.draw(canvas, &group)
+            }),
+        }
     });
     charts.collect()
 }
