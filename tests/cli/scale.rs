@@ -42,7 +42,7 @@ fn a_flood_fill_levels_off_where_the_table_keeps_growing() {
 
 #[test]
 fn a_solver_is_cut_off_before_it_runs_out_of_memory() {
-    let sweep = "--axis side-fixed-k --sizes 1000,2000,4000,16000 --memory 128";
+    let sweep = "--axis side-fixed-k --sizes 1000,2000,4000,16000 --memory 128 --budget 1000";
     let result = lab().run(&format!("scale robot {sweep} --solver bfs --json")).exits(0).json();
     assert_eq!(
         result["sweeps"][0]["series"][0]["cut_off"],

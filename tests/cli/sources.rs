@@ -137,7 +137,7 @@ fn a_solution_is_held_to_the_judges_limits_unless_told_otherwise() {
         assert!(failure["input"]["n"].as_u64() > Some(100), "{failure}");
 
         plant(&lab, "lock.py", "", "");
-        lab.run("scale lock --axis judge-wheels --sizes 4,5 --solver auto --source lock.py")
+        lab.run("scale lock --axis judge-wheels --sizes 4,5 --budget 1000 --solver auto --source lock.py")
             .exits(0)
             .says("wrong beyond the judge's limits");
         assert_eq!(

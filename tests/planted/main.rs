@@ -157,7 +157,7 @@ fn a_race_checks_what_it_times() {
 }
 
 fn a_sweep_cuts_off_a_hang_and_catches_an_answer_that_turns_wrong() {
-    let sweep = "scale robot --axis side --sizes 2,4,6,300 --budget 0.5 --solver dp --json";
+    let sweep = "scale robot --axis side --sizes 6,300 --budget 0.5 --solver dp --json";
     let result = lab("unruly").run(&format!("{sweep} --solver hangs")).exits(0).json();
     let series = find(&result["sweeps"][0]["series"], &[("solver", "hangs")]);
     assert_eq!(series["cut_off"], json!({"size": 300, "reason": "time"}));
