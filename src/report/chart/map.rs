@@ -173,7 +173,7 @@ impl<'a> Panel<'a> {
         for (level, label) in labels_or_numbers(&[], deepest) {
             canvas.text(
                 &canvas::clip(&label, 28),
-                (left - 3, y(level as f64 + 0.5)),
+                (left - 3, y(level as f64 + 0.5).max(TOP + 4)),
                 HPos::Right,
                 FAINT,
             );
