@@ -23,12 +23,18 @@ impl Text {
 
     /// The same text with comment lines and Markdown fences blanked, as JSON is often passed on with them.
     pub fn uncommented(&self) -> Self {
-        let is_comment =
-            |line: &str| ["```", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
         let lines = self.content.split_inclusive('\n');
         let content =
             lines.map(|line| if is_comment(line) { "\n" } else { line }).collect::<String>();
         Self { origin: self.origin.clone(), content: content.trim_end().into() }
+    }
+
+    /// Whether it opens with a bracket, after any comments. This looks no further than it must.
+    pub fn may_be_json(&self) -> bool {
+        let mut lines = self.content.trim_start().lines().map(str::trim_start);
+        lines
+            .find(|line| !line.is_empty() && !is_comment(line))
+            .is_some_and(|line| line.starts_with(['{', '[']))
     }
 
     /// A lower limit, for a `kind` of text that takes many times its size to read.
@@ -91,6 +97,10 @@ impl Text {
         }
         Ok(Self::new(origin, &content))
     }
+}
+
+fn is_comment(line: &str) -> bool {
+    ["```", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 #[cfg(test)]

@@ -51,8 +51,11 @@ pub(crate) fn read(problem: &ProblemEntry, text: &Text, order: Option<&str>) -> 
         });
         Ok(())
     };
-    let bare = text.uncommented();
-    let note = if json_cases::looks_like(&bare.content) || problem.fields.is_empty() {
+    let is_json_only = problem.fields.is_empty();
+    let bare = (is_json_only || text.may_be_json()).then(|| text.uncommented());
+    let note = if let Some(bare) =
+        bare.filter(|bare| is_json_only || json_cases::looks_like(&bare.content))
+    {
         json_cases::each_draft(&bare, admit)?;
         None
     } else {

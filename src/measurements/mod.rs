@@ -39,13 +39,13 @@ struct Row {
 /// The series of a file, in the order in which they first appear, and notes on what was left out.
 pub(crate) fn read(text: &Text, hints: &Hints) -> Result<(Vec<Named>, Vec<String>)> {
     let mut notes = Vec::new();
-    let bare = text.uncommented();
-    let start = bare.content.trim_start();
-    let rows = match start.starts_with('{')
-        || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
-    {
-        true => tool_json::rows(&bare, hints, &mut notes)?,
-        false => table::rows(text, hints, &mut notes)?,
+    let has_objects = |bare: &Text| {
+        let start = bare.content.trim_start();
+        start.strip_prefix('[').unwrap_or(start).trim_start().starts_with('{')
+    };
+    let rows = match text.may_be_json().then(|| text.uncommented()).filter(has_objects) {
+        Some(bare) => tool_json::rows(&bare, hints, &mut notes)?,
+        None => table::rows(text, hints, &mut notes)?,
     };
     if rows.is_empty() {
         return Err(Error::in_file(&text.origin, "it holds no measurement with a size and a time"));
