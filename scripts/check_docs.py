@@ -21,6 +21,8 @@ COPY = WORK / "solverlab"
 PAIRS = WORK / "pairs"
 # `.ci/run` runs this one itself.
 LEFT_OUT = {"cargo test"}
+# The docs name this way to install, but have no URL to show.
+FROM_GIT = 'cargo install --locked --git "file://$PWD"'
 # The files that the commands name, and what stands in for them.
 STAND_INS = {
     "cases.jsonl": "tests/fixtures/locks.jsonl",
@@ -131,6 +133,8 @@ def main() -> None:
         for command, shown in commands(page)
         if command not in LEFT_OUT
     ]
+    if "docs/commands.md" in pages:
+        results.append(passes(FROM_GIT, [], COPY))
     sys.exit(0 if results and all(results) else 1)
 
 

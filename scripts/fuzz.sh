@@ -11,10 +11,32 @@ coverage='-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4'
 for kind in inline-8bit-counters pc-table trace-compares; do
   coverage+=" -Cllvm-args=-sanitizer-coverage-$kind"
 done
-cp Cargo.lock scripts/fuzz/
+
+# `cargo install --git` refuses a repository that holds a second package with a binary.
+mkdir -p "$work"
+cp Cargo.lock "$work"
+cat >"$work/Cargo.toml" <<'END'
+[package]
+name = "solverlab-fuzz"
+edition = "2024"
+
+[[bin]]
+name = "readers"
+path = "../../scripts/fuzz_target.rs"
+
+[dependencies]
+libfuzzer-sys = "0.4"
+solverlab = { path = "../.." }
+
+[profile.release]
+opt-level = 2
+debug-assertions = true
+
+[workspace]
+END
 # With a --target, build scripts are left without the instrumentation.
 RUSTFLAGS="--cfg fuzzing $coverage" cargo build --quiet --release --target "$host" \
-  --manifest-path scripts/fuzz/Cargo.toml --target-dir "$work"
+  --manifest-path "$work/Cargo.toml" --target-dir "$work"
 
 fuzz() {
   local reader=$1 status=0
