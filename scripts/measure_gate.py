@@ -7,11 +7,13 @@ The whole campaign takes about an hour. Name parts to run only those.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import lab
@@ -41,6 +43,7 @@ REARRANGED = {
     ),
 }
 NEW_BUILD = CLONE / "target" / "solverlab-compare" / "new" / "layout-1"
+OLD_BUILD = lab.SCRATCH / "unedited"
 
 
 def in_clone(*args: str) -> subprocess.CompletedProcess[str]:
@@ -86,25 +89,31 @@ impl Dp {{
 {SOLVE.replace("fn solve", "fn fill")}"""
 
 
-def criterion(action: str) -> str:
-    """criterion's verdict on the same row in the same 10 s, from the build that was just made."""
+def criterion(build: Path, action: str) -> str:
+    """criterion's verdict on the same row. Each side gets its default 5 s of measuring."""
     job = {
         "problem": "robot",
         "subject": "judge-max",
         "sizes": [],
         "solvers": ["dp"],
         "seed": 1,
-        "measuring": {"secs": 8, "nanos": 0},
+        "measuring": {"secs": 5, "nanos": 0},
         "baseline": {action: "before"},
     }
-    printed = in_clone(str(NEW_BUILD), "criterion-job", json.dumps(job)).stdout
+    printed = in_clone(str(build), "criterion-job", json.dumps(job)).stdout
     assert "time:" in printed, printed
     return "slower" if "regressed" in printed else "faster" if "improved" in printed else "same"
 
 
+def criterion_back_to_back() -> str:
+    """Saves the baseline just before the comparison, which leaves the least time for drift."""
+    criterion(OLD_BUILD, "Save")
+    return criterion(NEW_BUILD, "Compare")
+
+
 def scenario(name: str, runs: int, *flags: str) -> None:
     rows = [compare(*ROW, "--budget", "10", *flags)["rows"][0] for _ in range(runs)]
-    theirs = Counter(criterion("Compare") for _ in range(runs))
+    theirs = Counter(criterion_back_to_back() for _ in range(runs))
     change = sum(row["change"] for row in rows) / runs
     ours = Counter(row["verdict"] for row in rows)
     print(f"| {name} | {change:+.1%} | {dict(ours)} | {dict(theirs)} |", flush=True)
@@ -113,7 +122,7 @@ def scenario(name: str, runs: int, *flags: str) -> None:
 def single(runs: int) -> None:
     lab.table(["edit", "mean change", "compare", "criterion"], [])
     compare(*ROW, "--budget", "1")
-    criterion("Save")
+    shutil.copy(NEW_BUILD, OLD_BUILD)
     scenario("none", runs)
     busy = subprocess.Popen(["sh", "-c", "while :; do :; done"])
     try:
