@@ -7,7 +7,7 @@ use crate::{
         fit::{self, Source},
     },
     error::Result,
-    measure::{Batch, Course, Trend},
+    measure::{Batch, Course, Trend, Trouble},
     problem::Axis,
     record::{Change, CountRow, Counts, Point},
     registry::{Case, ProblemEntry, SolverEntry},
@@ -20,6 +20,8 @@ const GATED: [Metric; 3] = [Metric::States, Metric::Heap, Metric::Allocations];
 const MOST_WORK: f64 = 1e6;
 const MOST_HEAP: f64 = 64e6;
 const MOST_NS: f64 = 200e6;
+/// Where the reference would take longer than this, it is asked only if answers differ.
+const MOST_REFERENCE_NS: f64 = 1e9;
 
 /// The old and the new counts, as means over a batch.
 type Means = [[Option<f64>; GATED.len()]; 2];
@@ -93,6 +95,7 @@ impl Gate<'_> {
         solvers: &[&SolverEntry],
     ) -> Result<()> {
         let mut courses: Vec<Course> = Vec::new();
+        let mut reference = Trend::new(axis.is_exponential);
         for solver in solvers {
             let mut trends =
                 [MOST_WORK, MOST_HEAP, MOST_NS].map(|most| (Trend::new(axis.is_exponential), most));
@@ -109,12 +112,21 @@ impl Gate<'_> {
                         Batch::at_size(axis, size, self.options.seed).first_only(),
                     ));
                     pair.load(&courses[step]);
-                    pair.consult_reference(&mut courses[step], 1)?;
+                    if reference.guess(size) <= MOST_REFERENCE_NS
+                        && let Some(time) = pair.consult_reference(&mut courses[step], 1)?
+                    {
+                        reference.push(size, time.as_nanos() as f64);
+                    }
                 }
                 pair.load(&courses[step]);
                 let started = std::time::Instant::now();
-                let outcome = pair.count(&mut courses[step], &solver.name)?;
+                let mut outcome = pair.count(&mut courses[step], &solver.name)?;
                 let ns = started.elapsed().as_nanos() as f64;
+                if let Err((_, Trouble::Disputed(_))) = outcome
+                    && pair.consult_reference(&mut courses[step], 1)?.is_some()
+                {
+                    outcome = pair.count(&mut courses[step], &solver.name)?;
+                }
                 let Some(both) = self.settle(&courses[step], solver, outcome)? else { break };
 
                 let counts = both.map(|done| done.counts.first().copied().unwrap_or_default());

@@ -45,8 +45,12 @@ impl<'a> Pair<'a> {
     }
 
     /// The expected answers come from the new side's reference, which the check has just vetted.
-    pub fn consult_reference(&mut self, course: &mut Course, take: usize) -> Result<()> {
-        course.consult_reference(&mut self.workers[Side::New as usize], take, self.limit).map(drop)
+    pub fn consult_reference(
+        &mut self,
+        course: &mut Course,
+        take: usize,
+    ) -> Result<Option<Duration>> {
+        course.consult_reference(&mut self.workers[Side::New as usize], take, self.limit)
     }
 
     fn run(
@@ -99,7 +103,8 @@ impl<'a> Pair<'a> {
         Ok(Ok((pace, ns * pace.solves())))
     }
 
-    /// The logarithm of new time over old. In the order A B B A, a steady drift cancels.
+    /// The logarithm of new time over old. In the order A B B A, a steady drift cancels. A side that
+    /// goes twice in a row finds its data still in the cache, so A also goes last before each block.
     pub fn sample(
         &mut self,
         course: &mut Course,
@@ -108,18 +113,15 @@ impl<'a> Pair<'a> {
         new_first: bool,
     ) -> Result<Result<f64, Setback>> {
         let warm_up = Pace::once(pace.take.div_ceil(2)).task(solver);
-        for side in [Side::New, Side::Old] {
+        let (outer, inner) =
+            if new_first { (Side::New, Side::Old) } else { (Side::Old, Side::New) };
+        for side in [inner, outer] {
             if let Err(setback) = self.run(side, course, warm_up)? {
                 return Ok(Err(setback));
             }
         }
         let mut ratios = Vec::new();
-        for block in 0..((SAMPLE_NS / (4.0 * turn_ns)) as usize).clamp(1, MOST_BLOCKS) {
-            let (outer, inner) = if new_first == (block % 2 == 0) {
-                (Side::New, Side::Old)
-            } else {
-                (Side::Old, Side::New)
-            };
+        for _ in 0..((SAMPLE_NS / (4.0 * turn_ns)) as usize).clamp(1, MOST_BLOCKS) {
             let mut logs = [0.0; 2];
             for side in [outer, inner, inner, outer] {
                 match self.run(side, course, pace.task(solver))? {
