@@ -8,7 +8,10 @@ use std::env;
 
 use serde_json::json;
 
-use crate::support::{Lab, find};
+use crate::{
+    echo::LARGEST,
+    support::{Lab, find},
+};
 
 const QUICKLY: &str = "--budget 0.5 --threshold 90";
 
@@ -24,19 +27,24 @@ fn edit(lab: &Lab, registry: &str) {
     lab.write("main.rs", &source);
 }
 
-pub fn the_gate_holds_an_edit_against_git_and_leaves_git_alone() {
+/// A repository with one registry committed, and another in its working tree.
+fn edited(before: &str, after: &str) -> Lab {
     let lab = Lab::new(
         env::current_exe().unwrap(),
-        &[("PLANTED", "before"), ("CARGO_TARGET_DIR", "target")],
+        &[("PLANTED", before), ("CARGO_TARGET_DIR", "target")],
     );
     lab.write("Cargo.toml", "[package]\nname = 'solverlab'\nedition = '2021'\n[[bin]]\nname = 'lab'\npath = 'main.rs'\n");
     lab.write(".gitignore", "target\nreports\n");
-    edit(&lab, "before");
+    edit(&lab, before);
     let commit = "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm first";
     lab.shell(&format!("cargo generate-lockfile -q && git init -q && git add . && {commit}"))
         .exits(0);
+    edit(&lab, after);
+    lab
+}
 
-    edit(&lab, "after");
+pub fn the_gate_holds_an_edit_against_git_and_leaves_git_alone() {
+    let lab = edited("before", "after");
     let git_state = || {
         lab.shell("git --no-optional-locks status -s; find .git -type f | sort | xargs cksum")
             .stdout
@@ -76,6 +84,14 @@ pub fn the_gate_holds_an_edit_against_git_and_leaves_git_alone() {
     lab.run("compare no-such-branch").exits(2).says("no revision `no-such-branch`");
     lab.write("main.rs", "fn main() { oops }");
     lab.run("compare").exits(2).says("cannot find value `oops`");
+}
+
+pub fn a_wrong_answer_beyond_the_budget_of_the_reference_is_still_blamed() {
+    let lab = edited("echo-before", "echo-after");
+    let result = lab.run(&format!("compare --json {QUICKLY}")).exits(1).json();
+    let failure = find(&result["failures"], &[("solver", "plain"), ("kind", "wrong-answer")]);
+    assert_eq!((&failure["input"], &failure["expected"]), (&json!(LARGEST), &json!(LARGEST)));
+    assert_eq!(result["disputes"], json!([]));
 }
 
 pub fn a_baseline_must_be_a_worker() {

@@ -5,6 +5,7 @@
 
 #[cfg(unix)]
 mod compare;
+mod echo;
 mod lock_mistakes;
 mod registries;
 mod robot_mistakes;
@@ -43,6 +44,8 @@ fn main() -> ExitCode {
         a_name_registered_twice_is_refused,
         #[cfg(unix)]
         compare::the_gate_holds_an_edit_against_git_and_leaves_git_alone,
+        #[cfg(unix)]
+        compare::a_wrong_answer_beyond_the_budget_of_the_reference_is_still_blamed,
         #[cfg(unix)]
         compare::a_baseline_must_be_a_worker,
     ];

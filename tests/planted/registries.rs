@@ -12,7 +12,7 @@ use solverlab::{
 };
 
 use crate::{
-    lock_mistakes,
+    echo, lock_mistakes,
     robot_mistakes::{self, Mistake, Planted},
 };
 
@@ -45,6 +45,8 @@ pub fn named(name: &str) -> Registry {
         ),
         "before" => revision(false),
         "after" => revision(true),
+        "echo-before" => echo::registry(false),
+        "echo-after" => echo::registry(true),
         "twins" => {
             Registry::new().problem(Solvers::new().solver(right("same")).solver(right("same")))
         }
