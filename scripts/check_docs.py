@@ -2,7 +2,7 @@
 """Runs every command that the README and the docs show in a block, as it is written.
 
 They run in a scratch copy of the working tree that holds the solver of "Adding a solver", or in the
-crate of "Adding a problem". It takes about twenty minutes, mostly in Cargo. Name pages to run only those.
+crate of "Adding a problem". It takes a quarter of an hour or more. Name pages to run only those.
 """
 
 import os
