@@ -18,45 +18,39 @@
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 
-// Modules import from their own group and from those below it, never from above or in a circle.
+// A module imports only from those below it. `tests/layers.rs` holds them to that.
 mod cli;
 
-mod gate;
-mod pipeline;
+mod commands;
 
-mod explain;
 mod report;
 
-mod check;
-mod measure;
+mod engine;
 
-mod revision;
-mod sources;
+mod catalog;
+
+mod toolchain;
+
 mod worker;
 
-mod cases;
-mod measurements;
-mod registry;
+mod import;
 
-mod analysis;
-mod counting;
-mod timing;
-mod trace;
+mod stats;
 
-mod record;
+mod results;
 
-mod problem;
-mod solver;
+mod api;
 
 mod error;
 mod json;
 mod progress;
-mod text_file;
 
 pub mod problems;
 
+pub use api::{
+    Axis, Claim, Class, Family, Field, Law, Metric, NoProbe, Picture, Probe, Problem, Rng, Size,
+    Solver, Tone, Workload,
+};
+pub use catalog::{Registry, Solvers};
 pub use cli::main;
-pub use counting::CountingAllocator;
-pub use problem::{Axis, Family, Field, Law, Picture, Problem, Rng, Size, Tone, Workload};
-pub use registry::{Registry, Solvers};
-pub use solver::{Claim, Class, Metric, NoProbe, Probe, Solver};
+pub use worker::counting::CountingAllocator;

@@ -4,10 +4,10 @@ use regex::Regex;
 
 use super::{Context, Found, shared_flags::RunFlags};
 use crate::{
+    commands::bench::{self, Baseline, Mode, Options},
     error::Result,
-    pipeline::{self, Baseline, Mode, Options},
-    record::ProblemRecord,
     report::{self, Block},
+    results::ProblemRecord,
 };
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let settings = &args.run.settings(context)?;
     let (filter, seed, out) = (args.filter.as_ref(), args.run.seed, &args.run.out);
     context.console.warn_if_debug();
-    let outcome = pipeline::run(
+    let outcome = bench::run(
         context.registry,
         &Options { mode, filter, baseline, seed, out, settings },
         context.console,

@@ -7,10 +7,10 @@ use super::{
     shared_flags::{RunFlags, count, percent, seconds},
 };
 use crate::{
+    commands::compare::{self, Options, calibrate},
     error::{Error, Result},
-    gate::{self, Options, calibrate},
     report::Block,
-    revision::Builds,
+    toolchain::revision::Builds,
 };
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         seed: args.run.seed,
         settings,
     };
-    let batch = gate::batch(workload, args.run.seed);
+    let batch = compare::batch(workload, args.run.seed);
     let result =
         calibrate::run(problem, batch, &solver.name, args.trials, &options, context.console)?;
     if args.run.json {

@@ -11,12 +11,12 @@ use super::{
     source_flags::SourceFlags,
 };
 use crate::{
-    check::{self, DEFAULT_CASES, DEFAULT_JUDGE_CASES, Entrants, Plan, Settings, Shard},
+    catalog::ProblemEntry,
+    engine::check::{self, DEFAULT_CASES, DEFAULT_JUDGE_CASES, Entrants, Plan, Settings, Shard},
     error::{Error, Result},
-    record::{Check, Failure, Status},
-    registry::ProblemEntry,
+    import::text::Text,
     report::{self, Block},
-    text_file::Text,
+    results::{Check, Failure, Status},
 };
 
 #[derive(clap::Args)]

@@ -9,14 +9,14 @@ use super::{
     shared_flags::{RunFlags, SolverFlag, percent, seconds},
 };
 use crate::{
+    catalog::Role,
+    commands::compare::{self, Options, Selection},
     error::{Error, Result},
-    gate::{self, Options, Selection},
     json,
     progress::Progress,
-    record::Change,
-    registry::Role,
     report::{comparison, folder},
-    revision::{Builds, Project},
+    results::Change,
+    toolchain::revision::{Builds, Project},
     worker,
 };
 
@@ -118,7 +118,7 @@ fn compare(args: &Args, builds: &Builds, context: &Context) -> Result<Found> {
         seed: args.run.seed,
         settings,
     };
-    let result = gate::run(context.registry, &selections, &options, context.console)?;
+    let result = compare::run(context.registry, &selections, &options, context.console)?;
 
     if args.run.json {
         context.console.json(&result)?;

@@ -5,12 +5,12 @@ use super::{
     shared_flags::{OrderFlag, RunFlags, SolverFlag, file_or_text},
 };
 use crate::{
-    cases::{self, TestCase},
+    catalog::ProblemEntry,
+    commands::explain,
+    engine::measure::Batch,
     error::{Error, Result},
-    explain,
-    measure::Batch,
+    import::cases::{self, TestCase},
     progress::Progress,
-    registry::ProblemEntry,
     report::{folder, picture},
 };
 

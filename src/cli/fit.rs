@@ -7,13 +7,15 @@ use serde::Serialize;
 
 use super::{Context, Found};
 use crate::{
-    analysis::fit::{self, Source},
     error::Result,
-    measurements::{self, Hints},
+    import::{
+        measurements::{self, Hints},
+        text::Text,
+    },
     progress::Progress,
-    record::Fit,
     report,
-    text_file::Text,
+    results::Fit,
+    stats::fit::{self, Source},
 };
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Context, Found};
-use crate::{error::Result, registry::Role, report::Block};
+use crate::{catalog::Role, error::Result, report::Block};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -23,11 +23,10 @@ use console::Console;
 use invocation::Invocation;
 
 use crate::{
+    catalog::Registry,
+    commands::bench::Job,
     error::{Error, Result},
-    json,
-    pipeline::Job,
-    registry::Registry,
-    worker,
+    json, worker,
 };
 
 /// Cross-checks, races and plots the strategies that solve one problem.

@@ -8,15 +8,13 @@ use super::{
     source_flags::SourceFlags,
 };
 use crate::{
-    analysis::median::FEWEST_SAMPLES,
+    catalog::ProblemEntry,
+    commands::race::{self, DEFAULT_HEATS, Event, Rules},
+    engine::measure::Batch,
     error::{Error, Result},
-    measure::{
-        Batch,
-        race::{self, DEFAULT_HEATS, Event, Rules},
-    },
     progress::Progress,
-    registry::ProblemEntry,
     report::{self, Block},
+    stats::median::FEWEST_SAMPLES,
 };
 
 #[derive(clap::Args)]

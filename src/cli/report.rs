@@ -8,10 +8,10 @@ use std::{
 use super::{Context, Found};
 use crate::{
     error::Result,
+    import::text::Text,
     progress::Progress,
-    record::Record,
     report::{self, folder},
-    text_file::Text,
+    results::Record,
 };
 
 #[derive(clap::Args)]

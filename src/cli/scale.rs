@@ -10,16 +10,14 @@ use super::{
     source_flags::SourceFlags,
 };
 use crate::{
+    api::Axis,
+    catalog::Case,
+    commands::scale::{self, Route},
+    engine::measure::Budget,
     error::{Error, Result},
-    measure::{
-        Budget,
-        scale::{self, Route},
-    },
-    problem::Axis,
     progress::Progress,
-    record::{FitRow, Record, Run, Sweep},
-    registry::Case,
     report::{self, Block, folder},
+    results::{FitRow, Record, Run, Sweep},
 };
 
 #[derive(clap::Args)]

@@ -10,12 +10,14 @@ use clap::{Args, builder::RangedU64ValueParser, value_parser};
 
 use super::Context;
 use crate::{
-    cases::{self, TestCase},
-    check::{Replays, Settings},
+    catalog::{ProblemEntry, Role, SolverEntry},
+    engine::check::{Replays, Settings},
     error::{Error, Result},
+    import::{
+        cases::{self, TestCase},
+        text::Text,
+    },
     progress::Progress,
-    registry::{ProblemEntry, Role, SolverEntry},
-    text_file::Text,
     worker::Launch,
 };
 
@@ -191,7 +193,7 @@ impl SolverFlag {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Rng, check::Shard, problems};
+    use crate::{Rng, engine::check::Shard, problems};
 
     #[test]
     fn a_jumbled_value_is_refused_or_reads_the_same_when_printed() {

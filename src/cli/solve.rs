@@ -10,10 +10,10 @@ use super::{
     source_flags::SourceFlags,
 };
 use crate::{
-    cases::TestCase,
+    catalog::{ProblemEntry, Role, SolverEntry},
     error::{Error, Result},
+    import::cases::TestCase,
     progress::Progress,
-    registry::{ProblemEntry, Role, SolverEntry},
     worker::{Stop, Task, Worker},
 };
 

@@ -7,10 +7,10 @@ use std::{
 
 use super::{Context, shared_flags::OrderFlag};
 use crate::{
-    check::Settings,
+    catalog::{ProblemEntry, SolverEntry},
+    engine::check::Settings,
     error::{Error, Result},
-    registry::{ProblemEntry, SolverEntry},
-    sources::{self, Hints},
+    toolchain::sources::{self, Hints},
     worker::{Guest, Launch, Worker},
 };
 

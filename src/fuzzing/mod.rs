@@ -8,13 +8,15 @@ mod tests;
 use std::sync::LazyLock;
 
 use crate::{
-    cases::{self, TestCase},
-    measurements::{self, Hints, Named},
-    problems,
-    record::Record,
-    registry::Registry,
-    report, sources,
-    text_file::Text,
+    catalog::Registry,
+    import::{
+        cases::{self, TestCase},
+        measurements::{self, Hints, Named},
+        text::Text,
+    },
+    problems, report,
+    results::Record,
+    toolchain::sources,
     worker,
 };
 

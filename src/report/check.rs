@@ -3,7 +3,7 @@
 use super::{Block, units};
 use crate::{
     json::Json,
-    record::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status},
+    results::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status},
 };
 
 /// A longer input is cut short. It is whole in the saved file and in the JSON output.

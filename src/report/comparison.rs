@@ -2,8 +2,8 @@
 
 use super::{Block, chart, check, html, markdown, page, units};
 use crate::{
-    record::{Change, Comparison, CountRow, TimeRow},
-    solver::Metric,
+    api::Metric,
+    results::{Change, Comparison, CountRow, TimeRow},
 };
 
 /// A table longer than this folds its unchanged rows away.

@@ -2,8 +2,8 @@
 
 use super::{check, document::listing, growth, units};
 use crate::{
-    record::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
-    solver::{Class, Metric},
+    api::{Class, Metric},
+    results::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
 };
 
 /// What failed, who wins where, how each grows, and what passed.

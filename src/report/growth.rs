@@ -2,8 +2,8 @@
 
 use super::{Block, check, document::listing, units};
 use crate::{
-    record::{ClaimRow, CutOff, Estimate, Fit, Reason, Sweep, Verdict},
-    solver::{Claim, Class, Metric},
+    api::{Claim, Class, Metric},
+    results::{ClaimRow, CutOff, Estimate, Fit, Reason, Sweep, Verdict},
 };
 
 /// Everything about one sweep, with `charts` after the table of classes.

@@ -4,9 +4,9 @@ use super::{
     Block, chart, check, findings, growth, html, markdown, picture, race, tables_csv, units,
 };
 use crate::{
-    analysis::rank::TIE_MARGIN,
-    record::{ProblemRecord, Record, Run, Sweep},
-    solver::Metric,
+    api::Metric,
+    results::{ProblemRecord, Record, Run, Sweep},
+    stats::rank::TIE_MARGIN,
 };
 
 /// Pairs of path and content. The page comes last, so that all it links to is in place before it.

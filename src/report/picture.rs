@@ -1,7 +1,7 @@
 //! How an explanation reads: as a page, as one image, and as characters.
 
 use super::{Block, chart, html, page, terminal, units};
-use crate::record::{Ending, Explanation, PLAIN, SHADES, Search};
+use crate::results::{Ending, Explanation, PLAIN, SHADES, Search};
 
 /// At two characters a cell, this fills a terminal's width.
 const MOST_CELLS_ACROSS: usize = 38;

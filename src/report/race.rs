@@ -1,7 +1,7 @@
 //! How a race reads.
 
 use super::{Block, document::listing, units};
-use crate::record::{Estimate, Placing, Race, RaceRow, RacedWorkload, RowState};
+use crate::results::{Estimate, Placing, Race, RaceRow, RacedWorkload, RowState};
 
 /// A table for each workload.
 pub(crate) fn workloads(race: &Race) -> Vec<Block> {

@@ -1,9 +1,9 @@
 //! The races and the sweeps as CSV.
 
 use crate::{
-    analysis::median,
     json::Json,
-    record::{Counts, MeanCounts, Record},
+    results::{Counts, MeanCounts, Record},
+    stats::median,
 };
 
 /// Every row of every race.

@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 
 use super::protocol::HEAP_SEED;
 use crate::{
+    api::Field,
     error::{Error, Result},
     json::Json,
-    problem::Field,
 };
 
 /// A program that speaks the protocol.

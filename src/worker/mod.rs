@@ -5,10 +5,14 @@
 //! when it hangs or dies.
 
 mod channel;
+pub(crate) mod counting;
 mod launch;
 mod process;
 mod protocol;
+pub(crate) mod runner;
 mod serve;
+pub(crate) mod timing;
+pub(crate) mod trace;
 
 pub(crate) use launch::{Guest, Launch, tie_to_parent};
 pub(crate) use protocol::Offer;
@@ -20,7 +24,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use channel::{Channel, Load};
 
-use crate::{error::Result, json::Json, record::Counts, trace::Trace};
+use crate::{error::Result, json::Json, results::Counts, worker::trace::Trace};
 
 /// What to do with the loaded cases.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{json::Json, record::Counts, registry::Registry, trace::Trace};
+use crate::{catalog::Registry, json::Json, results::Counts, worker::trace::Trace};
 
 pub(super) const VERSION: u32 = 1;
 

@@ -12,9 +12,9 @@ use serde::Serialize;
 
 use super::protocol::{Greeting, HEAP_SEED, MARKER, Offer, Reply, Request, VERSION};
 use crate::{
+    catalog::{Case, ProblemEntry, Registry},
     json,
-    registry::{Case, ProblemEntry, Registry},
-    timing,
+    worker::timing,
 };
 
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());

@@ -10,7 +10,7 @@ use plotters::{
 };
 
 use super::{ruler::Ruler, style::Style};
-use crate::record::PLAIN;
+use crate::results::PLAIN;
 
 /// Narrow enough to stay legible when a phone scales it down.
 pub(super) const WIDTH: i32 = 460;

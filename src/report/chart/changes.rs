@@ -8,8 +8,8 @@ use super::{
     style::Style,
 };
 use crate::{
-    record::{Comparison, TimeRow},
     report::{comparison::verdict, document::Chart},
+    results::{Comparison, TimeRow},
 };
 
 const TOP: i32 = 46;

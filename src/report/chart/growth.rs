@@ -9,10 +9,10 @@ use super::{
     style::Style,
 };
 use crate::{
-    analysis::median,
-    record::{Crossover, Series, Sweep},
+    api::Metric,
     report::{document::Chart, growth::brief, units},
-    solver::Metric,
+    results::{Crossover, Series, Sweep},
+    stats::median,
 };
 
 /// More curves than this cannot be told apart, so more solvers get more charts.

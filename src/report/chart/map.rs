@@ -9,13 +9,13 @@ use super::{
     style::{self, PATH},
 };
 use crate::{
-    problem::Tone,
-    record::{Cell, Explanation, Map, Search},
+    api::Tone,
     report::{
         document::Chart,
         picture::{answers, outcome},
         units,
     },
+    results::{Cell, Explanation, Map, Search},
 };
 
 const LEFT: i32 = 46;

@@ -8,8 +8,8 @@ use super::{
     style::Style,
 };
 use crate::{
-    record::{ProblemRecord, RaceRow, RacedWorkload},
     report::{document::Chart, race::absence, units},
+    results::{ProblemRecord, RaceRow, RacedWorkload},
 };
 
 const TOP: i32 = 46;

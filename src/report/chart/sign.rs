@@ -6,7 +6,7 @@ use super::{
     canvas::{Canvas, INK, Point},
     style::{PATH, cell_colour},
 };
-use crate::record::SHADES;
+use crate::results::SHADES;
 
 #[derive(Clone, Copy)]
 pub(super) enum Sign {

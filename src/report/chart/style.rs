@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use crate::problem::Tone;
+use crate::api::Tone;
 
 /// The Okabe-Ito colours, which stay distinct under the common kinds of colour blindness, without
 /// the yellow that vanishes on white.

@@ -1,0 +1,82 @@
+//! An instance of any problem.
+
+use std::{any::Any, sync::Arc};
+
+use super::{Picture, Problem};
+use crate::json::Json;
+
+/// An instance with its type erased, so that the harness is compiled once for all problems.
+pub(crate) type Case = Arc<dyn AnyCase>;
+
+/// The methods of [`Problem`], with answers as JSON.
+pub(crate) trait AnyCase: Any + Send + Sync {
+    fn to_json(&self) -> Json;
+    fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_>;
+    fn is_right(&self, expected: &Json, got: &Json) -> bool;
+    fn steps(&self) -> Result<String, String>;
+    fn drawn(&self) -> Result<Picture, String>;
+    fn suits_judge(&self) -> bool;
+    /// What each law that applies makes of this instance.
+    fn relatives(&self) -> Vec<Relative>;
+}
+
+type Relation = Box<dyn Fn(&Json, &Json) -> bool>;
+
+/// An instance derived by a law.
+pub(crate) struct Relative {
+    pub law: &'static str,
+    pub case: Case,
+    /// Takes the original's answer, then this one's.
+    pub holds: Relation,
+}
+
+pub(crate) fn erase<P: Problem>(instance: P) -> Case {
+    Arc::new(instance)
+}
+
+pub(crate) fn restore<P: Problem>(case: &Case) -> &P {
+    let any: &dyn Any = case.as_ref();
+    any.downcast_ref().expect("a case is only given to solvers of its own problem")
+}
+
+/// An answer that cannot be read satisfies no relation.
+fn related<P: Problem>(a: &Json, b: &Json, holds: impl Fn(&P::Answer, &P::Answer) -> bool) -> bool {
+    matches!((a.parse(), b.parse()), (Ok(a), Ok(b)) if holds(&a, &b))
+}
+
+impl<P: Problem> AnyCase for P {
+    fn to_json(&self) -> Json {
+        Json::of(self)
+    }
+
+    fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_> {
+        Box::new(self.shrink().map(erase))
+    }
+
+    fn is_right(&self, expected: &Json, got: &Json) -> bool {
+        related::<P>(expected, got, |expected, got| self.judge(expected, got))
+    }
+
+    fn steps(&self) -> Result<String, String> {
+        self.path()
+    }
+
+    fn drawn(&self) -> Result<Picture, String> {
+        self.picture()
+    }
+
+    fn suits_judge(&self) -> bool {
+        self.is_within_judge_limits()
+    }
+
+    fn relatives(&self) -> Vec<Relative> {
+        let relatives = P::laws().into_iter().filter_map(|law| {
+            Some(Relative {
+                law: law.name,
+                case: erase((law.change)(self)?),
+                holds: Box::new(move |before, after| related::<P>(before, after, law.holds)),
+            })
+        });
+        relatives.collect()
+    }
+}

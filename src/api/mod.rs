@@ -1,0 +1,22 @@
+//! The public traits and types: what the harness needs to know about a problem and a strategy.
+
+pub(crate) mod case;
+mod claim;
+mod field;
+mod inputs;
+mod picture;
+mod probe;
+mod problem;
+mod rng;
+mod solver;
+
+pub(crate) use case::Case;
+pub use claim::{Claim, Class, Metric};
+pub use field::Field;
+pub(crate) use field::FieldKind;
+pub use inputs::{Axis, Family, Size, Workload};
+pub use picture::{Picture, Tone};
+pub use probe::{NoProbe, Probe};
+pub use problem::{Law, Problem};
+pub use rng::Rng;
+pub use solver::Solver;

@@ -1,0 +1,197 @@
+//! The main job: check, scale, race, criterion, report.
+//!
+//! The stages run one after another, never side by side, so nothing disturbs a timing.
+
+mod criterion_job;
+mod criterion_runs;
+mod retouch;
+mod schedule;
+
+pub(crate) use criterion_job::{Baseline, Job};
+pub(crate) use schedule::Mode;
+
+use std::path::Path;
+
+use regex::Regex;
+use schedule::Schedule;
+
+use crate::{
+    catalog::{Registry, SolverEntry},
+    commands::{
+        explain,
+        race::{self, Event, Rules},
+        scale::{self, Route},
+    },
+    engine::{
+        check::{self, Entrants, Plan, Settings},
+        measure::{Batch, Budget},
+    },
+    error::{Error, Result},
+    import::cases,
+    progress::Progress,
+    report::{self, folder},
+    results::{ProblemRecord, Record, RowState, Run},
+};
+
+pub(crate) struct Options<'a> {
+    pub mode: &'a Mode,
+    pub filter: Option<&'a Regex>,
+    pub baseline: Baseline,
+    pub seed: u64,
+    pub out: &'a Path,
+    pub settings: &'a Settings,
+}
+
+pub(crate) struct Outcome {
+    pub record: Record,
+    pub criterion_output: String,
+    /// Why a plot is missing. The rest of the report is written all the same.
+    pub criterion_error: Option<Error>,
+}
+
+pub(crate) fn run(
+    registry: &Registry,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Outcome> {
+    let schedules = schedule(registry, options)?;
+    folder::ensure_usable(options.out)?;
+    let run = Run::starting_now(options.mode.name, options.filter.map(Regex::as_str), options.seed);
+    let problems = schedules.iter().map(|schedule| measure(schedule, options, progress));
+    let record = Record::new(run, problems.collect::<Result<_>>()?);
+
+    let mut outcome = Outcome { record, criterion_output: String::new(), criterion_error: None };
+    let mut files = Vec::new();
+    let launch = &options.settings.launch;
+    for (schedule, problem) in schedules.iter().zip(&mut outcome.record.problems) {
+        let jobs = jobs(schedule, Some(problem), options);
+        progress.begin(
+            &format!("criterion {}", problem.name),
+            jobs.iter().map(Job::benchmarks).sum::<usize>() as u64,
+        );
+        for job in jobs {
+            match criterion_runs::run(&job, &criterion_runs::home(launch), launch, progress) {
+                Ok(drawn) => {
+                    files.push((drawn.plot.path.clone(), drawn.svg));
+                    problem.criterion.push(drawn.plot);
+                    outcome.criterion_output += &drawn.printed;
+                }
+                Err(error) => outcome.criterion_error = Some(error),
+            }
+        }
+    }
+
+    files.extend(report::files(&outcome.record));
+    folder::publish(options.out, &files)?;
+    Ok(outcome)
+}
+
+/// Refuses a filter or a baseline that names nothing. criterion would pass over both in silence.
+fn schedule<'a>(registry: &'a Registry, options: &Options) -> Result<Vec<Schedule<'a>>> {
+    let schedules =
+        registry.problems.iter().filter_map(|problem| Schedule::new(problem, options.filter));
+    let schedules: Vec<Schedule> = schedules.collect();
+    if let (Some(filter), []) = (options.filter, &schedules[..]) {
+        return Err(Error::Usage(format!(
+            "the filter `{filter}` matches nothing. It is a regular expression for \
+             PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER; `list` shows the names"
+        )));
+    }
+    if let Baseline::Compare(name) = &options.baseline {
+        let home = criterion_runs::home(&options.settings.launch);
+        let mut all_jobs = schedules.iter().flat_map(|schedule| jobs(schedule, None, options));
+        if !all_jobs.any(|job| criterion_runs::has_baseline(&home, &job, name)) {
+            return Err(Error::Usage(format!(
+                "{} holds no baseline `{name}` for these benchmarks. Make one with --save-baseline {name}",
+                home.display()
+            )));
+        }
+    }
+    Ok(schedules)
+}
+
+/// The race comes last, so that a solver which fails only at a large size is not ranked either.
+fn measure(
+    schedule: &Schedule,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<ProblemRecord> {
+    let (problem, &Options { mode, seed, settings, .. }) = (schedule.problem, options);
+    let mut results = problem.blank_record(&[]);
+    let entrants = Entrants { solvers: &schedule.checked, excuse_known_wrong: true };
+    results.check =
+        check::run(&Plan::generated(problem, seed, mode.cases), entrants, settings, progress)?;
+
+    let budget = Budget { time: mode.sweeping, memory_mib: settings.launch.memory_mib };
+    for (axis, solvers) in &schedule.axes {
+        let solvers: Vec<_> =
+            solvers.iter().copied().filter(|solver| results.bar(&solver.name).is_none()).collect();
+        if !solvers.is_empty() {
+            let route =
+                Route { problem, axis, sizes: &axis.sizes, solvers: &solvers, budget, seed };
+            results.sweeps.push(scale::run(&route, settings, progress)?);
+        }
+    }
+
+    let events = schedule.workloads.iter().map(|(workload, solvers)| Event {
+        batch: Batch::of_workload(workload, seed, mode.batch),
+        solvers: solvers.clone(),
+    });
+    let barred = schedule
+        .checked
+        .iter()
+        .filter_map(|solver| Some((solver.name.as_str(), results.bar(&solver.name)?)));
+    let rules = Rules { heats: mode.heats, seed, barred: barred.collect(), settings };
+    results.race = race::run(problem, events.collect(), &rules, progress)?;
+
+    let mut drawn = schedule.checked.clone();
+    drawn.retain(|solver| results.bar(&solver.name) != Some(RowState::Failed));
+    for example in cases::examples(problem) {
+        results.pictures.push(explain::run(problem, &example, &drawn, settings)?);
+    }
+    Ok(results)
+}
+
+/// criterion's groups. With `results`, they hold only solvers that have done well so far, since
+/// criterion checks no answers.
+fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options) -> Vec<Job> {
+    let job = |subject: &str, sizes: Vec<u64>, solvers: &[&SolverEntry]| {
+        let names = solvers.iter().map(|solver| solver.name.clone());
+        Job {
+            problem: schedule.problem.name.into(),
+            solvers: names
+                .filter(|name| {
+                    results.is_none_or(|results| {
+                        results.bar(name).is_none() && results.has_timed(name, subject, &sizes)
+                    })
+                })
+                .collect(),
+            subject: subject.into(),
+            sizes,
+            part: 0,
+            seed: options.seed,
+            batch: options.mode.batch,
+            measuring: options.mode.measuring,
+            baseline: options.baseline.clone(),
+        }
+    };
+    let (workloads, axes) = options.mode.plotted;
+    let violins = schedule
+        .workloads
+        .iter()
+        .take(workloads)
+        .map(|(load, solvers)| job(&load.name, Vec::new(), solvers));
+    let lines = schedule.axes.iter().take(axes).filter_map(|(axis, solvers)| {
+        let sizes: Vec<u64> = options
+            .mode
+            .plotted_sizes
+            .iter()
+            .filter_map(|&at| axis.sizes.get(at).copied())
+            .collect();
+        (sizes.len() >= 2).then(|| job(&axis.name, sizes, solvers))
+    });
+    violins
+        .chain(lines.flat_map(|job| job.in_parts(schedule.problem)))
+        .filter(|job| !job.solvers.is_empty())
+        .collect()
+}

@@ -1,0 +1,108 @@
+//! What a run of the pipeline covers: its mode, narrowed by its filter.
+
+use std::time::Duration;
+
+use regex::Regex;
+
+use crate::{
+    api::{Axis, Workload},
+    catalog::{Case, ProblemEntry, Role, SolverEntry},
+    commands::race,
+    engine::check,
+};
+
+/// How much effort goes into each stage.
+pub(crate) struct Mode {
+    pub name: &'static str,
+    pub(super) cases: u64,
+    pub(super) heats: usize,
+    /// The instances of each workload, if not the usual number.
+    pub(super) batch: Option<usize>,
+    /// Each solver's budget on each axis.
+    pub(super) sweeping: Duration,
+    /// How many of the scheduled workloads and axes criterion takes.
+    pub(super) plotted: (usize, usize),
+    /// Which sizes of an axis criterion takes, by position.
+    pub(super) plotted_sizes: &'static [usize],
+    pub(super) measuring: Duration,
+}
+
+impl Mode {
+    pub const QUICK: Self = Self {
+        name: "quick",
+        cases: 250,
+        heats: 6,
+        batch: Some(12),
+        sweeping: Duration::from_millis(150),
+        plotted: (1, 1),
+        plotted_sizes: &[1, 3],
+        measuring: Duration::from_millis(100),
+    };
+    pub const DEFAULT: Self = Self {
+        name: "default",
+        cases: check::DEFAULT_CASES,
+        heats: race::DEFAULT_HEATS,
+        batch: None,
+        sweeping: Duration::from_millis(1000),
+        plotted: (2, 1),
+        plotted_sizes: &[0, 2, 4],
+        measuring: Duration::from_millis(500),
+    };
+    pub const FULL: Self = Self {
+        name: "full",
+        cases: 5 * check::DEFAULT_CASES,
+        heats: 20,
+        batch: None,
+        sweeping: Duration::from_secs(3),
+        plotted: (usize::MAX, usize::MAX),
+        plotted_sizes: &[0, 1, 2, 3, 4, 5],
+        measuring: Duration::from_secs(1),
+    };
+}
+
+/// The part of one problem that the filter lets through.
+pub(super) struct Schedule<'a> {
+    pub problem: &'a ProblemEntry,
+    pub checked: Vec<&'a SolverEntry>,
+    pub workloads: Vec<(&'a Workload<Case>, Vec<&'a SolverEntry>)>,
+    pub axes: Vec<(&'a Axis<Case>, Vec<&'a SolverEntry>)>,
+}
+
+impl<'a> Schedule<'a> {
+    /// `filter` is matched against `problem/workload/solver` and `problem/axis/solver`.
+    pub fn new(problem: &'a ProblemEntry, filter: Option<&Regex>) -> Option<Self> {
+        let matching = |subject: &str| -> Vec<&SolverEntry> {
+            let id = |solver: &SolverEntry| format!("{}/{subject}/{}", problem.name, solver.name);
+            problem
+                .listed()
+                .filter(|solver| filter.is_none_or(|filter| filter.is_match(&id(solver))))
+                .collect()
+        };
+        let light = problem.select_workloads(&[]).into_iter();
+        let mut workloads: Vec<_> =
+            light.map(|workload| (workload, matching(&workload.name))).collect();
+        let mut axes: Vec<_> = problem
+            .axes
+            .iter()
+            .filter(|axis| !axis.is_for_sources)
+            .map(|axis| (axis, matching(&axis.name)))
+            .collect();
+
+        let all = workloads
+            .iter()
+            .map(|(_, solvers)| solvers)
+            .chain(axes.iter().map(|(_, solvers)| solvers));
+        let matched: Vec<&str> = all.flatten().map(|solver| solver.name.as_str()).collect();
+        let is_checked =
+            |solver: &&SolverEntry| filter.is_none() || matched.contains(&solver.name.as_str());
+        let checked: Vec<&SolverEntry> = problem.listed().filter(is_checked).collect();
+
+        let keep_contenders = |solvers: &mut Vec<&SolverEntry>| {
+            solvers.retain(|solver| solver.role == Role::Contender);
+            !solvers.is_empty()
+        };
+        workloads.retain_mut(|(_, solvers)| keep_contenders(solvers));
+        axes.retain_mut(|(_, solvers)| keep_contenders(solvers));
+        (!checked.is_empty()).then_some(Self { problem, checked, workloads, axes })
+    }
+}

@@ -1,0 +1,7 @@
+//! One module for each command. It plans what to run, and the engine runs it.
+
+pub(crate) mod bench;
+pub(crate) mod compare;
+pub(crate) mod explain;
+pub(crate) mod race;
+pub(crate) mod scale;

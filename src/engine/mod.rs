@@ -1,0 +1,4 @@
+//! What every command needs.
+
+pub(crate) mod check;
+pub(crate) mod measure;

@@ -1,0 +1,115 @@
+//! The results of a run as plain data. `results.json` is a [`Record`], and every number in a
+//! report comes from one. `docs/formats.md` describes the keys.
+
+mod check;
+mod comparison;
+mod explanation;
+mod race;
+mod run;
+mod sweep;
+
+pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
+pub(crate) use comparison::{Change, Comparison, CountRow, TimeRow};
+pub(crate) use explanation::{Cell, Ending, Explanation, Map, PLAIN, SHADES, Search};
+pub(crate) use race::{
+    Estimate, MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total,
+};
+pub(crate) use run::Run;
+pub(crate) use sweep::{
+    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Point, Reason, Series, Sweep, Verdict,
+};
+
+use serde::{Deserialize, Serialize};
+
+/// Raised when a key changes its meaning or goes away. Adding a key does not raise it.
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub format: u32,
+    pub run: Run,
+    pub problems: Vec<ProblemRecord>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ProblemRecord {
+    pub name: String,
+    pub title: String,
+    /// Every solver of the problem, in the order that fixes their colours.
+    pub solvers: Vec<SolverRecord>,
+    pub check: Check,
+    pub race: Race,
+    pub sweeps: Vec<Sweep>,
+    #[serde(default)]
+    pub pictures: Vec<Explanation>,
+    pub criterion: Vec<Plot>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SolverRecord {
+    pub name: String,
+    pub idea: String,
+    pub known_wrong: bool,
+    pub threads: usize,
+}
+
+/// A plot that criterion drew.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Plot {
+    pub title: String,
+    /// Relative to the report's folder.
+    pub path: String,
+}
+
+impl Record {
+    pub fn new(run: Run, problems: Vec<ProblemRecord>) -> Self {
+        Self { format: FORMAT, run, problems }
+    }
+}
+
+impl ProblemRecord {
+    pub fn solver_names(&self) -> Vec<&str> {
+        self.solvers.iter().map(|solver| solver.name.as_str()).collect()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &Failure> {
+        let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.failures);
+        self.check.failures.iter().chain(&self.race.failures).chain(in_sweeps)
+    }
+
+    pub fn disputes(&self) -> impl Iterator<Item = &Dispute> {
+        let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.disputes);
+        self.check.disputes.iter().chain(&self.race.disputes).chain(in_sweeps)
+    }
+
+    pub fn has_findings(&self) -> bool {
+        self.failures().next().is_some()
+            || self.disputes().next().is_some()
+            || self.pictures.iter().any(Explanation::has_findings)
+    }
+
+    /// Why `solver` may not be timed or ranked, given all that has been found so far.
+    pub fn bar(&self, solver: &str) -> Option<RowState> {
+        if self.failures().any(|failure| failure.solver == solver) {
+            return Some(RowState::Failed);
+        }
+        let is_cleared =
+            self.check.passed(solver) && !self.disputes().any(|dispute| dispute.involves(solver));
+        (!is_cleared).then_some(RowState::Unverified)
+    }
+
+    /// Whether `solver` has a time on the workload `subject`, or at all `sizes` of that axis.
+    pub fn has_timed(&self, solver: &str, subject: &str, sizes: &[u64]) -> bool {
+        if sizes.is_empty() {
+            return self.race.rows_of(subject).any(|row| row.solver == solver && row.ns.is_some());
+        }
+        let all = self
+            .sweeps
+            .iter()
+            .filter(|sweep| sweep.axis == subject)
+            .flat_map(|sweep| &sweep.series);
+        let points = all.filter(|series| series.solver == solver).flat_map(|series| &series.points);
+        points.filter(|point| point.ns.is_some() && sizes.contains(&point.size)).count()
+            == sizes.len()
+    }
+}

@@ -1,0 +1,181 @@
+//! What a sweep along one axis measured, and what was fitted to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dispute, Estimate, Failure};
+use crate::api::{Claim, Class, Metric};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Sweep {
+    pub axis: String,
+    pub about: String,
+    pub exponential: bool,
+    pub series: Vec<Series>,
+    pub fits: Vec<FitRow>,
+    pub claims: Vec<ClaimRow>,
+    pub crossovers: Vec<Crossover>,
+    /// Sizes that only one solver reached, so that nothing confirms its answers.
+    pub unconfirmed: Vec<u64>,
+    pub failures: Vec<Failure>,
+    pub disputes: Vec<Dispute>,
+}
+
+/// One solver along one axis.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Series {
+    pub solver: String,
+    pub points: Vec<Point>,
+    pub cut_off: Option<CutOff>,
+}
+
+/// Timing and counting have budgets of their own, so the last points may have only one of them.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Point {
+    pub size: u64,
+    /// The least of `samples`.
+    pub ns: Option<f64>,
+    /// The time of one solve, in each heat.
+    pub samples: Vec<f64>,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+/// The work of one solve. A count is `None` where it could not be taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Counts {
+    pub states: Option<u64>,
+    pub frontier: Option<u64>,
+    pub heap: Option<u64>,
+    pub allocations: Option<u64>,
+}
+
+/// The first size that a solver was not timed at.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct CutOff {
+    pub size: u64,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Reason {
+    Time,
+    Memory,
+    Declined,
+    Failed,
+    Unverified,
+    /// A source failed at a size that no judge would pose.
+    BeyondJudge,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct FitRow {
+    pub solver: String,
+    pub axis: String,
+    pub metric: Metric,
+    #[serde(flatten)]
+    pub fit: Fit,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Fit {
+    pub class: Option<Class>,
+    /// The other classes that the data cannot rule out.
+    pub also: Vec<Class>,
+    /// The `k` of the best `n^k`, unless the class is `b^n`.
+    pub exponent: Option<Estimate>,
+    pub base: Option<Estimate>,
+    /// The size at which the last regime begins, if growth changes along the sweep.
+    pub from: Option<f64>,
+    /// Lasting jumps in the cost per unit of work, and single stray points.
+    pub steps: u32,
+    pub outliers: u32,
+    /// Pairs of size and fitted value.
+    pub curve: Vec<(f64, f64)>,
+    /// Why there is no class.
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct ClaimRow {
+    pub solver: String,
+    pub claim: Claim,
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Verdict {
+    Agrees,
+    Disagrees,
+    CannotTell,
+}
+
+/// Two solvers swap places somewhere between the sizes `low` and `high`.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Crossover {
+    pub faster_below: String,
+    pub faster_above: String,
+    pub low: u64,
+    pub high: u64,
+}
+
+impl Fit {
+    pub fn allows(&self, class: Class) -> bool {
+        self.class == Some(class) || self.also.contains(&class)
+    }
+}
+
+impl Counts {
+    /// States and allocations together, as a rough measure of effort that needs no clock.
+    pub fn work(&self) -> f64 {
+        self.states.unwrap_or(0) as f64 + self.allocations.unwrap_or(0) as f64
+    }
+
+    /// The mean over a batch. A solve that ends before its first state tells the probe nothing, and counts as 0.
+    pub fn mean(batch: &[Self], metric: Metric) -> Option<f64> {
+        let values =
+            batch.iter().filter_map(|&counts| Point { counts, ..Point::default() }.value(metric));
+        Some(values.reduce(|sum, value| sum + value)? / batch.len() as f64)
+    }
+}
+
+impl Point {
+    /// Pairs of size and value.
+    pub fn values(points: &[Self], metric: Metric) -> Vec<(f64, f64)> {
+        points.iter().filter_map(|point| Some((point.size as f64, point.value(metric)?))).collect()
+    }
+
+    pub fn value(&self, metric: Metric) -> Option<f64> {
+        let Counts { states, frontier, heap, allocations } = self.counts;
+        let number = |count: Option<u64>| count.map(|count| count as f64);
+        let per_state =
+            |total: Option<f64>| Some(total? / number(states.filter(|&states| states > 0))?);
+        match metric {
+            Metric::Time => self.ns,
+            Metric::States => number(states),
+            Metric::Frontier => number(frontier),
+            Metric::Heap => number(heap),
+            Metric::Allocations => number(allocations),
+            Metric::TimePerState => per_state(self.ns),
+            Metric::AllocationsPerState => per_state(number(allocations)),
+        }
+    }
+}
+
+impl Series {
+    pub fn values(&self, metric: Metric) -> Vec<(f64, f64)> {
+        Point::values(&self.points, metric)
+    }
+}
+
+impl Sweep {
+    pub fn fit(&self, solver: &str, metric: Metric) -> Option<&Fit> {
+        self.fits
+            .iter()
+            .find(|row| row.solver == solver && row.metric == metric)
+            .map(|row| &row.fit)
+    }
+}

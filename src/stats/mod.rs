@@ -1,0 +1,9 @@
+//! Statistics, as pure functions of samples.
+
+pub(crate) mod claims;
+mod crossover;
+pub(crate) mod fit;
+pub(crate) mod growth;
+pub(crate) mod median;
+pub(crate) mod rank;
+pub(crate) mod sequential;

@@ -1,0 +1,4 @@
+//! The tools that build solvers: Cargo, git, and each language's compiler.
+
+pub(crate) mod revision;
+pub(crate) mod sources;

@@ -1,0 +1,52 @@
+//! The one timed loop.
+
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use crate::api::Rng;
+
+/// Solves every instance of `batch` in turn, `passes` times over. Returns the time taken and the
+/// answers of the last pass, so that what was timed can be checked.
+///
+/// Cycling through a batch keeps the branch predictor from learning one instance by heart.
+pub(crate) fn time_batch<P, A>(
+    batch: &[&P],
+    passes: u64,
+    solve: impl Fn(&P) -> A,
+) -> (Duration, Vec<A>) {
+    let mut answers = Vec::with_capacity(batch.len());
+    let start = Instant::now();
+    for _ in 0..passes {
+        answers.clear();
+        for &instance in batch {
+            answers.push(black_box(solve(black_box(instance))));
+        }
+    }
+    (start.elapsed(), answers)
+}
+
+/// Makes the cost of allocating independent of what ran before.
+///
+/// glibc moves its thresholds for `mmap` and for returning memory according to the blocks it has
+/// seen freed. Left alone, a solver pays for fresh pages on every solve until a hungrier one has
+/// run in the same process, and never after. This fixes both where a long-lived process ends up.
+pub(crate) fn steady_the_allocator() {
+    #[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
+    // SAFETY: `mallopt` only sets tuning values, and both are within its documented ranges.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
+/// Moves all later allocations to addresses that depend on `seed`, for as long as the blocks are kept.
+///
+/// How a table lies across cache lines changes a solver's speed. The system randomizes only whole
+/// pages, so the rest of an address follows from what the program allocated at its start, down to
+/// the length of its own path. That would be the same bias in every process.
+pub(crate) fn scatter_the_heap(seed: u64) -> Vec<Vec<u8>> {
+    let rng = &mut Rng::new(seed, "heap", 0);
+    (0..512).map(|_| black_box(Vec::with_capacity(1 + rng.below(1024) as usize))).collect()
+}
