@@ -1,10 +1,10 @@
 //! Why a command could not do its job. Every such error ends in exit code 2.
 
-use std::{io, path::Path};
+use std::{io, path::Path, sync::Arc};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Error {
     /// The command line or the registry asks for something that cannot be done.
     #[error("{0}")]
@@ -13,7 +13,7 @@ pub(crate) enum Error {
     #[error("{place}: {cause}")]
     Input { place: String, cause: String },
     #[error("cannot {action}: {source}")]
-    Io { action: String, source: io::Error },
+    Io { action: String, source: Arc<io::Error> },
     /// A helper process failed in a way that no solver is to blame for.
     #[error("{0}")]
     Process(String),
@@ -26,7 +26,7 @@ impl Error {
     }
 
     pub fn io(action: String) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Io { action, source }
+        |source| Self::Io { action, source: Arc::new(source) }
     }
 
     pub fn at_line(origin: &str, line: usize, cause: impl Into<String>) -> Self {

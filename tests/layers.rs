@@ -1,71 +1,121 @@
-//! Imports run one way, down the groups of modules in `src/lib.rs`.
+//! Imports run one way: down the folders of `src`, and in no circle inside a folder.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+};
 
-/// The code of a module and all below it, without their tests.
+use regex::Regex;
+
+const LAYERS: [&str; 11] = [
+    "cli",
+    "commands",
+    "report",
+    "engine",
+    "catalog",
+    "toolchain",
+    "worker",
+    "import",
+    "stats",
+    "results",
+    "api",
+];
+
+fn source() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+/// The files and folders of code in a folder, by the name of their module.
+fn modules(folder: &Path) -> BTreeMap<String, PathBuf> {
+    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let modules = entries
+        .filter(|path| path.join("mod.rs").is_file() || path.extension() == Some("rs".as_ref()));
+    let named = modules.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_string(), path));
+    named.filter(|(name, _)| name != "tests").collect()
+}
+
+/// The code of a module and all below it, without tests and comments.
 fn code(path: &Path) -> String {
     if path.is_dir() {
-        let entries = path.read_dir().unwrap().map(|entry| entry.unwrap().path());
-        return entries
-            .filter(|path| !path.ends_with("tests.rs"))
-            .map(|path| code(&path))
-            .collect();
+        return modules(path).values().map(|path| code(path)).collect();
     }
     let text = fs::read_to_string(path).unwrap();
     let text = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
+    text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
 }
 
-/// The first name of each path that begins at `crate`.
-fn imports(code: &str) -> BTreeSet<String> {
+/// The first name of each path that begins at `root`, such as `crate::`.
+fn imports(code: &str, root: &str) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    for rest in code.split("crate::").skip(1) {
+    for rest in code.split(root).skip(1) {
         let mut depth = 0;
-        let paths = rest.split_inclusive(|c| {
+        let list = if rest.starts_with('{') { &rest[..rest.find(';').unwrap()] } else { rest };
+        for path in list.split(|c| {
             depth += i32::from(c == '{') - i32::from(c == '}');
             c == ',' && depth == 1
-        });
-        let in_braces = rest.starts_with('{').then(|| rest.find(';').unwrap());
-        let mut read = 0;
-        for path in paths {
+        }) {
             let name = path.trim_start_matches(['{', ' ', '\n']);
             names.insert(name.chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect());
-            read += path.len();
-            if read >= in_braces.unwrap_or(0) {
+            if !rest.starts_with('{') {
                 break;
             }
         }
     }
+    names.remove("");
     names
 }
 
 #[test]
-fn no_module_imports_one_above_it_and_problems_import_only_what_is_public() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let root = fs::read_to_string(source.join("lib.rs")).unwrap();
-    let modules = root.split("\n\n").enumerate().flat_map(|(group, lines)| {
-        lines
-            .lines()
-            .filter_map(move |line| Some((group, line.strip_prefix("mod ")?.strip_suffix(';')?)))
-    });
-    let modules: Vec<(usize, &str)> = modules.collect();
-    let used = |name: &str| {
-        let folder = source.join(name);
-        imports(&code(&if folder.is_dir() { folder } else { folder.with_extension("rs") }))
-    };
-    assert!(used("cli").contains("commands") && used("commands").contains("report"));
+fn a_folder_imports_only_those_below_it() {
+    let mut folders: BTreeSet<String> = modules(&source()).into_keys().collect();
+    folders.retain(|name| source().join(name).is_dir() && name != "problems" && name != "fuzzing");
+    assert_eq!(folders, LAYERS.map(String::from).into());
 
-    for &(group, name) in &modules {
-        assert!(!used("problems").contains(name), "the problems import {name}");
-        let own = used(name);
-        assert!(!own.contains("problems"), "{name} imports the problems");
-        for &(other_group, other) in modules.iter().filter(|(_, other)| own.contains(*other)) {
-            // The catalog is still to be untangled from the folders below it.
-            if [name, other].contains(&"catalog") {
-                continue;
-            }
-            let is_mutual = other != name && used(other).contains(name);
-            assert!(other_group >= group && !is_mutual, "{name} imports {other}");
+    let used = |name: &str| imports(&code(&source().join(name)), "crate::");
+    assert!(used("cli").contains("commands") && used("commands").contains("engine"));
+    for (place, name) in LAYERS.iter().enumerate() {
+        assert!(!used("problems").contains(*name), "the problems import {name}");
+        for above in LAYERS[..place].iter().chain(&["problems"]) {
+            assert!(!used(name).contains(*above), "{name} imports {above}");
         }
+    }
+}
+
+#[test]
+fn no_files_of_a_folder_import_each_other_in_a_circle() {
+    let mut folders: Vec<PathBuf> = LAYERS.map(|name| source().join(name)).into();
+    let reexport = Regex::new(r"(?m)^pub\S* use (\w+)::([^;]*);").unwrap();
+    while let Some(folder) = folders.pop() {
+        let (modules, top) = (modules(&folder), code(&folder.join("mod.rs")));
+        folders.extend(modules.values().filter(|path| path.is_dir()).cloned());
+        // A name is a module, or was exported from one, or else is defined in `mod.rs`.
+        let home = |name: String| {
+            let mut exports = reexport.captures_iter(&top);
+            let exported = exports
+                .find(|found| found[2].split([' ', ',', '{', '}', '\n']).any(|word| word == name));
+            let home = exported.map_or(name, |found| found[1].into());
+            if modules.contains_key(&home) { home } else { "mod".into() }
+        };
+        let used_by = |name: &String, path: &PathBuf| -> BTreeSet<String> {
+            if name == "mod" {
+                let own = reexport.replace_all(&top, "");
+                return modules
+                    .keys()
+                    .filter(|other| own.contains(&format!("{other}::")))
+                    .cloned()
+                    .collect();
+            }
+            let file = if path.is_dir() { path.join("mod.rs") } else { path.clone() };
+            imports(&code(&file), "use super::").into_iter().map(home).collect()
+        };
+        let mut left: BTreeMap<_, _> =
+            modules.iter().map(|(name, path)| (name.clone(), used_by(name, path))).collect();
+        while let Some(leaf) =
+            left.keys().find(|name| left[*name].iter().all(|used| !left.contains_key(used)))
+        {
+            left.remove(&leaf.clone());
+        }
+        assert!(left.is_empty(), "a circle in {}: {left:?}", folder.display());
     }
 }

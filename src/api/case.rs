@@ -1,9 +1,16 @@
 //! An instance of any problem.
 
-use std::{any::Any, sync::Arc};
+use std::{
+    any::Any,
+    panic::{self, AssertUnwindSafe},
+    sync::Arc,
+};
 
 use super::{Picture, Problem};
-use crate::json::Json;
+use crate::{
+    error::{Error, Result},
+    json::Json,
+};
 
 /// An instance with its type erased, so that the harness is compiled once for all problems.
 pub(crate) type Case = Arc<dyn AnyCase>;
@@ -12,7 +19,7 @@ pub(crate) type Case = Arc<dyn AnyCase>;
 pub(crate) trait AnyCase: Any + Send + Sync {
     fn to_json(&self) -> Json;
     fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_>;
-    fn is_right(&self, expected: &Json, got: &Json) -> bool;
+    fn is_right(&self, expected: &Json, got: &Json) -> Result<bool>;
     fn steps(&self) -> Result<String, String>;
     fn drawn(&self) -> Result<Picture, String>;
     fn suits_judge(&self) -> bool;
@@ -39,6 +46,12 @@ pub(crate) fn restore<P: Problem>(case: &Case) -> &P {
     any.downcast_ref().expect("a case is only given to solvers of its own problem")
 }
 
+/// Runs a part of a problem. If that panics, the place has been printed, and no solver is to blame.
+pub(crate) fn guarded<T>(what: impl FnOnce() -> String, work: impl FnOnce() -> T) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| Error::Usage(format!("{} panicked", what())))
+}
+
 /// An answer that cannot be read satisfies no relation.
 fn related<P: Problem>(a: &Json, b: &Json, holds: impl Fn(&P::Answer, &P::Answer) -> bool) -> bool {
     matches!((a.parse(), b.parse()), (Ok(a), Ok(b)) if holds(&a, &b))
@@ -53,8 +66,11 @@ impl<P: Problem> AnyCase for P {
         Box::new(self.shrink().map(erase))
     }
 
-    fn is_right(&self, expected: &Json, got: &Json) -> bool {
-        related::<P>(expected, got, |expected, got| self.judge(expected, got))
+    fn is_right(&self, expected: &Json, got: &Json) -> Result<bool> {
+        guarded(
+            || format!("the judge of {}", P::NAME),
+            || related::<P>(expected, got, |expected, got| self.judge(expected, got)),
+        )
     }
 
     fn steps(&self) -> Result<String, String> {

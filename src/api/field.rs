@@ -48,15 +48,4 @@ impl Field {
         self.aliases = aliases;
         self
     }
-
-    /// Whether two neighbours are of one type, so that nothing would notice a wrong order.
-    pub(crate) fn could_be_swapped(fields: &[&Self]) -> bool {
-        fields
-            .windows(2)
-            .any(|pair| (pair[0].kind, pair[0].is_list) == (pair[1].kind, pair[1].is_list))
-    }
-
-    pub(crate) fn is_called(&self, word: &str) -> bool {
-        std::iter::once(&self.name).chain(self.aliases).any(|name| name.eq_ignore_ascii_case(word))
-    }
 }

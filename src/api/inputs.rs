@@ -4,14 +4,7 @@ use std::sync::Arc;
 
 use super::Rng;
 
-type Generator<Arg, P> = Arc<dyn Fn(Arg, &mut Rng) -> P + Send + Sync>;
-
-fn map_generator<Arg: 'static, P: 'static, Q: 'static>(
-    generate: Generator<Arg, P>,
-    wrap: fn(P) -> Q,
-) -> Generator<Arg, Q> {
-    Arc::new(move |arg, rng| wrap(generate(arg, rng)))
-}
+pub(crate) type Generator<Arg, P> = Arc<dyn Fn(Arg, &mut Rng) -> P + Send + Sync>;
 
 /// How large an instance `check` asks a [`Family`] for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +18,7 @@ pub enum Size {
 }
 
 /// A named generator of test cases with one kind of structure.
+#[derive(Clone)]
 pub struct Family<P> {
     pub(crate) name: String,
     pub(crate) generate: Generator<Size, P>,
@@ -35,13 +29,10 @@ impl<P: 'static> Family<P> {
     pub fn new(name: &str, generate: impl Fn(Size, &mut Rng) -> P + Send + Sync + 'static) -> Self {
         Self { name: name.into(), generate: Arc::new(generate) }
     }
-
-    pub(crate) fn map<Q: 'static>(self, wrap: fn(P) -> Q) -> Family<Q> {
-        Family { name: self.name, generate: map_generator(self.generate, wrap) }
-    }
 }
 
 /// A named generator of instances that cost about the same, for timing.
+#[derive(Clone)]
 pub struct Workload<P> {
     pub(crate) name: String,
     pub(crate) about: String,
@@ -72,18 +63,10 @@ impl<P: 'static> Workload<P> {
         self.heavy_batch = Some(batch.max(1));
         self
     }
-
-    pub(crate) fn map<Q: 'static>(self, wrap: fn(P) -> Q) -> Workload<Q> {
-        Workload {
-            name: self.name,
-            about: self.about,
-            heavy_batch: self.heavy_batch,
-            generate: map_generator(self.generate, wrap),
-        }
-    }
 }
 
 /// One direction in which instances grow while all else is held still.
+#[derive(Clone)]
 pub struct Axis<P> {
     pub(crate) name: String,
     pub(crate) about: String,
@@ -134,17 +117,5 @@ impl<P: 'static> Axis<P> {
     pub fn for_sources(mut self) -> Self {
         self.is_for_sources = true;
         self
-    }
-
-    pub(crate) fn map<Q: 'static>(self, wrap: fn(P) -> Q) -> Axis<Q> {
-        Axis {
-            name: self.name,
-            about: self.about,
-            sizes: self.sizes,
-            limits: self.limits,
-            is_exponential: self.is_exponential,
-            is_for_sources: self.is_for_sources,
-            generate: map_generator(self.generate, wrap),
-        }
     }
 }

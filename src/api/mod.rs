@@ -14,6 +14,7 @@ pub(crate) use case::Case;
 pub use claim::{Claim, Class, Metric};
 pub use field::Field;
 pub(crate) use field::FieldKind;
+pub(crate) use inputs::Generator;
 pub use inputs::{Axis, Family, Size, Workload};
 pub use picture::{Picture, Tone};
 pub use probe::{NoProbe, Probe};

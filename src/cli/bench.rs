@@ -2,7 +2,10 @@
 
 use regex::Regex;
 
-use super::{Context, Found, shared_flags::RunFlags};
+use super::{
+    context::{Context, Found},
+    shared_flags::RunFlags,
+};
 use crate::{
     commands::bench::{self, Baseline, Mode, Options},
     error::Result,
@@ -41,7 +44,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         (_, Some(name)) => Baseline::Compare(name.clone()),
         _ => Baseline::None,
     };
-    let settings = &args.run.settings(context)?;
+    let settings = &args.run.settings(context);
     let (filter, seed, out) = (args.filter.as_ref(), args.run.seed, &args.run.out);
     context.console.warn_if_debug();
     let outcome = bench::run(

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use super::{
-    Context, Found,
+    context::{Context, Found},
     shared_flags::{RunFlags, count, percent, seconds},
 };
 use crate::{
-    commands::compare::{self, Options, calibrate},
+    commands::{calibrate, compare::Options},
     error::{Error, Result},
     report::Block,
     toolchain::revision::Builds,
+    worker::Launch,
 };
 
 #[derive(clap::Args)]
@@ -49,8 +50,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     };
 
     context.console.warn_if_debug();
-    let settings = &args.run.settings(context)?;
-    let ourselves = vec![settings.launch.program.clone()];
+    let settings = &args.run.settings(context);
+    let ourselves = vec![Launch::ourselves().program.clone()];
     let builds = &Builds { old: ourselves.clone(), new: ourselves, baseline: String::new() };
     let options = Options {
         builds,
@@ -59,9 +60,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         seed: args.run.seed,
         settings,
     };
-    let batch = compare::batch(workload, args.run.seed);
-    let result =
-        calibrate::run(problem, batch, &solver.name, args.trials, &options, context.console)?;
+    let oracle = options.oracle(problem, workload)?;
+    let result = calibrate::run(oracle, solver, args.trials, &options, context.console)?;
     if args.run.json {
         context.console.json(&result)?;
         return Ok(Found::Nothing);

@@ -6,13 +6,17 @@ use clap::value_parser;
 use serde::Serialize;
 
 use super::{
-    Context, Found,
+    context::{Context, Found},
     shared_flags::{OrderFlag, RunFlags, SolverFlag},
     source_flags::SourceFlags,
 };
 use crate::{
     catalog::ProblemEntry,
-    engine::check::{self, DEFAULT_CASES, DEFAULT_JUDGE_CASES, Entrants, Plan, Settings, Shard},
+    engine::{
+        check::{self, Checked},
+        plan::{DEFAULT_CASES, DEFAULT_JUDGE_CASES, Plan, Shard},
+        settings::Settings,
+    },
     error::{Error, Result},
     import::text::Text,
     report::{self, Block},
@@ -58,23 +62,20 @@ struct Summary<'a> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let problems = context.registry.select(args.problem.as_deref())?;
-    args.solvers.validate(&problems)?;
-    let mut settings = Settings { apply_laws: !args.skip_laws, ..args.run.settings(context)? };
+    let settings = Settings { apply_laws: !args.skip_laws, ..args.run.settings(context) };
+    let problems = context.registry.select(args.problem.as_deref())?.into_iter();
+    let opened =
+        problems.map(|problem| args.sources.open(problem, &args.order, &settings, context));
+    let opened = opened.collect::<Result<Vec<_>>>()?;
+    args.solvers.validate(&opened.iter().map(|opened| &opened.problem).collect::<Vec<_>>())?;
 
     let mut checks = Vec::new();
-    for problem in problems {
-        let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
-        let solvers: Vec<_> = args.solvers.select(problem).into_iter().chain(&guests).collect();
+    for opened in &opened {
+        let solvers = &opened.selection(&args.solvers).select(&opened.problem);
         if !solvers.is_empty() {
-            let entrants =
-                Entrants { solvers: &solvers, excuse_known_wrong: args.solvers.names.is_empty() };
-            checks.push(check::run(
-                &plan(args, problem, settings.judge_limits, context)?,
-                entrants,
-                &settings,
-                context.console,
-            )?);
+            let checked = Checked { solvers, excuse_known_wrong: args.solvers.names.is_empty() };
+            let plan = plan(args, &opened.problem, context)?;
+            checks.push(check::run(&plan, checked, &settings, context.console)?);
         }
     }
 
@@ -107,20 +108,14 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     Ok(Found::when(has_findings))
 }
 
-fn plan<'a>(
-    args: &Args,
-    problem: &'a ProblemEntry,
-    judge_limits: bool,
-    context: &Context,
-) -> Result<Plan<'a>> {
+fn plan<'a>(args: &Args, problem: &'a ProblemEntry, context: &Context) -> Result<Plan<'a>> {
     let plan = match (&args.file, &args.case) {
         (Some(path), _) => Plan::given(problem, args.order.read_file(problem, path, context)?),
         (_, Some(text)) => {
             Plan::given(problem, args.order.read(problem, &Text::new("--case", text), context)?)
         }
-        _ if judge_limits => {
+        _ if problem.keeps_to_judge => {
             Plan::generated(problem, args.run.seed, args.cases.unwrap_or(DEFAULT_JUDGE_CASES))
-                .within_judge_limits()
         }
         _ => Plan::generated(problem, args.run.seed, args.cases.unwrap_or(DEFAULT_CASES)),
     };

@@ -5,7 +5,7 @@ use std::{env, path::PathBuf, process::Command, time::Duration};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Context, Found,
+    context::{Context, Found},
     shared_flags::{RunFlags, SolverFlag, percent, seconds},
 };
 use crate::{
@@ -16,8 +16,8 @@ use crate::{
     progress::Progress,
     report::{comparison, folder},
     results::Change,
-    toolchain::revision::{Builds, Project},
-    worker,
+    toolchain::{cargo::Project, revision::Builds},
+    worker::{self, Launch},
 };
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             context.console.note(
                 "there is no Cargo project here to build, so this executable is the new side",
             );
-            let new = vec![args.run.settings(context)?.launch.program];
+            let new = vec![Launch::ourselves().program.clone()];
             return compare(
                 args,
                 &Builds { old: vec![binary.clone()], new, baseline: binary.display().to_string() },
@@ -110,7 +110,7 @@ fn compare(args: &Args, builds: &Builds, context: &Context) -> Result<Found> {
     let out = args.run.out.join("compare");
     folder::ensure_usable(&out)?;
     context.console.warn_if_debug();
-    let settings = &args.run.settings(context)?;
+    let settings = &args.run.settings(context);
     let options = Options {
         builds,
         threshold: args.threshold,

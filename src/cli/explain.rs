@@ -1,15 +1,15 @@
 //! `explain`
 
 use super::{
-    Context, Found,
+    context::{Context, Found},
     shared_flags::{OrderFlag, RunFlags, SolverFlag, file_or_text},
 };
 use crate::{
     catalog::ProblemEntry,
     commands::explain,
-    engine::measure::Batch,
+    engine::batch::Batch,
     error::{Error, Result},
-    import::cases::{self, TestCase},
+    import::cases::TestCase,
     progress::Progress,
     report::{folder, picture},
 };
@@ -36,7 +36,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let problem = context.registry.find(&args.problem)?;
     args.solvers.validate(&[problem])?;
     let test = instance(args, problem, context)?;
-    let settings = args.run.settings(context)?;
+    let settings = args.run.settings(context);
     let explanation = explain::run(problem, &test, &args.solvers.select(problem), &settings)?;
 
     if args.run.json {
@@ -45,7 +45,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         context.console.print(&picture::text(&explanation, context.console.shows_colour()))?;
     }
     let out = args.run.out.join("explain");
-    folder::publish(&out, &picture::files(&explanation, problem.title))?;
+    folder::publish(&out, &picture::files(&explanation, &problem.title))?;
     let drawn = out.join("explain.svg");
     context
         .console
@@ -56,9 +56,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 fn instance(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<TestCase> {
     let cases = match (&args.workload, &args.input[..]) {
         (Some(name), _) => {
-            Batch::of_workload(problem.workload(name)?, args.run.seed, Some(1)).cases
+            Batch::of_workload(problem, problem.workload(name)?, args.run.seed, Some(1))?.cases
         }
-        (None, []) => cases::examples(problem),
+        (None, []) => (problem.examples)(),
         (None, words) => {
             let text = file_or_text(words, context)?;
             let mut cases = args.order.read(problem, &text, context)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Context, Found};
+use super::context::{Context, Found};
 use crate::{
     error::Result,
     import::{

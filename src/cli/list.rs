@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Context, Found};
+use super::context::{Context, Found};
 use crate::{catalog::Role, error::Result, report::Block};
 
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ mod calibrate;
 mod check;
 mod compare;
 mod console;
+mod context;
 mod explain;
 mod fit;
 mod invocation;
@@ -16,10 +17,11 @@ mod shared_flags;
 mod solve;
 mod source_flags;
 
-use std::{ffi::OsString, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
+use context::{Context, Found};
 use invocation::Invocation;
 
 use crate::{
@@ -74,31 +76,6 @@ enum Command {
     NoTests,
 }
 
-#[derive(Clone)]
-struct Context<'a> {
-    registry: &'a Registry,
-    console: &'a Console,
-    /// The words that start this program again.
-    program: Vec<String>,
-    /// The name of this executable's Cargo target.
-    name: String,
-    args: Vec<OsString>,
-}
-
-/// Whether a command found a wrong answer, a crash, a timeout or a regression.
-enum Found {
-    Nothing,
-    Something,
-    /// Another process did the work, failed, and has said why.
-    ReportedError,
-}
-
-impl Found {
-    fn when(is_found: bool) -> Self {
-        if is_found { Self::Something } else { Self::Nothing }
-    }
-}
-
 /// Runs the command line on `registry`. Call it first thing in the `main` of a binary, or of a
 /// bench target with `harness = false`.
 ///
@@ -135,7 +112,8 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Solve(args) => solve::run(&args, context),
         Command::List(args) => list::run(&args, context),
         Command::Worker => {
-            worker::serve(context.registry).map_err(Error::io("serve as a worker".into()))?;
+            worker::serve(&context.registry.served())
+                .map_err(Error::io("serve as a worker".into()))?;
             Ok(Found::Nothing)
         }
         Command::CriterionJob { job } => {

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::{
-    Context, Found,
+    context::{Context, Found},
     shared_flags::{OrderFlag, RunFlags, SolverFlag, count},
     source_flags::SourceFlags,
 };
 use crate::{
     catalog::ProblemEntry,
-    commands::race::{self, DEFAULT_HEATS, Event, Rules},
-    engine::measure::Batch,
+    commands::race::{self, DEFAULT_HEATS, Options},
+    engine::batch::Batch,
     error::{Error, Result},
     progress::Progress,
     report::{self, Block},
@@ -43,20 +43,24 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let problem = context.registry.find(&args.problem)?;
+    let settings = args.run.settings(context);
+    let opened = args.sources.open(
+        context.registry.find(&args.problem)?,
+        &args.order,
+        &settings,
+        context,
+    )?;
+    let problem = &opened.problem;
     args.solvers.validate(&[problem])?;
-    let mut settings = args.run.settings(context)?;
-    let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
-    let solvers: Vec<_> = args.solvers.contenders(problem)?.into_iter().chain(&guests).collect();
-    let events = batches(args, problem, settings.judge_limits, context)?
-        .into_iter()
-        .map(|batch| Event { batch, solvers: solvers.clone() });
+    let solvers = &opened.selection(&args.solvers).contenders(problem)?;
+    let workloads =
+        batches(args, problem, context)?.into_iter().map(|batch| (batch, solvers.clone()));
 
     context.console.warn_if_debug();
 
-    let rules =
-        Rules { heats: args.heats, seed: args.run.seed, barred: Vec::new(), settings: &settings };
-    let race = race::run(problem, events.collect(), &rules, context.console)?;
+    let options =
+        Options { heats: args.heats, seed: args.run.seed, barred: Vec::new(), settings: &settings };
+    let race = race::run(problem, workloads.collect(), &options, context.console)?;
 
     if args.run.json {
         context.console.json(&race)?;
@@ -79,36 +83,23 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     Ok(Found::when(race.has_findings()))
 }
 
-fn batches(
-    args: &Args,
-    problem: &ProblemEntry,
-    judge_limits: bool,
-    context: &Context,
-) -> Result<Vec<Batch>> {
+fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec<Batch>> {
     if let Some(path) = &args.file {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        return Ok(vec![Batch::new(
-            &name,
-            "from a file",
-            args.order.read_file(problem, path, context)?,
-        )]);
+        let cases = args.order.read_file(problem, path, context)?;
+        return Ok(vec![Batch::new(problem, cases).named(&name, "from a file")]);
     }
     args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;
-    let chosen = problem.select_workloads(&args.workloads).into_iter();
-    let batches: Vec<Batch> = chosen
-        .filter_map(|workload| {
-            if !judge_limits {
-                return Some(Batch::of_workload(workload, args.run.seed, args.batch));
-            }
-            Batch::within_judge_limits(workload, args.run.seed, args.batch).or_else(|| {
-                context.console.note(&format!(
-                    "{} is outside the judge's limits, so it needs --beyond-judge",
-                    workload.name
-                ));
-                None
-            })
-        })
-        .collect();
+    let mut batches = Vec::new();
+    for workload in problem.select_workloads(&args.workloads) {
+        match Batch::of_workload(problem, workload, args.run.seed, args.batch)? {
+            batch if batch.len() > 0 => batches.push(batch),
+            _ => context.console.note(&format!(
+                "{} is outside the judge's limits, so it needs --beyond-judge",
+                workload.name
+            )),
+        }
+    }
     if batches.is_empty() {
         return Err(Error::Usage(format!(
             "{} has no workload to race on. Pass --workload or --file",

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Context, Found};
+use super::context::{Context, Found};
 use crate::{
     error::Result,
     import::text::Text,

@@ -5,15 +5,15 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{
-    Context, Found,
+    context::{Context, Found},
     shared_flags::{OrderFlag, RunFlags, SolverFlag, seconds},
     source_flags::SourceFlags,
 };
 use crate::{
     api::Axis,
-    catalog::Case,
-    commands::scale::{self, Route},
-    engine::measure::Budget,
+    catalog::Drawn,
+    commands::scale,
+    engine::walk::Walk,
     error::{Error, Result},
     progress::Progress,
     report::{self, Block, folder},
@@ -53,19 +53,24 @@ struct Summary<'a> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let problem = context.registry.find(&args.problem)?;
+    let settings = args.run.settings(context);
+    let opened = args.sources.open(
+        context.registry.find(&args.problem)?,
+        &args.order,
+        &settings,
+        context,
+    )?;
+    let problem = &opened.problem;
     args.solvers.validate(&[problem])?;
-    let mut settings = args.run.settings(context)?;
-    let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
-    let solvers = &args.solvers.contenders(problem)?.into_iter().chain(&guests).collect::<Vec<_>>();
+    let solvers = &opened.selection(&args.solvers).contenders(problem)?;
     args.axes.iter().try_for_each(|name| problem.axis(name).map(drop))?;
     let axes = problem.axes.iter().filter(|axis| match args.axes.is_empty() {
         true => !axis.is_for_sources || args.sources.has_sources(),
         false => args.axes.contains(&axis.name),
     });
-    let routes =
+    let walks =
         axes.map(|axis| Ok((axis, sizes(axis, &args.sizes)?))).collect::<Result<Vec<_>>>()?;
-    if routes.is_empty() {
+    if walks.is_empty() {
         return Err(Error::Usage(format!("{} has no axis to sweep", problem.name)));
     }
     // A folder of its own, so that the report of `bench` stays.
@@ -74,21 +79,21 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 
     context.console.warn_if_debug();
 
-    let budget = Budget { time: args.budget, memory_mib: settings.launch.memory_mib };
+    let budget = scale::budget(args.budget, &settings);
     let run = Run::starting_now("scale", None, args.run.seed);
-    let sweeps = routes.iter().map(|(axis, sizes)| {
+    let sweeps = walks.iter().map(|(axis, sizes)| {
         scale::run(
-            &Route { problem, axis, sizes, solvers, budget, seed: args.run.seed },
+            &Walk { problem, axis, sizes, solvers, budget, seed: args.run.seed },
             &settings,
             context.console,
         )
     });
-    let mut results = problem.blank_record(&guests);
+    let mut results = problem.blank_record();
     results.sweeps = sweeps.collect::<Result<_>>()?;
 
     if args.run.json {
         let fits = results.sweeps.iter().flat_map(|sweep| &sweep.fits).collect();
-        context.console.json(&Summary { fits, problem: problem.name, sweeps: &results.sweeps })?;
+        context.console.json(&Summary { fits, problem: &problem.name, sweeps: &results.sweeps })?;
     } else {
         let blocks: Vec<Block> = results
             .sweeps
@@ -111,7 +116,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     Ok(found)
 }
 
-fn sizes(axis: &Axis<Case>, asked: &[u64]) -> Result<Vec<u64>> {
+fn sizes(axis: &Axis<Drawn>, asked: &[u64]) -> Result<Vec<u64>> {
     let (least, most) = (axis.limits.0.max(1), axis.limits.1);
     if let Some(size) = asked.iter().find(|size| !(least..=most).contains(size)) {
         return Err(Error::Usage(format!(

@@ -8,17 +8,16 @@ use std::{
 
 use clap::{Args, builder::RangedU64ValueParser, value_parser};
 
-use super::Context;
+use super::context::Context;
 use crate::{
     catalog::{ProblemEntry, Role, SolverEntry},
-    engine::check::{Replays, Settings},
+    engine::{limit::Limit, replay::Replays, settings::Settings},
     error::{Error, Result},
     import::{
         cases::{self, TestCase},
         text::Text,
     },
     progress::Progress,
-    worker::Launch,
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -48,38 +47,32 @@ pub(super) struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn settings(&self, context: &Context) -> Result<Settings> {
-        let mut settings = default_settings(self.memory, context)?;
+    pub fn settings(&self, context: &Context) -> Settings {
+        let mut settings = default_settings(self.memory, context);
         settings
             .replays
             .flags
             .extend(self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64())));
         settings.replays.out.clone_from(&self.out);
-        Ok(Settings {
-            limit: self.timeout.unwrap_or(settings.limit),
+        Settings {
+            limit: self.timeout.map_or(settings.limit, Limit),
             threads: self.threads.unwrap_or(0),
             ..settings
-        })
+        }
     }
 }
 
-pub(super) fn default_settings(memory: u64, context: &Context) -> Result<Settings> {
+pub(super) fn default_settings(memory: u64, context: &Context) -> Settings {
     let flags =
         (memory != DEFAULT_MEMORY).then(|| format!("--memory={memory}")).into_iter().collect();
-    Ok(Settings {
-        launch: Launch::ourselves(memory)?,
+    Settings {
+        memory_mib: memory,
         // Unoptimized code is slower by about this much.
-        limit: DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 },
+        limit: Limit(DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 }),
         threads: 0,
         apply_laws: true,
-        judge_limits: false,
-        replays: Replays {
-            program: context.program.clone(),
-            flags,
-            guests: Vec::new(),
-            out: PathBuf::new(),
-        },
-    })
+        replays: Replays { program: context.program.clone(), flags, out: PathBuf::new() },
+    }
 }
 
 /// One word is a file if it is one, or if it could not be a case.
@@ -130,7 +123,7 @@ impl OrderFlag {
         text: &Text,
         context: &Context,
     ) -> Result<Vec<TestCase>> {
-        let reading = cases::read(problem, text, self.order.as_deref())?;
+        let reading = cases::read(&problem.schema, text, self.order.as_deref())?;
         if let Some(note) = &reading.note {
             context.console.note(note);
         }
@@ -147,7 +140,7 @@ impl OrderFlag {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct SolverFlag {
     /// Only this solver; may be repeated
     #[arg(long = "solver", value_name = "NAME")]
@@ -193,17 +186,17 @@ impl SolverFlag {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Rng, engine::check::Shard, problems};
+    use crate::{Rng, engine::plan::Shard, problems};
 
     #[test]
     fn a_jumbled_value_is_refused_or_reads_the_same_when_printed() {
         let fragments =
             ["1", "0", "25", ".", "e9", "-", "%", "/", ",", "inf", "NaN", "m", "n", "k", "é"];
         let (registry, mut taken) = (problems::registry(), [0; 4]);
-        let fields = registry.find("robot").unwrap().fields;
+        let fields = &registry.find("robot").unwrap().schema.keys;
         let order = |text: &str| {
-            let order = cases::field_order(fields, Some(text)).ok()?;
-            Some(order.iter().map(|field| field.name).collect::<Vec<_>>().join(","))
+            let order = cases::key_order(fields, Some(text)).ok()?;
+            Some(order.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(","))
         };
         for index in 0..20_000 {
             let rng = &mut Rng::new(6, "flags", index);

@@ -1,20 +1,19 @@
 //! `solve`
 
-use std::time::Duration;
-
 use clap::value_parser;
 
 use super::{
-    Context, Found,
+    context::{Context, Found},
     shared_flags::{DEFAULT_MEMORY, OrderFlag, default_settings, file_or_text},
     source_flags::SourceFlags,
 };
 use crate::{
-    catalog::{ProblemEntry, Role, SolverEntry},
+    catalog::Role,
+    commands::solve,
+    engine::examiner::Examiner,
     error::{Error, Result},
     import::cases::TestCase,
     progress::Progress,
-    worker::{Stop, Task, Worker},
 };
 
 #[derive(clap::Args)]
@@ -39,22 +38,23 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let problem = context.registry.find(&args.problem)?;
-    let mut settings = default_settings(args.memory, context)?;
-    let guests = args.sources.admit(problem, &args.order, &mut settings, context)?;
-    let named = match (&args.solver, &guests[..]) {
+    let settings = default_settings(args.memory, context);
+    let opened = args.sources.open(
+        context.registry.find(&args.problem)?,
+        &args.order,
+        &settings,
+        context,
+    )?;
+    let problem = &opened.problem;
+    let named = match (&args.solver, &opened.added[..]) {
         (None, []) => None,
-        (None, [only]) => Some(only),
-        (Some(name), []) => Some(problem.solver(name)?),
-        (name, _) => Some(
-            guests.iter().find(|guest| Some(&guest.name) == name.as_ref()).ok_or_else(|| {
-                let names: Vec<&str> = guests.iter().map(|guest| guest.name.as_str()).collect();
-                Error::Usage(format!(
-                    "solve uses one solver. Pass --solver with one of {}",
-                    names.join(", ")
-                ))
-            })?,
-        ),
+        (Some(name), _) | (None, [name]) => Some(problem.solver(name)?),
+        (None, several) => {
+            return Err(Error::Usage(format!(
+                "solve uses one solver. Pass --solver with one of {}",
+                several.join(", ")
+            )));
+        }
     };
     if let Some(wrong) = named.filter(|solver| solver.role == Role::KnownWrong) {
         context.console.note(&format!("{} is known to be wrong", wrong.name));
@@ -62,27 +62,18 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let cases = args.order.read(problem, &file_or_text(&args.input, context)?, context)?;
     // Every case is vetted first, so that bad input prints no answers at all.
     let solvers =
-        cases.iter().map(|test| choose(problem, named, test)).collect::<Result<Vec<_>>>()?;
+        cases.iter().map(|test| solve::choose(problem, named, test)).collect::<Result<Vec<_>>>()?;
     let steps = |test: &TestCase| match args.path {
         true => test.case.steps().map_err(|cause| Error::in_file(&test.origin, cause)),
         false => Ok(String::new()),
     };
     let paths = cases.iter().map(steps).collect::<Result<Vec<_>>>()?;
 
-    let mut worker = Worker::new(&settings.launch);
+    let mut examiner = Examiner::new(&settings);
     for ((test, solver), path) in cases.iter().zip(solvers).zip(paths) {
-        worker.load(problem.name, &[test.case.to_json()]);
-        match worker.run(Task::solve(&solver.name), Duration::MAX)? {
-            Ok(done) if path.is_empty() => {
-                context.console.print(&format!("{}\n", done.answers[0]))?
-            }
-            Ok(done) => context.console.print(&format!("{}\t{path}\n", done.answers[0]))?,
-            Err(Stop::Declined) => {
-                return Err(Error::in_file(
-                    &test.origin,
-                    format!("{} cannot be given this case", solver.name),
-                ));
-            }
+        match solve::run(problem, solver, test, &mut examiner)? {
+            Ok(answer) if path.is_empty() => context.console.print(&format!("{answer}\n"))?,
+            Ok(answer) => context.console.print(&format!("{answer}\t{path}\n"))?,
             Err(stop) => {
                 context
                     .console
@@ -92,23 +83,4 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         }
     }
     Ok(Found::Nothing)
-}
-
-fn choose<'a>(
-    problem: &'a ProblemEntry,
-    named: Option<&'a SolverEntry>,
-    test: &TestCase,
-) -> Result<&'a SolverEntry> {
-    let accepts = |solver: &&SolverEntry| solver.runner.accepts(&test.case);
-    let mut trusted =
-        [problem.preferred()?].into_iter().chain(problem.contenders()).chain([problem.reference()]);
-    let cause = match (named, trusted.find(accepts)) {
-        (Some(named), _) if accepts(&named) => return Ok(named),
-        (None, Some(able)) => return Ok(able),
-        (Some(named), Some(able)) => {
-            format!("this case is too large for {}. Use --solver {}", named.name, able.name)
-        }
-        (_, None) => "this case is too large for every solver".into(),
-    };
-    Err(Error::in_file(&test.origin, cause))
 }

@@ -3,11 +3,16 @@
 use crate::{
     api::Picture,
     catalog::{ProblemEntry, Role, SolverEntry},
-    engine::check::{SLOWEST_RATIO, Settings},
+    engine::{
+        batch::Batch,
+        examiner::Examiner,
+        oracle::{Mark, Oracle},
+        settings::Settings,
+    },
     error::{Error, Result},
     import::cases::TestCase,
     results::{Ending, Explanation, Map, PLAIN, SHADES, Search},
-    worker::{Stop, Task, Worker, trace::Trace},
+    worker::{Stop, Task, trace::Trace},
 };
 
 pub(crate) fn run(
@@ -17,22 +22,20 @@ pub(crate) fn run(
     settings: &Settings,
 ) -> Result<Explanation> {
     let picture = test.case.drawn().map_err(|cause| Error::in_file(&test.origin, cause))?;
-    let input = test.case.to_json();
-    let mut worker = Worker::new(&settings.launch);
-    worker.load(problem.name, std::slice::from_ref(&input));
-    let reference = worker.run(Task::solve(&problem.reference().name), settings.limit)?.ok();
-    let patience = reference.as_ref().map(|done| done.time.saturating_mul(SLOWEST_RATIO));
-    let limit = settings.limit.max(patience.unwrap_or_default());
-    let expected = test.expected.clone().or_else(|| reference?.answers.pop());
+    let mut examiner = Examiner::new(settings);
+    let oracle = &mut Oracle::new(problem, Batch::new(problem, vec![test.clone()]));
+    examiner.consult(oracle, settings.limit.for_reference())?;
 
     let mut searches = Vec::new();
     for solver in solvers {
-        let (ending, answer, detail, trace) = match worker.run(Task::trace(&solver.name), limit)? {
+        let outcome =
+            examiner.run(solver, &oracle.batch.load, Task::TRACE, examiner.limit_on(oracle))?;
+        let (ending, answer, detail, trace) = match outcome {
             Ok(mut done) => {
-                let ending = match &expected {
-                    Some(right) if test.case.is_right(right, &done.answers[0]) => Ending::Right,
-                    Some(_) => Ending::Wrong,
-                    None => Ending::Unjudged,
+                let ending = match oracle.mark(0, solver, &done.answers[0])? {
+                    Mark::Agreed => Ending::Right,
+                    Mark::Fault(_) => Ending::Wrong,
+                    Mark::Unjudged | Mark::Declined => Ending::Unjudged,
                 };
                 (ending, done.answers.pop(), String::new(), done.traces.pop().unwrap_or_default())
             }
@@ -52,6 +55,7 @@ pub(crate) fn run(
         });
     }
     let (title, map) = (test.origin.clone(), map(&picture));
+    let (input, expected) = (test.case.to_json(), oracle.expected(0).cloned());
     Ok(Explanation { title, caption: picture.caption, input, expected, map, searches })
 }
 

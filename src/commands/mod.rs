@@ -1,7 +1,9 @@
 //! One module for each command. It plans what to run, and the engine runs it.
 
 pub(crate) mod bench;
+pub(crate) mod calibrate;
 pub(crate) mod compare;
 pub(crate) mod explain;
 pub(crate) mod race;
 pub(crate) mod scale;
+pub(crate) mod solve;

@@ -1,4 +1,18 @@
-//! What every command needs.
+//! What every command needs, once.
+//!
+//! The [`oracle`] judges answers, and [`limit`] sets the time allowed. A [`check`] runs a [`plan`] of
+//! cases and shrinks what fails. The [`sampler`] times and counts solvers on a [`batch`], and a
+//! [`walk`] takes it along an axis.
 
+pub(crate) mod batch;
 pub(crate) mod check;
-pub(crate) mod measure;
+pub(crate) mod examiner;
+pub(crate) mod limit;
+pub(crate) mod oracle;
+pub(crate) mod plan;
+pub(crate) mod replay;
+pub(crate) mod sampler;
+pub(crate) mod settings;
+mod shrink;
+mod tally;
+pub(crate) mod walk;

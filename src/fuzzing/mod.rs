@@ -32,7 +32,11 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
         "messages" => text.content.lines().all(worker::try_message),
         "results" => results(&text),
         "sources" => {
-            REGISTRY.problems.iter().map(|problem| sources::try_all(problem, &text)).max()
+            REGISTRY
+                .problems
+                .iter()
+                .map(|problem| sources::try_all(&problem.schema.keys, &problem.entry_points, &text))
+                .max()
                 == Some(true)
         }
         other => panic!("there is no reader called {other}"),
@@ -46,9 +50,9 @@ fn cases(text: &Text) -> bool {
             .collect()
     };
     let taken = REGISTRY.problems.iter().filter_map(|problem| {
-        let printed = print(cases::read(problem, text, None).ok()?.cases);
-        let again =
-            cases::read(problem, &Text::new("print", &printed), None).expect("our own print");
+        let printed = print(cases::read(&problem.schema, text, None).ok()?.cases);
+        let again = cases::read(&problem.schema, &Text::new("print", &printed), None)
+            .expect("our own print");
         assert_eq!(print(again.cases), printed);
         Some(())
     });

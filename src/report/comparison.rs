@@ -1,6 +1,6 @@
 //! How a comparison reads.
 
-use super::{Block, chart, check, html, markdown, page, units};
+use super::{Block, chart, check, document::collect_charts, html, markdown, units};
 use crate::{
     api::Metric,
     results::{Change, Comparison, CountRow, TimeRow},
@@ -18,7 +18,7 @@ pub(crate) fn files(comparison: &Comparison) -> Vec<(String, String)> {
     let mut blocks = blocks(comparison);
     blocks.insert(2, Block::Charts(chart::changes::charts(comparison)));
     let mut files = Vec::new();
-    page::collect_charts(&blocks, &mut files);
+    collect_charts(&blocks, &mut files);
     files.push((
         "results.json".into(),
         serde_json::to_string(comparison).expect("results are plain data") + "\n",

@@ -79,3 +79,16 @@ pub(super) fn listing<S: AsRef<str>>(names: &[S]) -> String {
         _ => names.concat(),
     }
 }
+
+/// Adds the path and the content of every chart among `blocks`.
+pub(super) fn collect_charts(blocks: &[Block], files: &mut Vec<(String, String)>) {
+    for block in blocks {
+        match block {
+            Block::Charts(charts) => {
+                files.extend(charts.iter().map(|c| (c.path.clone(), c.svg.clone())))
+            }
+            Block::Folded { blocks, .. } => collect_charts(blocks, files),
+            _ => {}
+        }
+    }
+}

@@ -1,7 +1,8 @@
 //! The whole report of a run, and the files that it is saved as.
 
 use super::{
-    Block, chart, check, findings, growth, html, markdown, picture, race, tables_csv, units,
+    Block, chart, check, document::collect_charts, findings, growth, html, markdown, picture, race,
+    tables_csv, units,
 };
 use crate::{
     api::Metric,
@@ -25,18 +26,6 @@ pub(crate) fn files_with(record: &Record, results: String) -> Vec<(String, Strin
     files.push(("README.md".into(), markdown::render(&blocks)));
     files.push(("index.html".into(), html::render(&blocks)));
     files
-}
-
-pub(super) fn collect_charts(blocks: &[Block], files: &mut Vec<(String, String)>) {
-    for block in blocks {
-        match block {
-            Block::Charts(charts) => {
-                files.extend(charts.iter().map(|c| (c.path.clone(), c.svg.clone())))
-            }
-            Block::Folded { blocks, .. } => collect_charts(blocks, files),
-            _ => {}
-        }
-    }
 }
 
 fn blocks(record: &Record) -> Vec<Block> {

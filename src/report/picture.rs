@@ -1,6 +1,6 @@
-//! How an explanation reads: as a page, as one image, and as characters.
+//! How an explanation reads: as a document::collect_charts, as one image, and as characters.
 
-use super::{Block, chart, html, page, terminal, units};
+use super::{Block, chart, document::collect_charts, html, terminal, units};
 use crate::results::{Ending, Explanation, PLAIN, SHADES, Search};
 
 /// At two characters a cell, this fills a terminal's width.
@@ -24,7 +24,7 @@ pub(crate) fn files(explanation: &Explanation, problem: &str) -> Vec<(String, St
     let mut all = vec![Block::heading(1, problem)];
     all.extend(blocks(explanation, "charts/panel"));
     let mut files = Vec::new();
-    page::collect_charts(&all, &mut files);
+    collect_charts(&all, &mut files);
     if let Some(Block::Charts(charts)) = all.last() {
         files.push(("explain.svg".into(), chart::sheet::of(charts)));
     }

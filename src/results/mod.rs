@@ -3,6 +3,7 @@
 
 mod check;
 mod comparison;
+mod estimate;
 mod explanation;
 mod race;
 mod run;
@@ -10,10 +11,9 @@ mod sweep;
 
 pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
 pub(crate) use comparison::{Change, Comparison, CountRow, TimeRow};
+pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{Cell, Ending, Explanation, Map, PLAIN, SHADES, Search};
-pub(crate) use race::{
-    Estimate, MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total,
-};
+pub(crate) use race::{MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total};
 pub(crate) use run::Run;
 pub(crate) use sweep::{
     ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Point, Reason, Series, Sweep, Verdict,

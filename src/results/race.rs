@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dispute, Failure};
+use super::{Counts, Dispute, Estimate, Failure};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Race {
@@ -78,12 +78,27 @@ pub(crate) struct Placing {
     pub ties: Vec<String>,
 }
 
-/// A value with its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
+impl MeanCounts {
+    /// A solve that ends before its first state tells the probe nothing, and counts as 0.
+    pub fn of(batch: &[Counts]) -> Self {
+        let mean = |count: fn(&Counts) -> Option<u64>| {
+            let values = batch.iter().filter_map(count).map(|count| count as f64);
+            Some(values.reduce(|sum, value| sum + value)? / batch.len() as f64)
+        };
+        Self {
+            states: mean(|counts| counts.states),
+            frontier: mean(|counts| counts.frontier),
+            heap: mean(|counts| counts.heap),
+            allocations: mean(|counts| counts.allocations),
+        }
+    }
+
+    pub fn rounded(self) -> Counts {
+        let [states, frontier, heap, allocations] =
+            [self.states, self.frontier, self.heap, self.allocations]
+                .map(|mean| mean.map(|mean| mean.round() as u64));
+        Counts { states, frontier, heap, allocations }
+    }
 }
 
 impl Race {

@@ -133,13 +133,6 @@ impl Counts {
     pub fn work(&self) -> f64 {
         self.states.unwrap_or(0) as f64 + self.allocations.unwrap_or(0) as f64
     }
-
-    /// The mean over a batch. A solve that ends before its first state tells the probe nothing, and counts as 0.
-    pub fn mean(batch: &[Self], metric: Metric) -> Option<f64> {
-        let values =
-            batch.iter().filter_map(|&counts| Point { counts, ..Point::default() }.value(metric));
-        Some(values.reduce(|sum, value| sum + value)? / batch.len() as f64)
-    }
 }
 
 impl Point {

@@ -1,51 +1,51 @@
 //! Decides, sample by sample, whether one row has changed.
 //!
 //! Looking at an interval after every sample, on a hundred rows, would raise many false alarms. So
-//! those looks only make a row a *suspect*. It is convicted on fresh samples alone, in one look, at
-//! a risk that is shared among all the suspects. How it came under suspicion then cannot matter.
+//! a row that looks changed is only *flagged*, and is measured again. The verdict rests on those fresh
+//! samples alone, in one look. The more rows are flagged, the stronger the evidence must be.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::results::{Change, Estimate};
 
-const FEWEST_TO_SUSPECT: usize = 6;
+const FEWEST_TO_FLAG: usize = 6;
 /// One sample from each code layout.
 const FEWEST_TO_CLEAR: usize = 8;
 const CONFIRMING: usize = 8;
-/// The chance that any of the suspects is convicted although it has changed by just the threshold.
-const CONVICTION_RISK: f64 = 0.02;
+/// The chance that any flagged row gets its verdict although it has changed by just the threshold.
+const FALSE_ALARM_RISK: f64 = 0.02;
 
 /// What a change is measured against. Both are fractions.
 #[derive(Clone, Copy)]
 pub(crate) struct Standard {
     pub threshold: f64,
-    /// A bias that all samples may share. A conviction needs this much beyond the threshold.
+    /// A bias that all samples may share. `slower` and `faster` need this much beyond the threshold.
     pub allowance: f64,
 }
 
 /// Each sample is the logarithm of new time over old.
 #[derive(Default)]
-pub(crate) struct Trial {
+pub(crate) struct SequentialTest {
     samples: Vec<f64>,
-    /// The charge, and the number of samples that raised it.
-    suspicion: Option<(Change, usize)>,
+    /// How it looked when it was flagged, and the number of samples until then.
+    flag: Option<(Change, usize)>,
     /// Each failed confirmation doubles the next one's length and halves its risk.
-    acquittals: u32,
+    unconfirmed: u32,
     verdict: Option<Change>,
 }
 
-impl Trial {
+impl SequentialTest {
     pub fn is_open(&self) -> bool {
         self.verdict.is_none()
     }
 
-    pub fn is_suspect(&self) -> bool {
-        self.suspicion.is_some()
+    pub fn is_flagged(&self) -> bool {
+        self.flag.is_some()
     }
 
     /// Now or earlier.
-    pub fn was_suspected(&self) -> bool {
-        self.is_suspect() || self.acquittals > 0
+    pub fn was_flagged(&self) -> bool {
+        self.is_flagged() || self.unconfirmed > 0
     }
 
     pub fn verdict(&self) -> Change {
@@ -61,30 +61,30 @@ impl Trial {
         change(&self.samples, 0.025)
     }
 
-    /// Takes a sample. `suspects` is how many rows are or have been under suspicion.
-    pub fn hear(&mut self, sample: f64, standard: Standard, suspects: usize) {
+    /// Takes a sample. `flagged` is how many rows are or have been flagged.
+    pub fn add(&mut self, sample: f64, standard: Standard, flagged: usize) {
         self.samples.push(sample);
         let overall = self.change().map(|change| standard.classify(change));
-        match (self.suspicion, overall) {
-            (Some((charge, from)), _)
-                if self.samples.len() - from >= CONFIRMING << self.acquittals =>
+        match (self.flag, overall) {
+            (Some((looked, from)), _)
+                if self.samples.len() - from >= CONFIRMING << self.unconfirmed =>
             {
-                let risk = CONVICTION_RISK / (suspects.max(1) << (self.acquittals + 1)) as f64;
+                let risk = FALSE_ALARM_RISK / (flagged.max(1) << (self.unconfirmed + 1)) as f64;
                 let fresh =
                     change(&self.samples[from..], risk).map(|change| standard.classify(change));
-                if fresh == Some(charge) && overall == Some(charge) {
-                    self.verdict = Some(charge);
+                if fresh == Some(looked) && overall == Some(looked) {
+                    self.verdict = Some(looked);
                 } else {
-                    (self.suspicion, self.acquittals) = (None, self.acquittals + 1);
+                    (self.flag, self.unconfirmed) = (None, self.unconfirmed + 1);
                 }
             }
             (None, Some(Change::Same)) if self.samples.len() >= FEWEST_TO_CLEAR => {
                 self.verdict = overall
             }
-            (None, Some(charge @ (Change::Slower | Change::Faster)))
-                if self.samples.len() >= FEWEST_TO_SUSPECT =>
+            (None, Some(looked @ (Change::Slower | Change::Faster)))
+                if self.samples.len() >= FEWEST_TO_FLAG =>
             {
-                self.suspicion = Some((charge, self.samples.len()));
+                self.flag = Some((looked, self.samples.len()));
             }
             _ => {}
         }
@@ -133,13 +133,13 @@ fn change(samples: &[f64], risk: f64) -> Option<Estimate> {
 
 /// The verdict on samples that were taken beforehand, had the new side been `slowdown` slower.
 pub(crate) fn replay(samples: &[f64], slowdown: f64, standard: Standard) -> Change {
-    let mut trial = Trial::default();
+    let mut test = SequentialTest::default();
     for sample in samples {
-        if trial.is_open() {
-            trial.hear(sample + slowdown.ln_1p(), standard, 1);
+        if test.is_open() {
+            test.add(sample + slowdown.ln_1p(), standard, 1);
         }
     }
-    trial.verdict()
+    test.verdict()
 }
 
 #[cfg(test)]
@@ -182,7 +182,7 @@ mod tests {
     }
 
     #[test]
-    fn a_suspicion_that_fresh_samples_do_not_bear_out_convicts_no_one() {
+    fn a_flag_that_fresh_samples_do_not_bear_out_convicts_no_one() {
         assert_ne!(
             replay(&[[0.2; 6].as_slice(), &[0.0; 8]].concat(), 0.0, STANDARD),
             Change::Slower

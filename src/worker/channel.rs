@@ -1,125 +1,119 @@
-//! The conversation with one program, across as many processes as it takes.
+//! The conversation with each program, across as many processes as it takes.
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use super::{
-    Done, Launch, Offer, Outcome, Stop, Task,
+    launch::{Confinement, Launch},
     process::{End, Process},
-    protocol::{Greeting, Reply, Request, VERSION},
+    protocol::{Greeting, Offer, Reply, Request, VERSION},
+    task::{Done, Load, Outcome, Stop, Task},
 };
-use crate::{
-    error::{Error, Result, excerpt},
-    json::Json,
-};
+use crate::error::{Error, Result, excerpt};
 
 /// The limit for starting up and for loading cases, neither of which is a solver's doing.
 const SET_UP_LIMIT: Duration = Duration::from_secs(120);
 
-/// A request to load cases, written once for all channels.
-#[derive(Clone, Default)]
-pub(super) struct Load {
-    request: Arc<str>,
-    cases: usize,
+/// At most one process for each program. None starts before it is needed.
+pub(crate) struct Workers {
+    pub confinement: Confinement,
+    channels: Vec<Channel>,
 }
 
-impl Load {
-    pub fn new(problem: &str, cases: &[Json]) -> Self {
-        let (op, problem) = ("load".into(), problem.into());
-        let request = line(&Request { op, problem, cases: cases.to_vec(), ..Request::default() });
-        Self { request: request.into(), cases: cases.len() }
-    }
-}
-
-/// When the process dies, the next task starts another and loads the same cases into it.
-pub(super) struct Channel<'a> {
-    launch: &'a Launch,
-    process: Option<Process>,
-    load: Load,
-    is_loaded: bool,
-    /// Requests without a reply yet, each with the number of answers due.
-    queued: VecDeque<(String, usize)>,
-    /// How many of those the present process has been sent.
-    sent: usize,
-}
-
-impl<'a> Channel<'a> {
-    pub fn new(launch: &'a Launch) -> Self {
-        let queued = VecDeque::new();
-        Self { launch, process: None, load: Load::default(), is_loaded: false, queued, sent: 0 }
+impl Workers {
+    pub fn new(memory_mib: u64) -> Self {
+        Self { confinement: Confinement::new(memory_mib), channels: Vec::new() }
     }
 
-    /// The problems that it serves.
-    pub fn offers(&self) -> Result<Vec<Offer>> {
-        Ok(self.start()?.1.problems)
+    /// The problems that a program serves.
+    pub fn offers(&self, launch: &Arc<Launch>) -> Result<Vec<Offer>> {
+        Ok(Channel::new(launch, self.confinement).start()?.1.problems)
     }
 
-    /// Sets the cases that later tasks run on.
-    pub fn load(&mut self, load: Load) {
-        debug_assert!(self.queued.is_empty());
-        (self.load, self.is_loaded) = (load, false);
-    }
-
-    pub fn wake(&mut self) -> Result<()> {
-        if self.process.is_none() {
-            self.process = Some(self.start()?.0);
-        }
-        Ok(())
-    }
-
-    /// Ends the process, so that the next task gets a fresh one.
+    /// Ends all processes, so that the next tasks get fresh ones.
     pub fn restart(&mut self) {
-        (self.process, self.is_loaded, self.sent) = (None, false, 0);
+        self.channels.clear();
     }
 
-    /// Lines up a task. Tasks queued together are sent in one write, which saves a round trip each.
-    pub fn queue(&mut self, Task { solver, op, passes, take }: Task) {
-        let request =
-            Request { op: op.into(), solver: solver.into(), passes, take, ..Request::default() };
-        self.queued.push_back((line(&request), take.unwrap_or(usize::MAX).min(self.load.cases)));
+    pub fn run(
+        &mut self,
+        launch: &Arc<Launch>,
+        solver: &str,
+        load: &Load,
+        task: Task,
+        limit: Duration,
+    ) -> Result<Outcome> {
+        let place = self.channels.iter().position(|channel| Arc::ptr_eq(&channel.launch, launch));
+        let place = place.unwrap_or_else(|| {
+            self.channels.push(Channel::new(launch, self.confinement));
+            self.channels.len() - 1
+        });
+        self.channels[place].run(solver, load, task, limit)
+    }
+}
+
+/// When the process dies, the next task starts another.
+struct Channel {
+    launch: Arc<Launch>,
+    confinement: Confinement,
+    /// With the cases that it holds.
+    running: Option<(Process, Load)>,
+}
+
+impl Channel {
+    fn new(launch: &Arc<Launch>, confinement: Confinement) -> Self {
+        Self { launch: launch.clone(), confinement, running: None }
     }
 
-    /// The outcome of the oldest queued task.
-    pub fn next(&mut self, limit: Duration) -> Result<Outcome> {
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => self.start()?.0,
+    fn run(&mut self, solver: &str, load: &Load, task: Task, limit: Duration) -> Result<Outcome> {
+        let (mut process, is_loaded) = match self.running.take() {
+            Some((process, held)) => (process, Arc::ptr_eq(&held.cases, &load.cases)),
+            None => (self.start()?.0, false),
         };
-        let mut unsent: String =
-            self.queued.iter().skip(self.sent).map(|(line, _)| line.as_str()).collect();
-        if !self.is_loaded {
-            let requests = self.load.request.to_string() + &std::mem::take(&mut unsent);
-            let reply: Reply = self.set_up(&mut process, &requests, "load its cases")?;
+        if !is_loaded {
+            let (problem, cases) = (load.problem.to_string(), load.cases.to_vec());
+            let request =
+                line(&Request { op: "load".into(), problem, cases, ..Request::default() });
+            let reply: Reply = self.set_up(&mut process, &request, "load its cases")?;
             if let Some(cause) = reply.error.or(reply.crash) {
                 return Err(self.broken(&format!("it cannot load its cases: {cause}")));
             }
-            self.is_loaded = true;
         }
-        let (_, due) = self.queued.pop_front().expect("a task is queued");
-        let reply = match process.exchange(&unsent, limit) {
-            Ok(reply) => self.decode::<Reply>(&reply)?,
-            Err(end) => {
-                self.restart();
-                return Ok(Err(self.explain(end, limit)));
-            }
+        let Task { op, passes, take } = task;
+        let request =
+            Request { op: op.into(), solver: solver.into(), passes, take, ..Request::default() };
+        let started = Instant::now();
+        let reply = match process.exchange(&line(&request), limit) {
+            Ok(reply) => reply,
+            Err(end) => return Ok(Err(self.explain(end, limit))),
         };
-        (self.process, self.sent) = (Some(process), self.queued.len());
+        let (elapsed, due) = (started.elapsed(), take.unwrap_or(usize::MAX).min(load.cases.len()));
+        self.running = Some((process, load.clone()));
 
-        Ok(match reply {
+        Ok(match self.decode(&reply)? {
             Reply { error: Some(error), .. } => return Err(self.broken(&error)),
             Reply { crash: Some(message), .. } => Err(Stop::Crash(message)),
             Reply { declined: true, .. } => Err(Stop::Declined),
             Reply { answers, .. } if answers.len() != due => {
                 return Err(self.broken(&format!("{} answers came for {due} cases", answers.len())));
             }
-            Reply { answers, ns, counts, traces, .. } => {
-                Ok(Done { answers, time: Duration::from_nanos(ns.unwrap_or(0)), counts, traces })
-            }
+            Reply { answers, ns, counts, traces, .. } => Ok(Done {
+                answers,
+                time: Duration::from_nanos(ns.unwrap_or(0)),
+                elapsed,
+                counts,
+                traces,
+            }),
         })
     }
 
     fn start(&self) -> Result<(Process, Greeting)> {
-        let process = Process::spawn(self.launch.command("worker"));
-        let mut process = process.map_err(Error::file("start", &self.launch.program))?;
+        let mut command = self.confinement.command(&self.launch.program);
+        command.args(&self.launch.arguments);
+        let mut process =
+            Process::spawn(command).map_err(Error::file("start", &self.launch.program))?;
         let greeting: Greeting = self.set_up(&mut process, "", "greet us as a worker")?;
         if greeting.protocol < VERSION {
             return Err(self.broken(&format!("it speaks protocol {}", greeting.protocol)));
@@ -156,7 +150,7 @@ impl<'a> Channel<'a> {
                 Stop::Crash("stack overflow".into())
             }
             End::Died { stderr, .. } if stderr.contains("memory allocation of") => {
-                Stop::OutOfMemory { limit_mib: self.launch.memory_mib }
+                Stop::OutOfMemory { limit_mib: self.confinement.memory_mib }
             }
             End::Died { status, stderr } => Stop::Crash(match stderr.trim().lines().next_back() {
                 Some(words) => format!("the process ended ({status}) after: {}", excerpt(words)),

@@ -37,10 +37,10 @@ impl Watched {
     fn kill(&mut self) {
         if !std::mem::replace(&mut self.is_killed, true) {
             #[cfg(target_os = "linux")]
-            // SAFETY: this takes no pointer, and the group is the one that we made.
-            unsafe {
-                libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
-            }
+            let _ = rustix::process::kill_process_group(
+                rustix::process::Pid::from_child(&self.child),
+                rustix::process::Signal::KILL,
+            );
             let _ = self.child.kill();
         }
     }

@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{catalog::Registry, json::Json, results::Counts, worker::trace::Trace};
+use super::trace::Trace;
+use crate::{json::Json, results::Counts};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -44,17 +45,6 @@ pub(crate) struct Offer {
     pub solvers: Vec<String>,
     #[serde(default)]
     pub workloads: Vec<String>,
-}
-
-impl Offer {
-    pub fn all_of(registry: &Registry) -> Vec<Self> {
-        let offers = registry.problems.iter().map(|problem| Self {
-            name: problem.name.into(),
-            solvers: problem.solvers.iter().map(|solver| solver.name.clone()).collect(),
-            workloads: problem.workloads.iter().map(|workload| workload.name.clone()).collect(),
-        });
-        offers.collect()
-    }
 }
 
 /// One line for each request.

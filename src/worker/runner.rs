@@ -1,6 +1,6 @@
 //! A solver of any problem, and the ways to run it.
 
-use std::{hint::black_box, marker::PhantomData, time::Duration};
+use std::{hint::black_box, marker::PhantomData, sync::Arc, time::Duration};
 
 use crate::{
     api::{
@@ -16,7 +16,6 @@ use crate::{
 /// compiled for its solver and nothing timed goes through a vtable.
 pub(crate) trait Runner: Send + Sync {
     fn accepts(&self, case: &Case) -> bool;
-    fn threads(&self) -> usize;
     fn time(&self, batch: &[Case], passes: u64) -> (Duration, Vec<Json>);
     fn count(&self, case: &Case) -> (Counts, Json);
     fn trace(&self, case: &Case) -> (Trace, Json);
@@ -26,8 +25,8 @@ pub(crate) trait Runner: Send + Sync {
 
 struct Typed<P, S>(S, PhantomData<P>);
 
-pub(crate) fn erase<P: Problem>(solver: impl Solver<P>) -> Box<dyn Runner> {
-    Box::new(Typed(solver, PhantomData))
+pub(crate) fn erase<P: Problem>(solver: impl Solver<P>) -> Arc<dyn Runner> {
+    Arc::new(Typed(solver, PhantomData))
 }
 
 impl<P: Problem, S: Solver<P>> Typed<P, S> {
@@ -41,10 +40,6 @@ impl<P: Problem, S: Solver<P>> Typed<P, S> {
 impl<P: Problem, S: Solver<P>> Runner for Typed<P, S> {
     fn accepts(&self, case: &Case) -> bool {
         self.0.accepts(restore(case))
-    }
-
-    fn threads(&self) -> usize {
-        self.0.threads()
     }
 
     fn time(&self, batch: &[Case], passes: u64) -> (Duration, Vec<Json>) {
@@ -71,34 +66,5 @@ impl<P: Problem, S: Solver<P>> Runner for Typed<P, S> {
             black_box(self.solve(black_box(batch[next])));
             next = if next + 1 == batch.len() { 0 } else { next + 1 };
         })
-    }
-}
-
-/// Stands for a solver that lives in another program. A worker sends its tasks there.
-pub(crate) struct Elsewhere;
-
-impl Runner for Elsewhere {
-    fn accepts(&self, _: &Case) -> bool {
-        true
-    }
-
-    fn threads(&self) -> usize {
-        1
-    }
-
-    fn time(&self, _: &[Case], _: u64) -> (Duration, Vec<Json>) {
-        unreachable!("it is in no registry")
-    }
-
-    fn count(&self, _: &Case) -> (Counts, Json) {
-        unreachable!("it is in no registry")
-    }
-
-    fn trace(&self, _: &Case) -> (Trace, Json) {
-        unreachable!("it is in no registry")
-    }
-
-    fn cycle<'a>(&'a self, _: &'a [Case]) -> Box<dyn FnMut() + 'a> {
-        unreachable!("it is in no registry")
     }
 }

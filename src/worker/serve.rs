@@ -5,22 +5,30 @@ use std::{
     io::{self, BufRead, Write},
     panic::{self, AssertUnwindSafe},
     process,
-    sync::Mutex,
+    sync::{Arc, Mutex},
 };
 
 use serde::Serialize;
 
-use super::protocol::{Greeting, HEAP_SEED, MARKER, Offer, Reply, Request, VERSION};
-use crate::{
-    catalog::{Case, ProblemEntry, Registry},
-    json,
-    worker::timing,
+use super::{
+    protocol::{Greeting, HEAP_SEED, MARKER, Offer, Reply, Request, VERSION},
+    runner::Runner,
+    timing,
 };
+use crate::{api::Case, error::Error, import::cases::Parser, json};
+
+/// A problem whose solvers are compiled into this executable.
+pub(crate) struct Served {
+    pub offer: Offer,
+    pub parse_case: Parser<Case>,
+    /// One for each solver of the offer.
+    pub runners: Vec<Arc<dyn Runner>>,
+}
 
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 
 /// Answers requests until standard input ends.
-pub(crate) fn serve(registry: &Registry) -> io::Result<()> {
+pub(crate) fn serve(problems: &[Served]) -> io::Result<()> {
     timing::steady_the_allocator();
     let seed = env::var(HEAP_SEED).ok().and_then(|seed| seed.parse().ok());
     let _padding = timing::scatter_the_heap(seed.unwrap_or(process::id().into()));
@@ -30,9 +38,12 @@ pub(crate) fn serve(registry: &Registry) -> io::Result<()> {
         }
     }));
 
-    send(&Greeting { protocol: VERSION, problems: Offer::all_of(registry) })?;
+    send(&Greeting {
+        protocol: VERSION,
+        problems: problems.iter().map(|problem| problem.offer.clone()).collect(),
+    })?;
 
-    let mut state = State { registry, loaded: None };
+    let mut state = State { problems, loaded: None };
     for line in io::stdin().lock().lines() {
         let request = json::parse(&line?);
         let served = panic::catch_unwind(AssertUnwindSafe(|| state.serve(&request?)));
@@ -57,8 +68,8 @@ fn send(message: &impl Serialize) -> io::Result<()> {
 }
 
 struct State<'a> {
-    registry: &'a Registry,
-    loaded: Option<(&'a ProblemEntry, Vec<Case>)>,
+    problems: &'a [Served],
+    loaded: Option<(&'a Served, Vec<Case>)>,
 }
 
 impl State<'_> {
@@ -72,7 +83,11 @@ impl State<'_> {
 
     fn load(&mut self, request: &Request) -> Result<Reply, String> {
         self.loaded = None;
-        let problem = self.registry.find(&request.problem).map_err(|error| error.to_string())?;
+        let problem = &self.problems[place(
+            "problem",
+            &request.problem,
+            self.problems.iter().map(|problem| &problem.offer.name),
+        )?];
         let cases = request.cases.iter().map(|case| (problem.parse_case)(case.text()));
         self.loaded = Some((problem, cases.collect::<Result<_, _>>()?));
         Ok(Reply::default())
@@ -81,7 +96,8 @@ impl State<'_> {
     fn run(&self, request: &Request) -> Result<Reply, String> {
         let (problem, cases) = self.loaded.as_ref().ok_or("no cases are loaded")?;
         let cases = &cases[..request.take.unwrap_or(usize::MAX).min(cases.len())];
-        let runner = &problem.solver(&request.solver).map_err(|error| error.to_string())?.runner;
+        let runner =
+            &problem.runners[place("solver", &request.solver, problem.offer.solvers.iter())?];
         if !cases.iter().all(|case| runner.accepts(case)) {
             return Ok(Reply { declined: true, ..Reply::default() });
         }
@@ -96,4 +112,13 @@ impl State<'_> {
         let (time, answers) = runner.time(cases, request.passes.unwrap_or(1).max(1));
         Ok(Reply { answers, ns: u64::try_from(time.as_nanos()).ok(), ..Reply::default() })
     }
+}
+
+fn place<'a>(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a String> + Clone,
+) -> Result<usize, String> {
+    let place = known.clone().position(|known| known == name);
+    place.ok_or_else(|| Error::unknown(what, name, known.map(String::as_str)).to_string())
 }

@@ -10,9 +10,9 @@ use criterion::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    api::Rng,
-    catalog::{Case, ProblemEntry, Registry},
-    engine::measure::Batch,
+    api::{Case, Rng},
+    catalog::{ProblemEntry, Registry},
+    engine::batch::Batch,
     error::Result,
     worker::timing,
 };
@@ -74,18 +74,17 @@ impl Job {
         timing::steady_the_allocator();
         let problem = registry.find(&self.problem)?;
         let mut batches: Vec<(Option<u64>, Vec<Case>)> = Vec::new();
+        let instances = |batch: Batch| batch.cases.into_iter().map(|test| test.case).collect();
         if self.sizes.is_empty() {
+            let workload = problem.workload(&self.subject)?;
             batches.push((
                 None,
-                Batch::of_workload(problem.workload(&self.subject)?, self.seed, self.batch)
-                    .instances(),
+                instances(Batch::of_workload(problem, workload, self.seed, self.batch)?),
             ));
         }
         for &size in &self.sizes {
-            batches.push((
-                Some(size),
-                Batch::at_size(problem.axis(&self.subject)?, size, self.seed).instances(),
-            ));
+            let axis = problem.axis(&self.subject)?;
+            batches.push((Some(size), instances(Batch::at_size(problem, axis, size, self.seed)?)));
         }
 
         let criterion = Criterion::default()
@@ -107,7 +106,8 @@ impl Job {
         group.plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic));
         for (size, batch) in &batches {
             for name in &self.solvers {
-                let mut solve_next = problem.solver(name)?.runner.cycle(batch);
+                let Some(runner) = &problem.solver(name)?.runner else { continue };
+                let mut solve_next = runner.cycle(batch);
                 let routine = |bencher: &mut criterion::Bencher| bencher.iter(&mut solve_next);
                 match size {
                     Some(size) => {

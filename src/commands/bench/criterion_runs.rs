@@ -17,7 +17,7 @@ use crate::{
     error::{Error, Result},
     progress::Progress,
     results::Plot,
-    worker::Launch,
+    worker::{Confinement, Launch},
 };
 
 /// A group is given up when one benchmark takes longer than this.
@@ -32,9 +32,9 @@ pub(super) struct Drawn {
 }
 
 /// Where criterion keeps its data and baselines: in Cargo's target folder, if we were built in one.
-pub(super) fn home(launch: &Launch) -> PathBuf {
+pub(super) fn home() -> PathBuf {
     env::var_os("CRITERION_HOME")
-        .map_or_else(|| launch.target_folder().join("criterion"), PathBuf::from)
+        .map_or_else(|| Launch::ourselves().target_folder().join("criterion"), PathBuf::from)
 }
 
 pub(super) fn has_baseline(home: &Path, job: &Job, name: &str) -> bool {
@@ -45,12 +45,8 @@ pub(super) fn has_baseline(home: &Path, job: &Job, name: &str) -> bool {
     sizes.into_iter().any(|size| job.solvers.iter().any(|solver| holds(&size, solver)))
 }
 
-pub(super) fn run(
-    job: &Job,
-    home: &Path,
-    launch: &Launch,
-    progress: &dyn Progress,
-) -> Result<Drawn> {
+pub(super) fn run(job: &Job, memory_mib: u64, progress: &dyn Progress) -> Result<Drawn> {
+    let home = &home();
     let (group, subject) = (job.group(), &job.subject);
     let (drawn, title) = match (&job.solvers[..], job.sizes.is_empty()) {
         (solvers, false) => (
@@ -70,7 +66,7 @@ pub(super) fn run(
         File::create(home.join(format!("{group}.lock"))).map_err(Error::file("write to", home))?;
     let _ = turn.lock();
     let _ = fs::remove_file(&drawn);
-    let printed = supervise(job, home, &home.join(format!("{group}.log")), launch, progress)?;
+    let printed = supervise(job, home, &home.join(format!("{group}.log")), memory_mib, progress)?;
     let svg = fs::read_to_string(&drawn).map_err(Error::file("read criterion's plot", &drawn))?;
     let names: Vec<String> = job.solvers.iter().map(|name| label(name)).collect();
     let svg = match job.sizes.is_empty() {
@@ -85,13 +81,14 @@ fn supervise(
     job: &Job,
     home: &Path,
     log: &Path,
-    launch: &Launch,
+    memory_mib: u64,
     progress: &dyn Progress,
 ) -> Result<String> {
     let spawn = || {
         let output = File::create(log)?;
-        let mut command = launch.command("criterion-job");
+        let mut command = Confinement::new(memory_mib).command(&Launch::ourselves().program);
         command
+            .arg("criterion-job")
             .arg(serde_json::to_string(job)?)
             .env("CRITERION_HOME", home)
             .env_remove("CARGO_CRITERION_PORT");

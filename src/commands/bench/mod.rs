@@ -15,19 +15,17 @@ use std::path::Path;
 use regex::Regex;
 use schedule::Schedule;
 
+use super::{explain, race, scale};
 use crate::{
     catalog::{Registry, SolverEntry},
-    commands::{
-        explain,
-        race::{self, Event, Rules},
-        scale::{self, Route},
-    },
     engine::{
-        check::{self, Entrants, Plan, Settings},
-        measure::{Batch, Budget},
+        batch::Batch,
+        check::{self, Checked},
+        plan::Plan,
+        settings::Settings,
+        walk::Walk,
     },
     error::{Error, Result},
-    import::cases,
     progress::Progress,
     report::{self, folder},
     results::{ProblemRecord, Record, RowState, Run},
@@ -62,7 +60,6 @@ pub(crate) fn run(
 
     let mut outcome = Outcome { record, criterion_output: String::new(), criterion_error: None };
     let mut files = Vec::new();
-    let launch = &options.settings.launch;
     for (schedule, problem) in schedules.iter().zip(&mut outcome.record.problems) {
         let jobs = jobs(schedule, Some(problem), options);
         progress.begin(
@@ -70,7 +67,7 @@ pub(crate) fn run(
             jobs.iter().map(Job::benchmarks).sum::<usize>() as u64,
         );
         for job in jobs {
-            match criterion_runs::run(&job, &criterion_runs::home(launch), launch, progress) {
+            match criterion_runs::run(&job, options.settings.memory_mib, progress) {
                 Ok(drawn) => {
                     files.push((drawn.plot.path.clone(), drawn.svg));
                     problem.criterion.push(drawn.plot);
@@ -98,7 +95,7 @@ fn schedule<'a>(registry: &'a Registry, options: &Options) -> Result<Vec<Schedul
         )));
     }
     if let Baseline::Compare(name) = &options.baseline {
-        let home = criterion_runs::home(&options.settings.launch);
+        let home = criterion_runs::home();
         let mut all_jobs = schedules.iter().flat_map(|schedule| jobs(schedule, None, options));
         if !all_jobs.any(|job| criterion_runs::has_baseline(&home, &job, name)) {
             return Err(Error::Usage(format!(
@@ -117,36 +114,34 @@ fn measure(
     progress: &dyn Progress,
 ) -> Result<ProblemRecord> {
     let (problem, &Options { mode, seed, settings, .. }) = (schedule.problem, options);
-    let mut results = problem.blank_record(&[]);
-    let entrants = Entrants { solvers: &schedule.checked, excuse_known_wrong: true };
+    let mut results = problem.blank_record();
+    let checked = Checked { solvers: &schedule.checked, excuse_known_wrong: true };
     results.check =
-        check::run(&Plan::generated(problem, seed, mode.cases), entrants, settings, progress)?;
+        check::run(&Plan::generated(problem, seed, mode.cases), checked, settings, progress)?;
 
-    let budget = Budget { time: mode.sweeping, memory_mib: settings.launch.memory_mib };
+    let budget = scale::budget(mode.sweeping, settings);
     for (axis, solvers) in &schedule.axes {
         let solvers: Vec<_> =
             solvers.iter().copied().filter(|solver| results.bar(&solver.name).is_none()).collect();
         if !solvers.is_empty() {
-            let route =
-                Route { problem, axis, sizes: &axis.sizes, solvers: &solvers, budget, seed };
-            results.sweeps.push(scale::run(&route, settings, progress)?);
+            let walk = Walk { problem, axis, sizes: &axis.sizes, solvers: &solvers, budget, seed };
+            results.sweeps.push(scale::run(&walk, settings, progress)?);
         }
     }
 
-    let events = schedule.workloads.iter().map(|(workload, solvers)| Event {
-        batch: Batch::of_workload(workload, seed, mode.batch),
-        solvers: solvers.clone(),
+    let workloads = schedule.workloads.iter().map(|(workload, solvers)| {
+        Ok((Batch::of_workload(problem, workload, seed, mode.batch)?, solvers.clone()))
     });
     let barred = schedule
         .checked
         .iter()
         .filter_map(|solver| Some((solver.name.as_str(), results.bar(&solver.name)?)));
-    let rules = Rules { heats: mode.heats, seed, barred: barred.collect(), settings };
-    results.race = race::run(problem, events.collect(), &rules, progress)?;
+    let options = race::Options { heats: mode.heats, seed, barred: barred.collect(), settings };
+    results.race = race::run(problem, workloads.collect::<Result<_>>()?, &options, progress)?;
 
     let mut drawn = schedule.checked.clone();
     drawn.retain(|solver| results.bar(&solver.name) != Some(RowState::Failed));
-    for example in cases::examples(problem) {
+    for example in (problem.examples)() {
         results.pictures.push(explain::run(problem, &example, &drawn, settings)?);
     }
     Ok(results)
@@ -158,7 +153,7 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
     let job = |subject: &str, sizes: Vec<u64>, solvers: &[&SolverEntry]| {
         let names = solvers.iter().map(|solver| solver.name.clone());
         Job {
-            problem: schedule.problem.name.into(),
+            problem: schedule.problem.name.clone(),
             solvers: names
                 .filter(|name| {
                     results.is_none_or(|results| {

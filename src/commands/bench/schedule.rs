@@ -1,4 +1,4 @@
-//! What a run of the pipeline covers: its mode, narrowed by its filter.
+//! What a run of `bench` covers: its mode, narrowed by its filter.
 
 use std::time::Duration;
 
@@ -6,9 +6,9 @@ use regex::Regex;
 
 use crate::{
     api::{Axis, Workload},
-    catalog::{Case, ProblemEntry, Role, SolverEntry},
+    catalog::{Drawn, ProblemEntry, Role, SolverEntry},
     commands::race,
-    engine::check,
+    engine::plan,
 };
 
 /// How much effort goes into each stage.
@@ -40,7 +40,7 @@ impl Mode {
     };
     pub const DEFAULT: Self = Self {
         name: "default",
-        cases: check::DEFAULT_CASES,
+        cases: plan::DEFAULT_CASES,
         heats: race::DEFAULT_HEATS,
         batch: None,
         sweeping: Duration::from_millis(1000),
@@ -50,7 +50,7 @@ impl Mode {
     };
     pub const FULL: Self = Self {
         name: "full",
-        cases: 5 * check::DEFAULT_CASES,
+        cases: 5 * plan::DEFAULT_CASES,
         heats: 20,
         batch: None,
         sweeping: Duration::from_secs(3),
@@ -64,8 +64,8 @@ impl Mode {
 pub(super) struct Schedule<'a> {
     pub problem: &'a ProblemEntry,
     pub checked: Vec<&'a SolverEntry>,
-    pub workloads: Vec<(&'a Workload<Case>, Vec<&'a SolverEntry>)>,
-    pub axes: Vec<(&'a Axis<Case>, Vec<&'a SolverEntry>)>,
+    pub workloads: Vec<(&'a Workload<Drawn>, Vec<&'a SolverEntry>)>,
+    pub axes: Vec<(&'a Axis<Drawn>, Vec<&'a SolverEntry>)>,
 }
 
 impl<'a> Schedule<'a> {

@@ -1,52 +1,55 @@
-//! The exact part of the gate: states, heap and allocations.
+//! The exact part of a comparison: states, heap and allocations.
 
-use super::{Gate, pair::Pair};
+use std::time::Duration;
+
+use super::{
+    comparer::Comparer,
+    sides::{NEW, OLD},
+};
 use crate::{
     api::{Axis, Metric},
-    catalog::{Case, ProblemEntry, SolverEntry},
-    engine::measure::{Batch, Course, Trend, Trouble},
+    catalog::{Drawn, ProblemEntry, SolverEntry},
+    engine::{
+        oracle::Oracle,
+        sampler::Sampler,
+        walk::{Budget, Walk},
+    },
     error::Result,
-    results::{Change, CountRow, Counts, Point},
+    progress::Silent,
+    results::{Change, CountRow, Point},
     stats::{
         claims::grows_faster,
         fit::{self, Source},
     },
 };
 
-const GATED: [Metric; 3] = [Metric::States, Metric::Heap, Metric::Allocations];
-/// A solver climbs an axis until it would count more states and allocations than this, hold more
-/// bytes than that, or take longer.
-const MOST_WORK: f64 = 1e6;
-const MOST_HEAP: f64 = 64e6;
-const MOST_NS: f64 = 200e6;
-/// Where the reference would take longer than this, it is asked only if answers differ.
-const MOST_REFERENCE_NS: f64 = 1e9;
+const COMPARED: [Metric; 3] = [Metric::States, Metric::Heap, Metric::Allocations];
 
 /// The old and the new counts, as means over a batch.
-type Means = [[Option<f64>; GATED.len()]; 2];
+type Means = [[Option<f64>; COMPARED.len()]; 2];
 
-impl Gate<'_> {
+impl Comparer<'_> {
     /// Returns false if the solver cannot be compared on this batch.
-    pub(super) fn compare_counts(
+    pub fn compare_counts(
         &mut self,
-        pair: &mut Pair,
-        course: &mut Course,
-        solver: &SolverEntry,
+        sampler: &mut Sampler,
+        oracle: &mut Oracle,
+        pair: &[SolverEntry; 2],
         notes: [Option<String>; 3],
     ) -> Result<bool> {
-        let Some(means) = self.count(pair, course, solver)? else { return Ok(false) };
+        let Some(means) = self.count(sampler, oracle, pair)? else { return Ok(false) };
         // A solver that walks a hash set counts differently each time. That is no regression.
         let mut repeat = Some(means);
-        if means[0] != means[1] {
-            pair.restart();
-            repeat = self.count(pair, course, solver)?;
+        if means[OLD] != means[NEW] {
+            sampler.examiner.workers.restart();
+            repeat = self.count(sampler, oracle, pair)?;
         }
         let Some(repeat) = repeat else { return Ok(false) };
 
-        for (index, (metric, growth)) in GATED.into_iter().zip(notes).enumerate() {
-            let (Some(old), Some(new)) = (means[0][index], means[1][index]) else { continue };
+        for (index, (metric, growth)) in COMPARED.into_iter().zip(notes).enumerate() {
+            let (Some(old), Some(new)) = (means[OLD][index], means[NEW][index]) else { continue };
             self.result.counts_compared += 1;
-            let is_exact = [repeat[0][index], repeat[1][index]] == [Some(old), Some(new)];
+            let is_exact = [repeat[OLD][index], repeat[NEW][index]] == [Some(old), Some(new)];
             let threshold = self.result.threshold;
             let (verdict, note) = match growth {
                 _ if !is_exact => {
@@ -58,10 +61,11 @@ impl Gate<'_> {
                 None if new != old => (Change::Same, None),
                 None => continue,
             };
-            let (problem, workload) = (course.problem.name.into(), course.batch.name.clone());
+            let [problem, solver, workload] =
+                [&oracle.problem.name, &pair[NEW].name, &oracle.batch.name].map(String::clone);
             self.result.counts.push(CountRow {
                 problem,
-                solver: solver.name.clone(),
+                solver,
                 workload,
                 metric,
                 old,
@@ -73,80 +77,53 @@ impl Gate<'_> {
         Ok(true)
     }
 
+    /// If both sides fail, the new one is reported.
     fn count(
         &mut self,
-        pair: &mut Pair,
-        course: &mut Course,
-        solver: &SolverEntry,
+        sampler: &mut Sampler,
+        oracle: &mut Oracle,
+        pair: &[SolverEntry; 2],
     ) -> Result<Option<Means>> {
-        let outcome = pair.count(course, &solver.name)?;
-        Ok(self
-            .settle(course, solver, outcome)?
-            .map(|both| both.map(|done| GATED.map(|metric| Counts::mean(&done.counts, metric)))))
+        let mut count = |side: usize| match sampler.count(oracle, &pair[side]) {
+            Ok((counts, _)) => Ok([counts.states, counts.heap, counts.allocations]),
+            Err(setback) => Err((side, setback)),
+        };
+        let attempt = count(NEW).and_then(|new| Ok([count(OLD)?, new]));
+        self.settle(sampler, oracle, pair, attempt)
     }
 
     /// Compares each solver's counts at the largest size that both sides reach, and their growth up to there.
-    pub(super) fn compare_growth(
+    pub fn compare_growth(
         &mut self,
-        pair: &mut Pair,
+        sampler: &mut Sampler,
         problem: &ProblemEntry,
-        axis: &Axis<Case>,
-        solvers: &[&SolverEntry],
+        axis: &Axis<Drawn>,
+        pairs: &[&[SolverEntry; 2]],
     ) -> Result<()> {
-        let mut courses: Vec<Course> = Vec::new();
-        let mut reference = Trend::new(axis.is_exponential);
-        for solver in solvers {
-            let mut trends =
-                [MOST_WORK, MOST_HEAP, MOST_NS].map(|most| (Trend::new(axis.is_exponential), most));
-            let mut points: [Vec<Point>; 2] = Default::default();
-            for (step, &size) in axis.sizes.iter().enumerate() {
-                if self.has_failed(problem, solver)
-                    || trends.iter().any(|(trend, most)| trend.guess(size) > *most)
-                {
-                    break;
-                }
-                if step == courses.len() {
-                    courses.push(Course::new(
-                        problem,
-                        Batch::at_size(axis, size, self.options.seed).first_only(),
-                    ));
-                    pair.load(&courses[step]);
-                    if reference.guess(size) <= MOST_REFERENCE_NS
-                        && let Some(time) = pair.consult_reference(&mut courses[step], 1)?
-                    {
-                        reference.push(size, time.as_nanos() as f64);
-                    }
-                }
-                pair.load(&courses[step]);
-                let started = std::time::Instant::now();
-                let mut outcome = pair.count(&mut courses[step], &solver.name)?;
-                let ns = started.elapsed().as_nanos() as f64;
-                if let Err((_, Trouble::Disputed(_))) = outcome
-                    && pair.consult_reference(&mut courses[step], 1)?.is_some()
-                {
-                    outcome = pair.count(&mut courses[step], &solver.name)?;
-                }
-                let Some(both) = self.settle(&courses[step], solver, outcome)? else { break };
-
-                let counts = both.map(|done| done.counts.first().copied().unwrap_or_default());
-                let most = |cost: fn(&Counts) -> f64| cost(&counts[0]).max(cost(&counts[1]));
-                let costs =
-                    [most(Counts::work), most(|counts| counts.heap.unwrap_or(0) as f64), ns];
-                trends.iter_mut().zip(costs).for_each(|((trend, _), cost)| trend.push(size, cost));
-                points.iter_mut().zip(counts).for_each(|(points, counts)| {
-                    points.push(Point { size, counts, ..Point::default() })
-                });
-            }
-            if let Some(last) =
-                points[0].len().checked_sub(1).filter(|_| !self.has_failed(problem, solver))
-            {
-                pair.load(&courses[last]);
-                self.compare_counts(
-                    pair,
-                    &mut courses[last],
-                    solver,
-                    GATED.map(|metric| worse_growth(&points, metric)),
-                )?;
+        let budget = Budget {
+            timing: None,
+            work: 1e6,
+            counting: Duration::from_millis(200),
+            heap_bytes: 64e6,
+            reference: Duration::from_secs(1),
+            cut_off: self.options.settings.limit.for_reference(),
+        };
+        let solvers = &pairs.iter().copied().flatten().collect::<Vec<_>>();
+        let walk =
+            Walk { problem, axis, sizes: &axis.sizes, solvers, budget, seed: self.options.seed };
+        let (mut oracles, reaches) = walk.run(sampler, &Silent)?;
+        sampler.cut_off = None;
+        for (pair, sides) in pairs.iter().zip(reaches.chunks(2)) {
+            // Where only the new side overran, that very size is the one to look at.
+            let reached = sides[OLD]
+                .points
+                .len()
+                .min(sides[NEW].points.len() + usize::from(sides[NEW].overran));
+            if let Some(last) = reached.checked_sub(1) {
+                let points = [OLD, NEW]
+                    .map(|side| &sides[side].points[..reached.min(sides[NEW].points.len())]);
+                let notes = COMPARED.map(|metric| worse_growth(points, metric));
+                self.compare_counts(sampler, &mut oracles[last], pair, notes)?;
             }
         }
         Ok(())
@@ -154,8 +131,8 @@ impl Gate<'_> {
 }
 
 /// Says how, if the new counts are of a higher class than the old ones can be.
-fn worse_growth(points: &[Vec<Point>; 2], metric: Metric) -> Option<String> {
-    let [old, new] = points.each_ref().map(|points| Point::values(points, metric));
+fn worse_growth(points: [&[Point]; 2], metric: Metric) -> Option<String> {
+    let [old, new] = points.map(|points| Point::values(points, metric));
     if old == new {
         return None;
     }

@@ -1,53 +1,63 @@
-//! The timed part of the gate.
+//! The timed part of a comparison.
 //!
 //! Each round starts a fresh pair of processes, from two other code layouts, and takes one sample
 //! of every row that is still open. So the time goes to the rows that need it.
 
 use std::time::{Duration, Instant};
 
-use super::{Gate, pair::Pair};
+use super::{comparer::Comparer, sides};
 use crate::{
     api::Rng,
     catalog::SolverEntry,
-    engine::measure::{Course, Pace},
+    engine::{
+        oracle::Oracle,
+        sampler::{Pace, Sampler},
+    },
     error::Result,
-    results::TimeRow,
-    stats::sequential::Trial,
+    results::{RowState, TimeRow},
+    stats::sequential::SequentialTest,
 };
 
-/// The share of the budget after which only suspects get more samples.
+/// The share of the budget after which only flagged rows get more samples.
 const SCREENING: f64 = 0.9;
 
 /// One workload, with the solvers that both sides can run on it.
-pub(super) struct Bout<'a> {
-    pub course: Course<'a>,
+pub(super) struct Table<'a> {
+    /// The place of its problem's sampler.
+    pub sampler: usize,
+    pub oracle: Oracle<'a>,
     pub rows: Vec<Row<'a>>,
 }
 
 pub(super) struct Row<'a> {
     solver: &'a SolverEntry,
-    turn: (Pace, f64),
-    trial: Trial,
+    pace: Pace,
+    test: SequentialTest,
     is_dropped: bool,
 }
 
 impl<'a> Row<'a> {
-    pub fn new(solver: &'a SolverEntry, turn: (Pace, f64)) -> Self {
-        Self { solver, turn, trial: Trial::default(), is_dropped: false }
+    pub fn new(solver: &'a SolverEntry, pace: Pace) -> Self {
+        Self { solver, pace, test: SequentialTest::default(), is_dropped: false }
     }
 }
 
-impl Gate<'_> {
-    pub(super) fn compare_times(&mut self, mut bouts: Vec<Bout>, budget: Duration) -> Result<()> {
+impl Comparer<'_> {
+    pub fn compare_times(
+        &mut self,
+        samplers: &mut [Sampler],
+        mut tables: Vec<Table>,
+        budget: Duration,
+    ) -> Result<()> {
         let (started, standard) = (Instant::now(), self.options.standard());
         let wants_sample = |row: &Row| {
-            let share = if row.trial.is_suspect() { 1.0 } else { SCREENING };
-            !row.is_dropped && row.trial.is_open() && started.elapsed() < budget.mul_f64(share)
+            let share = if row.test.is_flagged() { 1.0 } else { SCREENING };
+            !row.is_dropped && row.test.is_open() && started.elapsed() < budget.mul_f64(share)
         };
-        let open = |bouts: &[Bout]| {
-            bouts.iter().flat_map(|bout| &bout.rows).filter(|row| wants_sample(row)).count()
+        let count = |tables: &[Table], is_counted: &dyn Fn(&Row) -> bool| {
+            tables.iter().flat_map(|table| &table.rows).filter(|row| is_counted(row)).count()
         };
-        let mut left = open(&bouts);
+        let mut left = count(&tables, &wants_sample);
         self.progress.begin("time", left as u64);
 
         for round in 0.. {
@@ -55,47 +65,44 @@ impl Gate<'_> {
                 break;
             }
             let rng = &mut Rng::new(self.options.seed, "round", round as u64);
-            let launches = self.options.launches(round, true);
-            let mut pair = Pair::new(&launches, self.options.batch_limit());
-            let suspects = bouts
-                .iter()
-                .flat_map(|bout| &bout.rows)
-                .filter(|row| row.trial.was_suspected())
-                .count();
-            for Bout { course, rows } in &mut bouts {
-                pair.load(course);
-                let mut order: Vec<&mut Row> = rows.iter_mut().collect();
-                rng.shuffle(&mut order);
-                for row in order.into_iter().filter(|row| wants_sample(row)) {
-                    let outcome =
-                        pair.sample(course, &row.solver.name, row.turn, rng.chance(0.5))?;
-                    match self.settle(course, row.solver, outcome)? {
-                        Some(sample) => row.trial.hear(sample, standard, suspects),
-                        None => row.is_dropped = true,
+            let flagged = count(&tables, &|row| row.test.was_flagged());
+            for tables in tables.chunk_by_mut(|a, b| a.sampler == b.sampler) {
+                let sampler = &mut samplers[tables[0].sampler];
+                let sides = self.options.begin_round(round, sampler);
+                for Table { oracle, rows, .. } in tables {
+                    let mut order: Vec<&mut Row> = rows.iter_mut().collect();
+                    rng.shuffle(&mut order);
+                    for row in order.into_iter().filter(|row| wants_sample(row)) {
+                        let pair = sides.of(row.solver);
+                        let attempt = sides::sample(sampler, oracle, &pair, row.pace, rng);
+                        match self.settle(sampler, oracle, &pair, attempt)? {
+                            Some(sample) => row.test.add(sample, standard, flagged),
+                            None => row.is_dropped = true,
+                        }
                     }
                 }
             }
-            let still = open(&bouts);
+            let still = count(&tables, &wants_sample);
             (still..left).for_each(|_| self.progress.step());
             left = still;
         }
 
-        for Bout { course, rows } in bouts {
-            for Row { solver, trial, .. } in rows.into_iter().filter(|row| !row.is_dropped) {
-                if !self.has_failed(course.problem, solver) {
-                    let change = trial.change();
-                    self.result.rows.push(TimeRow {
-                        problem: course.problem.name.into(),
-                        solver: solver.name.clone(),
-                        workload: course.batch.name.clone(),
-                        change: change.map(|change| change.value),
-                        low: change.map(|change| change.low),
-                        high: change.map(|change| change.high),
-                        verdict: trial.verdict(),
-                        samples: trial.samples(),
-                    });
-                }
-            }
+        for Table { sampler, oracle, rows } in tables {
+            let is_kept = |row: &Row| {
+                !row.is_dropped && samplers[sampler].standing(&row.solver.name) == RowState::Timed
+            };
+            self.result.rows.extend(rows.into_iter().filter(is_kept).map(
+                |Row { solver, test, .. }| TimeRow {
+                    problem: oracle.problem.name.clone(),
+                    solver: solver.name.clone(),
+                    workload: oracle.batch.name.clone(),
+                    change: test.change().map(|change| change.value),
+                    low: test.change().map(|change| change.low),
+                    high: test.change().map(|change| change.high),
+                    verdict: test.verdict(),
+                    samples: test.samples(),
+                },
+            ));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Draft;
+use super::schema::Draft;
 use crate::{
     error::{Error, Result, excerpt},
     import::text::Text,

@@ -4,7 +4,7 @@ use crate::{Rng, Size, problems};
 /// The cases of `text` as the lines of a cases file, or the error.
 fn lines(problem: &str, text: &str, order: Option<&str>) -> Result<String, String> {
     let registry = problems::registry();
-    let reading = read(registry.find(problem).unwrap(), &Text::new("f", text), order);
+    let reading = read(&registry.find(problem).unwrap().schema, &Text::new("f", text), order);
     let cases = reading.map_err(|error| error.to_string())?.cases;
     let lines = cases.iter().map(|test| line(&test.case.to_json(), test.expected.as_ref()));
     Ok(lines.collect::<Vec<_>>().join(" "))
@@ -116,9 +116,10 @@ fn bad_input_is_refused_with_its_cause_and_place() {
 fn printing_a_case_and_reading_it_gives_it_back() {
     for problem in &problems::registry().problems {
         for (index, family) in problem.families.iter().cycle().take(200).enumerate() {
-            let case = (family.generate)(Size::Small, &mut Rng::new(1, "print", index as u64));
+            let case =
+                (family.generate)(Size::Small, &mut Rng::new(1, "print", index as u64)).unwrap();
             let printed = case.to_json().to_string();
-            assert_eq!(lines(problem.name, &printed, None).unwrap(), printed);
+            assert_eq!(lines(&problem.name, &printed, None).unwrap(), printed);
         }
     }
 }
@@ -159,7 +160,7 @@ fn no_jumble_of_fragments_makes_the_reader_panic() {
         let rng = &mut Rng::new(2, "jumble", index);
         let text: String = (0..rng.below(14)).map(|_| rng.pick(&fragments)).collect();
         for problem in &registry.problems {
-            match read(problem, &Text::new("f", &text), None) {
+            match read(&problem.schema, &Text::new("f", &text), None) {
                 Ok(reading) => assert!(!reading.cases.is_empty()),
                 Err(error) => assert!(error.to_string().starts_with('f'), "{text}: {error}"),
             }

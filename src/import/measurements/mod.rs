@@ -1,11 +1,14 @@
 //! Reads other people's measurements for `fit`: a table, or the JSON of a benchmarking tool.
 
 mod number;
+mod row;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tool_json;
 
+pub(crate) use row::Hints;
+use row::Row;
 use std::collections::HashMap;
 
 use crate::{
@@ -19,21 +22,6 @@ pub(crate) struct Named {
     pub name: String,
     /// Pairs of size and value. Both are positive and finite.
     pub points: Vec<(f64, f64)>,
-}
-
-/// What the user has said about a file that could be read in several ways.
-#[derive(Default)]
-pub(crate) struct Hints {
-    pub size: Option<String>,
-    pub value: Option<String>,
-    pub name: Option<String>,
-    pub decimal: Option<char>,
-}
-
-struct Row {
-    name: String,
-    size: f64,
-    value: f64,
 }
 
 /// The series of a file, in the order in which they first appear, and notes on what was left out.
@@ -70,17 +58,4 @@ pub(crate) fn read(text: &Text, hints: &Hints) -> Result<(Vec<Named>, Vec<String
         }
     }
     Ok((all, notes))
-}
-
-/// A ratio of two such numbers is still far from overflowing.
-fn usable(what: &str, number: f64) -> Result<f64, String> {
-    match number {
-        1e-30..=1e100 => Ok(number),
-        0.0 if what == "time" => {
-            Err("a time of 0 says nothing about growth. Remove the row, or time more repetitions"
-                .into())
-        }
-        ..=0.0 => Err(format!("a {what} must be above 0, not {number}")),
-        _ => Err(format!("a {what} must be from 1e-30 to 1e100, not {number:e}")),
-    }
 }

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use super::{Hints, Row, number, usable};
+use super::{
+    number,
+    row::{Hints, Row, usable},
+};
 use crate::{
     error::{Error, Result, excerpt},
     import::text::Text,

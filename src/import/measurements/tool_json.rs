@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Deserialize;
 
-use super::{Hints, Row, number::time_unit, usable};
+use super::{
+    number::time_unit,
+    row::{Hints, Row, usable},
+};
 use crate::{
     error::{Error, Result},
     import::text::Text,

@@ -11,6 +11,7 @@ mod search;
 mod tests;
 
 use curve::{Curve, Series};
+pub(crate) use residuals::Source;
 
 use super::median::median;
 use crate::{
@@ -29,14 +30,6 @@ const DOUBT: f64 = 6.0;
 const REGIME_PRICE: f64 = 4.0;
 /// For the free base of `b^n` and the free exponent of `n^k`.
 const PARAMETER_PRICE: f64 = 3.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Source {
-    /// Subject to noise and caches.
-    Timing,
-    /// Exact, though subject to lower-order terms and to the staircase of doubling buffers.
-    Count,
-}
 
 /// A class's best account of the series, from the point at `from` on.
 struct Candidate {

@@ -12,8 +12,6 @@
 //! outlier or a step, so it carries the cheapest story that ends in each kind of point. The price
 //! of a story is its negative log likelihood.
 
-use super::Source;
-
 /// A way to stray, with its price.
 #[derive(Clone, Copy)]
 struct Wobble {
@@ -22,6 +20,14 @@ struct Wobble {
     slide: f64,
     drift: f64,
     price: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    /// Subject to noise and caches.
+    Timing,
+    /// Exact, though subject to lower-order terms and to the staircase of doubling buffers.
+    Count,
 }
 
 const fn wobble(noise: f64, drift: f64, price: f64) -> Wobble {

@@ -15,23 +15,14 @@ use std::{
 };
 
 use program::Program;
-use signature::Signature;
+use signature::{Language, Signature};
 
 use crate::{
     api::Rng,
-    catalog::ProblemEntry,
     error::{Error, Result},
-    import::text::Text,
+    import::{cases::Key, text::Text},
     progress::Progress,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Language {
-    Python,
-    Java,
-    Cpp,
-    Rust,
-}
 
 /// What the user has said about a source.
 #[derive(Clone, Copy)]
@@ -42,7 +33,8 @@ pub(crate) struct Hints<'a> {
 
 /// Compiles `path` under `cache`, and returns the command line of its worker.
 pub(crate) fn prepare(
-    problem: &ProblemEntry,
+    keys: &[Key],
+    entry_points: &[String],
     path: &Path,
     hints: Hints,
     cache: &Path,
@@ -63,12 +55,12 @@ pub(crate) fn prepare(
             )),
         };
     let signature =
-        Signature::find(&text.content, language, problem, hints.entry).map_err(fault)?;
+        Signature::find(&text.content, language, keys, entry_points, hints.entry).map_err(fault)?;
     let order = match hints.order {
-        Some(_) => crate::import::cases::field_order(problem.fields, hints.order)?,
-        None => signature.order(problem.fields).map_err(fault)?,
+        Some(_) => crate::import::cases::key_order(keys, hints.order)?,
+        None => signature.order(keys).map_err(fault)?,
     };
-    let names: Vec<&str> = order.iter().map(|field| field.name).collect();
+    let names: Vec<&str> = order.iter().map(|field| field.name.as_str()).collect();
     progress.note(&format!("{}: calling {}({})", text.origin, signature.name, names.join(", ")));
 
     let program = Program::new(language, &text, &signature, &order);
@@ -86,10 +78,10 @@ pub(crate) fn prepare(
 
 /// Puts a driver around `text` in every language, and returns whether that worked in any.
 #[cfg(any(test, fuzzing))]
-pub(crate) fn try_all(problem: &ProblemEntry, text: &Text) -> bool {
+pub(crate) fn try_all(keys: &[Key], entry_points: &[String], text: &Text) -> bool {
     let wrap = |language| {
-        let signature = Signature::find(&text.content, language, problem, None).ok()?;
-        Some(Program::new(language, text, &signature, &signature.order(problem.fields).ok()?))
+        let signature = Signature::find(&text.content, language, keys, entry_points, None).ok()?;
+        Some(Program::new(language, text, &signature, &signature.order(keys).ok()?))
     };
     [Language::Python, Language::Java, Language::Cpp, Language::Rust]
         .map(wrap)

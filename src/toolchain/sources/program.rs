@@ -5,13 +5,10 @@
 
 use std::{env, ffi::OsString, path::Path};
 
-use super::{
-    Language,
-    signature::{Signature, code_only, regex},
-};
+use super::signature::{Language, Signature, code_only, regex};
 use crate::{
-    api::{Field, FieldKind},
-    import::text::Text,
+    api::FieldKind,
+    import::{cases::Key, text::Text},
 };
 
 pub(super) struct Program {
@@ -31,7 +28,7 @@ fn words(words: &[&str]) -> Vec<String> {
 }
 
 impl Program {
-    pub fn new(language: Language, text: &Text, signature: &Signature, order: &[&Field]) -> Self {
+    pub fn new(language: Language, text: &Text, signature: &Signature, order: &[&Key]) -> Self {
         let keys = order.iter().map(|field| field.name.to_string());
         let (toolchain, files, compile, arguments) = match language {
             Language::Python => (
@@ -133,7 +130,7 @@ fn java(source: &str) -> (String, String) {
 }
 
 /// The name of the driver's function that reads a field.
-fn reader(field: &Field) -> &'static str {
+fn reader(field: &Key) -> &'static str {
     match (field.kind, field.is_list) {
         (FieldKind::Integer, false) => "integer",
         (FieldKind::Integer, true) => "integers",
@@ -156,7 +153,7 @@ fn callee(signature: &Signature, instance: &str) -> String {
     }
 }
 
-fn cpp_driver(signature: &Signature, order: &[&Field]) -> String {
+fn cpp_driver(signature: &Signature, order: &[&Key]) -> String {
     let inputs = order.iter().enumerate().map(|(at, field)| {
         format!("auto input{at} = instance.{}({:?}); ", reader(field), field.name)
     });
@@ -168,7 +165,7 @@ fn cpp_driver(signature: &Signature, order: &[&Field]) -> String {
         .replace("SOLVERLAB_CALL", &call)
 }
 
-fn rust(source: &str, signature: &Signature, order: &[&Field]) -> String {
+fn rust(source: &str, signature: &Signature, order: &[&Key]) -> String {
     let code = code_only(source, Language::Rust);
     let lacks_struct = regex(r"\bimpl\s+Solution\b").is_match(&code)
         && !regex(r"\bstruct\s+Solution\b").is_match(&code);

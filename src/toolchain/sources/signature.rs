@@ -4,11 +4,18 @@
 
 use regex::{Captures, Regex};
 
-use super::Language;
-use crate::{api::Field, catalog::ProblemEntry};
+use crate::import::cases::Key;
 
 /// Each is traced back through the file to its class, so their number is bounded.
 const MOST_DEFINITIONS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Language {
+    Python,
+    Java,
+    Cpp,
+    Rust,
+}
 
 #[derive(Debug)]
 pub(super) struct Signature {
@@ -48,23 +55,17 @@ impl Signature {
     pub fn find(
         source: &str,
         language: Language,
-        problem: &ProblemEntry,
+        keys: &[Key],
+        entry_points: &[String],
         entry: Option<&str>,
     ) -> Result<Self, String> {
         let names: Vec<String> = match entry {
             Some(entry) => vec![entry.into()],
-            None => problem
-                .entry_points
-                .iter()
-                .flat_map(|&name| [name.into(), snake_case(name)])
-                .collect(),
+            None => entry_points.iter().flat_map(|name| [name.into(), snake_case(name)]).collect(),
         };
-        let wanted = problem.fields.iter().filter(|field| field.is_required).count();
+        let wanted = keys.iter().filter(|field| field.is_required).count();
         if names.is_empty() || wanted == 0 {
-            return Err(format!(
-                "the problem {} names no function for a source to define",
-                problem.name
-            ));
+            return Err("the problem names no function for a source to define".into());
         }
         let name = names.iter().map(|name| regex::escape(name)).collect::<Vec<_>>().join("|");
         let definition = regex(&match language {
@@ -124,9 +125,9 @@ impl Signature {
     }
 
     /// The field for each parameter. Those with unknown names take the fields that are left, in order.
-    pub fn order<'a>(&self, fields: &'a [Field]) -> Result<Vec<&'a Field>, String> {
-        let mut left: Vec<&Field> = fields.iter().filter(|field| field.is_required).collect();
-        let could_be_swapped = Field::could_be_swapped(&left);
+    pub fn order<'a>(&self, fields: &'a [Key]) -> Result<Vec<&'a Key>, String> {
+        let mut left: Vec<&Key> = fields.iter().filter(|field| field.is_required).collect();
+        let could_be_swapped = Key::could_be_swapped(&left);
         let names: Vec<&str> =
             self.parameters.iter().map(|parameter| self.name_of(parameter)).collect();
         let mut claim = |name: &&str| {
@@ -134,7 +135,7 @@ impl Signature {
                 .position(|field| field.is_called(name.trim_matches('_')))
                 .map(|at| left.remove(at))
         };
-        let known: Vec<Option<&Field>> = names.iter().map(&mut claim).collect();
+        let known: Vec<Option<&Key>> = names.iter().map(&mut claim).collect();
         if could_be_swapped && known.iter().all(Option::is_none) {
             return Err(format!(
                 "the names {} do not tell which parameter is which. Pass --order",
@@ -195,10 +196,12 @@ mod tests {
     fn call(language: Language, source: &str) -> Result<String, String> {
         let registry = problems::registry();
         let robot = registry.find("robot").unwrap();
-        let signature = Signature::find(source, language, robot, None)?;
+        let signature =
+            Signature::find(source, language, &robot.schema.keys, &robot.entry_points, None)?;
         let owners: String =
             signature.owners.iter().map(|owner| format!("{}.", owner.name)).collect();
-        let order: String = signature.order(robot.fields)?.iter().map(|field| field.name).collect();
+        let order: String =
+            signature.order(&robot.schema.keys)?.iter().map(|field| field.name.as_str()).collect();
         Ok(format!("{owners}{} {order}", signature.name))
     }
 

@@ -9,9 +9,9 @@ mod sections;
 use items::{Fault, Item, Value};
 use sections::Label;
 
-use super::Draft;
+use super::schema::{Draft, Key};
 use crate::{
-    api::{Field, FieldKind},
+    api::FieldKind,
     error::{Error, Result, excerpt},
     import::text::Text,
 };
@@ -19,12 +19,12 @@ use crate::{
 /// The cases of `text`, and a note if the order of bare values had to be assumed.
 pub(super) fn drafts(
     text: &Text,
-    fields: &[Field],
+    fields: &[Key],
     order: Option<&str>,
 ) -> Result<(Vec<Draft>, Option<String>)> {
     let mut reader = Reader {
         fields,
-        order: field_order(fields, order)?,
+        order: key_order(fields, order)?,
         drafts: Vec::new(),
         has_right_answer: false,
         saw_bare_values: false,
@@ -39,9 +39,9 @@ pub(super) fn drafts(
     });
     read.map_err(|(line, cause)| Error::at_line(&text.origin, line, cause))?;
 
-    let could_be_swapped = Field::could_be_swapped(&reader.order);
+    let could_be_swapped = Key::could_be_swapped(&reader.order);
     let note = (reader.saw_bare_values && could_be_swapped && order.is_none()).then(|| {
-        let mut names: Vec<&str> = reader.order.iter().map(|field| field.name).collect();
+        let mut names: Vec<&str> = reader.order.iter().map(|field| field.name.as_str()).collect();
         let assumed = names.join(", ");
         names.rotate_right(1);
         let joint = if names.iter().all(|name| name.len() == 1) { "" } else { "," };
@@ -54,15 +54,15 @@ pub(super) fn drafts(
 }
 
 /// The required fields in the order of `--order`: `k,m,n`, or `kmn` where names are one letter.
-pub(crate) fn field_order<'a>(fields: &'a [Field], order: Option<&str>) -> Result<Vec<&'a Field>> {
-    let required: Vec<&Field> = fields.iter().filter(|field| field.is_required).collect();
+pub(crate) fn key_order<'a>(fields: &'a [Key], order: Option<&str>) -> Result<Vec<&'a Key>> {
+    let required: Vec<&Key> = fields.iter().filter(|field| field.is_required).collect();
     let Some(order) = order else { return Ok(required) };
     let words: Vec<String> = match order.contains(',') {
         true => order.split(',').map(|word| word.trim().into()).collect(),
         false => order.chars().map(String::from).collect(),
     };
     let mut ordered = required.clone();
-    let position = |field: &Field| words.iter().position(|word| field.is_called(word));
+    let position = |field: &Key| words.iter().position(|word| field.is_called(word));
     ordered.sort_by_key(|field| position(field));
     if words.len() != required.len() || required.iter().any(|field| position(field).is_none()) {
         let names = names(&required);
@@ -71,13 +71,13 @@ pub(crate) fn field_order<'a>(fields: &'a [Field], order: Option<&str>) -> Resul
     Ok(ordered)
 }
 
-fn names(fields: &[&Field]) -> String {
-    fields.iter().map(|field| field.name).collect::<Vec<_>>().join(", ")
+fn names(fields: &[&Key]) -> String {
+    fields.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 struct Reader<'a> {
-    fields: &'a [Field],
-    order: Vec<&'a Field>,
+    fields: &'a [Key],
+    order: Vec<&'a Key>,
     drafts: Vec<Draft>,
     /// Whether the last case's answer came from an `Expected`, which an `Output` cannot replace.
     has_right_answer: bool,
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
     /// A key that comes a second time begins the next case.
     fn inputs(&mut self, items: Vec<Item>) -> Result<(), Fault> {
         let has_keys = items.iter().any(|item| item.key.is_some());
-        let mut case: Vec<(&Field, Item)> = Vec::new();
+        let mut case: Vec<(&Key, Item)> = Vec::new();
         for (index, item) in items.into_iter().enumerate() {
             let field = match &item.key {
                 Some(key) => self.field(key).map_err(|cause| (item.line, cause))?,
@@ -109,21 +109,21 @@ impl<'a> Reader<'a> {
         self.finish(case)
     }
 
-    fn field(&self, key: &str) -> Result<&'a Field, String> {
+    fn field(&self, key: &str) -> Result<&'a Key, String> {
         self.fields.iter().find(|field| field.is_called(key)).ok_or_else(|| {
-            let known = self.fields.iter().map(|field| field.name);
+            let known = self.fields.iter().map(|field| field.name.as_str());
             Error::unknown("key", &excerpt(key), known).to_string()
         })
     }
 
-    fn finish(&mut self, case: Vec<(&Field, Item)>) -> Result<(), Fault> {
+    fn finish(&mut self, case: Vec<(&Key, Item)>) -> Result<(), Fault> {
         let Some(line) = case.first().map(|(_, item)| item.line) else { return Ok(()) };
         let members = case.iter().map(|(field, item)| {
             let value = to_json(field, &item.value).map_err(|cause| (item.line, cause))?;
-            Ok(format!("{}:{value}", serde_json::Value::from(field.name)))
+            Ok(format!("{}:{value}", serde_json::Value::from(field.name.as_str())))
         });
         let members = members.collect::<Result<Vec<_>, Fault>>()?;
-        let is_given = |field: &Field| case.iter().any(|(given, _)| given.name == field.name);
+        let is_given = |field: &Key| case.iter().any(|(given, _)| given.name == field.name);
         if let Some(missing) = self.order.iter().find(|field| !is_given(field)) {
             let needed = names(&self.order);
             return Err((line, format!("{} is missing. A case needs {needed}", missing.name)));
@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn to_json(field: &Field, value: &Value) -> Result<String, String> {
+fn to_json(field: &Key, value: &Value) -> Result<String, String> {
     let one = |word: &String| match field.kind {
         FieldKind::Text => Ok(serde_json::Value::from(word.as_str()).to_string()),
         FieldKind::Integer => word.parse::<i64>().map(|number| number.to_string()).map_err(|_| {

@@ -4,19 +4,24 @@ use std::str::FromStr;
 
 use crate::{
     api::{Rng, Size},
-    catalog::{Case, ProblemEntry},
+    catalog::ProblemEntry,
+    error::Result,
     import::cases::TestCase,
 };
+
+/// The random cases of a default check, for each problem.
+pub(crate) const DEFAULT_CASES: u64 = 1000;
+/// Within the judge's limits no case is small, and a solution may be a hundred times slower than ours.
+pub(crate) const DEFAULT_JUDGE_CASES: u64 = 500;
 
 /// A numbered list of cases. Random ones are made on demand, each from its own generator, so case
 /// `i` of a seed is the same whichever thread or shard asks for it.
 pub(crate) struct Plan<'a> {
-    problem: &'a ProblemEntry,
+    pub problem: &'a ProblemEntry,
     fixed: Vec<TestCase>,
     random: u64,
     seed: u64,
     shard: Shard,
-    judge_limits: bool,
 }
 
 /// One of `count` equal parts of a plan, numbered from 1.
@@ -29,45 +34,21 @@ pub(crate) struct Shard {
 impl<'a> Plan<'a> {
     /// The edge cases, every tiny instance, the examples, then `random` more.
     pub fn generated(problem: &'a ProblemEntry, seed: u64, random: u64) -> Self {
-        let numbered = |kind: &'static str, cases: Vec<Case>| {
-            cases.into_iter().enumerate().map(move |(index, case)| TestCase {
-                case,
-                expected: None,
-                origin: format!("{kind} case {}", index + 1),
-            })
-        };
-        let fixed = numbered("edge", (problem.edge_cases)())
-            .chain(numbered("tiny", (problem.tiny_cases)()))
-            .chain(numbered(
-                "example",
-                (problem.examples)().into_iter().map(|(_, case)| case).collect(),
-            ));
-        Self { random, seed, ..Self::given(problem, fixed.collect()) }
+        let mut fixed = (problem.fixed_cases)();
+        fixed.retain(|test| problem.may_pose(&test.case));
+        Self { random, seed, ..Self::given(problem, fixed) }
     }
 
     pub fn given(problem: &'a ProblemEntry, cases: Vec<TestCase>) -> Self {
-        Self {
-            problem,
-            fixed: cases,
-            random: 0,
-            seed: 0,
-            shard: Shard { number: 1, count: 1 },
-            judge_limits: false,
-        }
+        Self { problem, fixed: cases, random: 0, seed: 0, shard: Shard { number: 1, count: 1 } }
     }
 
     pub fn shard(self, shard: Option<Shard>) -> Self {
         Self { shard: shard.unwrap_or(self.shard), ..self }
     }
 
-    /// Keeps to the cases that a judge could pose.
-    pub fn within_judge_limits(mut self) -> Self {
-        self.fixed.retain(|test| test.case.suits_judge());
-        Self { judge_limits: true, ..self }
-    }
-
-    pub fn problem(&self) -> &'a ProblemEntry {
-        self.problem
+    pub fn needs_reference(&self) -> bool {
+        self.random > 0 || self.fixed.iter().any(|test| test.expected.is_none())
     }
 
     pub fn len(&self) -> u64 {
@@ -75,37 +56,34 @@ impl<'a> Plan<'a> {
         all.saturating_sub(self.shard.number - 1).div_ceil(self.shard.count)
     }
 
-    pub fn case(&self, position: u64) -> TestCase {
+    pub fn case(&self, position: u64) -> Result<TestCase> {
         let index = position * self.shard.count + (self.shard.number - 1);
         match index.checked_sub(self.fixed.len() as u64) {
-            None => self.fixed[index as usize].clone(),
+            None => Ok(self.fixed[index as usize].clone()),
             Some(index) => self.random_case(index),
         }
     }
 
     /// Families are drawn, not taken in turn, so that no shard gets only the slow ones.
-    fn random_case(&self, index: u64) -> TestCase {
-        let rng = &mut Rng::new(self.seed, self.problem.name, index);
-        // Families that cannot keep to the limits are drawn again, though not for ever.
-        let mut draws = std::iter::repeat_with(|| self.draw(index, rng)).enumerate();
-        let found = draws
-            .find(|(tries, test)| !self.judge_limits || test.case.suits_judge() || *tries == 1000);
-        found.expect("the draws never end").1
-    }
-
-    fn draw(&self, index: u64, rng: &mut Rng) -> TestCase {
-        let families = &self.problem.families;
-        let family = &families[rng.below(families.len() as u64) as usize];
-        let size = match rng.below(16) {
-            _ if self.judge_limits => Size::Judge,
-            0 => Size::Large,
-            1..=7 => Size::Judge,
-            _ => Size::Small,
-        };
-        TestCase {
-            case: (family.generate)(size, rng),
-            expected: None,
-            origin: format!("random case {} of seed {} ({})", index + 1, self.seed, family.name),
+    fn random_case(&self, index: u64) -> Result<TestCase> {
+        let Self { problem, seed, .. } = self;
+        let rng = &mut Rng::new(*seed, &problem.name, index);
+        let mut tries = 0;
+        loop {
+            let family = &problem.families[rng.below(problem.families.len() as u64) as usize];
+            let size = match rng.below(16) {
+                _ if problem.keeps_to_judge => Size::Judge,
+                0 => Size::Large,
+                1..=7 => Size::Judge,
+                _ => Size::Small,
+            };
+            let case = (family.generate)(size, rng)?;
+            // Families that cannot keep to the limits are drawn again, though not for ever.
+            if problem.may_pose(&case) || tries == 1000 {
+                let origin = format!("random case {} of seed {seed} ({})", index + 1, family.name);
+                return Ok(TestCase::new(case, origin));
+            }
+            tries += 1;
         }
     }
 }
@@ -130,7 +108,9 @@ mod tests {
     use crate::problems;
 
     fn inputs(plan: &Plan) -> Vec<String> {
-        (0..plan.len()).map(|position| plan.case(position).case.to_json().to_string()).collect()
+        (0..plan.len())
+            .map(|position| plan.case(position).unwrap().case.to_json().to_string())
+            .collect()
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use super::{Project, output_of};
+use super::{cargo::Project, tool::output_of};
 use crate::error::{Error, Result};
 
 pub(super) struct Commit {

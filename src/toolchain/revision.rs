@@ -4,21 +4,15 @@
 //! With one executable a side, that difference would be the same in every sample and pass for a
 //! real one. So each side is linked several times in shuffled order, which turns it into noise.
 
-mod cargo;
-mod git;
-
-pub(crate) use cargo::Project;
-
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     time::{Duration, Instant},
 };
 
-use git::Commit;
 use serde::{Deserialize, Serialize};
 
+use super::{cargo::Project, git::Commit};
 use crate::{
     api::Rng,
     error::{Error, Result},
@@ -132,20 +126,4 @@ fn make_room(cache: &Path) {
     for stale in entries.iter().skip(KEPT_REVISIONS - 1) {
         let _ = fs::remove_dir_all(stale.path());
     }
-}
-
-/// What a command prints. If it fails, the error holds its own message.
-fn output_of(command: &mut Command, purpose: &str) -> Result<String> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let output = command
-        .stdin(Stdio::null())
-        .output()
-        .map_err(Error::io(format!("run {program} to {purpose}")))?;
-    if !output.status.success() {
-        return Err(Error::Process(format!(
-            "cannot {purpose}:\n{}",
-            String::from_utf8_lossy(&output.stderr).trim_end()
-        )));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).trim_end().into())
 }

@@ -1,45 +1,18 @@
 //! The list of one problem's solvers.
 
-use std::marker::PhantomData;
+use std::{marker::PhantomData, sync::Arc};
 
+use super::solver::{Role, SolverEntry};
 use crate::{
-    api::{Claim, Probe, Problem, Solver},
-    worker::runner::{self, Runner},
+    api::{Probe, Problem, Solver},
+    worker::{Launch, runner},
 };
 
-/// The solvers of the problem `P`, ready to join a [`Registry`](super::Registry).
+/// The solvers of the problem `P`, ready to join a [`Registry`](crate::Registry).
 pub struct Solvers<P> {
     pub(super) entries: Vec<SolverEntry>,
     pub(super) preferred: Option<String>,
     problem: PhantomData<P>,
-}
-
-pub(crate) struct SolverEntry {
-    pub name: String,
-    pub idea: String,
-    pub role: Role,
-    pub claims: Vec<Claim>,
-    pub runner: Box<dyn Runner>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Contender,
-    Reference,
-    KnownWrong,
-}
-
-impl SolverEntry {
-    /// An entry for a solver in another program.
-    pub fn elsewhere(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            idea: String::new(),
-            role: Role::Contender,
-            claims: Vec::new(),
-            runner: Box::new(runner::Elsewhere),
-        }
-    }
 }
 
 impl<P: Problem> Solvers<P> {
@@ -81,13 +54,17 @@ impl<P: Problem> Solvers<P> {
     }
 
     fn push(mut self, solver: impl Solver<P>, role: Role) -> Self {
-        self.entries.push(SolverEntry {
-            name: solver.name().into(),
+        let entry = SolverEntry {
             idea: solver.idea().into(),
             role,
             claims: solver.claims(),
-            runner: runner::erase(solver),
-        });
+            threads: solver.threads(),
+            ..SolverEntry::new(solver.name(), Launch::ourselves())
+        };
+        let runner = runner::erase(solver);
+        let asked = runner.clone();
+        let acceptance = Arc::new(move |case: &_| asked.accepts(case));
+        self.entries.push(SolverEntry { acceptance, runner: Some(runner), ..entry });
         self
     }
 }

@@ -4,6 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use crate::{
     api::Rng,
+    catalog::SolverEntry,
     error::{Error, Result},
     import::cases,
     progress::Progress,
@@ -19,25 +20,28 @@ pub(crate) struct Replays {
     pub program: Vec<String>,
     /// The limits that differ from the defaults, as flags.
     pub flags: Vec<String>,
-    /// For each solver from outside the registry, the flags that bring it in.
-    pub guests: Vec<(String, Vec<String>)>,
     pub out: PathBuf,
 }
 
 impl Replays {
-    pub fn inline(&self, mut failure: Failure) -> Failure {
-        failure.replay = self.command(&failure, "--case", &case_line(&failure));
+    pub fn inline(&self, mut failure: Failure, solver: &SolverEntry) -> Failure {
+        failure.replay = self.command(&failure, solver, "--case", &case_line(&failure));
         failure
     }
 
     /// A file that cannot be written costs a note, never the finding.
-    pub fn saved(&self, failure: Failure, progress: &dyn Progress) -> Failure {
-        let mut failure = self.inline(failure);
+    pub fn saved(
+        &self,
+        failure: Failure,
+        solver: &SolverEntry,
+        progress: &dyn Progress,
+    ) -> Failure {
+        let mut failure = self.inline(failure, solver);
         let line = case_line(&failure);
         match self.write(&failure.problem, &line) {
             Ok(path) => {
                 if line.len() > LONGEST_INLINE {
-                    failure.replay = self.command(&failure, "--file", &path);
+                    failure.replay = self.command(&failure, solver, "--file", &path);
                 }
                 failure.saved = Some(path);
             }
@@ -62,15 +66,10 @@ impl Replays {
         Ok(path.display().to_string())
     }
 
-    fn command(&self, failure: &Failure, flag: &str, value: &str) -> String {
-        let solver = match self.guests.iter().find(|(name, _)| *name == failure.solver) {
-            Some((_, flags)) => flags.clone(),
-            None if failure.solver.starts_with('-') => vec![format!("--solver={}", failure.solver)],
-            None => vec!["--solver".into(), failure.solver.clone()],
-        };
+    fn command(&self, failure: &Failure, solver: &SolverEntry, flag: &str, value: &str) -> String {
         let words = (self.program.iter().map(String::as_str))
             .chain(["check", &failure.problem])
-            .chain(solver.iter().chain(&self.flags).map(String::as_str))
+            .chain(solver.flags.iter().chain(&self.flags).map(String::as_str))
             .chain([flag, value]);
         shlex::try_join(words).expect("names and JSON hold no NUL")
     }

@@ -2,71 +2,60 @@
 
 use std::time::{Duration, Instant};
 
-use super::examine::{Examiner, Fault};
+use super::{examiner::Examiner, oracle::Fault, settings::Settings};
 use crate::{
-    catalog::Case,
+    api::Case,
+    catalog::{ProblemEntry, SolverEntry},
     error::Result,
     import::cases::TestCase,
-    results::{Kind, Shrinking},
+    results::{Failure, Kind, Shrinking},
 };
 
-/// Shrinking a hang means waiting out the limit at every successful step, so it runs under this
-/// one. The result is then confirmed under the full limit.
-const HANG_LIMIT: Duration = Duration::from_millis(100);
 const PATIENCE: Duration = Duration::from_secs(60);
-
-pub(super) struct Shrunk {
-    pub case: Case,
-    pub fault: Fault,
-    pub shrinking: Shrinking,
-}
 
 /// Replaces the case by a simpler one that still fails, for as long as there is one.
 ///
 /// What is reported has failed in a fresh process, or says that it has not.
-pub(super) fn shrink(
-    examiner: &mut Examiner,
-    solver: &str,
-    found: &TestCase,
+pub(super) fn failure(
+    problem: &ProblemEntry,
+    solver: &SolverEntry,
+    found: TestCase,
     fault: Fault,
-    judge_limits: bool,
-) -> Result<Shrunk> {
-    let as_found = |fault, shrinking| Shrunk { case: found.case.clone(), fault, shrinking };
+    settings: &Settings,
+) -> Result<Failure> {
+    let as_found = |shrinking| Ok(fault.clone().into_failure(problem, solver, &found, shrinking));
+    let unanswered = |case: &Case| TestCase::new(case.clone(), found.origin.clone());
+    let mut examiner = Examiner::new(settings);
     // A timeout has been repeated in a fresh process already.
-    let is_repeatable = fault.kind == Kind::Timeout
-        || examiner.fault(&found.case, found.expected.as_ref(), solver)?.is_some();
-    if !is_repeatable {
-        return Ok(as_found(fault, Shrinking::NotRepeatable));
+    if fault.kind != Kind::Timeout && examiner.fault(problem, found.clone(), solver)?.is_none() {
+        return as_found(Shrinking::NotRepeatable);
     }
     let is_wrong_answer = fault.kind == Kind::WrongAnswer;
     // Only the reference can judge smaller cases, so it must see the fault too.
     if is_wrong_answer
         && found.expected.is_some()
-        && examiner.fault(&found.case, None, solver)?.is_none()
+        && examiner.fault(problem, unanswered(&found.case), solver)?.is_none()
     {
-        return Ok(as_found(fault, Shrinking::Unfinished));
+        return as_found(Shrinking::Unfinished);
     }
 
-    let full_limit = examiner.limit;
     if !is_wrong_answer {
-        examiner.limit = full_limit.min(HANG_LIMIT);
+        examiner.limit = settings.limit.for_shrinking();
     }
     let (smallest, shrinking) = descend(&found.case, |candidate| {
-        if judge_limits && !candidate.suits_judge() {
+        if problem.may_pose(&found.case) && !problem.may_pose(candidate) {
             return Ok(false);
         }
-        let fault = examiner.fault(candidate, None, solver)?;
+        let fault = examiner.fault(problem, unanswered(candidate), solver)?;
         // Runaway allocation is a crash or a timeout, whichever limit it meets first.
         Ok(fault.is_some_and(|fault| (fault.kind == Kind::WrongAnswer) == is_wrong_answer))
     })?;
-    examiner.limit = full_limit;
 
-    let Some(case) = smallest else { return Ok(as_found(fault, shrinking)) };
-    examiner.worker.restart();
-    Ok(match examiner.fault(&case, None, solver)? {
-        Some(fault) => Shrunk { case, fault, shrinking },
-        None => as_found(fault, Shrinking::Unfinished),
-    })
+    let Some(test) = smallest.as_ref().map(unanswered) else { return as_found(shrinking) };
+    match Examiner::new(settings).fault(problem, test.clone(), solver)? {
+        Some(fault) => Ok(fault.into_failure(problem, solver, &test, shrinking)),
+        None => as_found(Shrinking::Unfinished),
+    }
 }
 
 /// The simplest failing case that greedy descent finds, unless that is `start` itself.

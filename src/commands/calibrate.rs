@@ -1,13 +1,17 @@
-//! What can this machine resolve? Runs the timed gate with the same executable on both sides.
+//! What can this machine resolve? Runs the timed part of `compare` with the same executable on both sides.
 
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::{ALLOWANCE, Options, pair::Pair};
+use super::compare::sides::{self, ALLOWANCE, NEW, Options};
 use crate::{
-    catalog::ProblemEntry,
-    engine::measure::{Batch, Course},
+    api::Rng,
+    catalog::SolverEntry,
+    engine::{
+        oracle::Oracle,
+        sampler::{Sampler, Setback},
+    },
     error::{Error, Result},
     progress::Progress,
     results::Change,
@@ -31,35 +35,35 @@ pub(crate) struct Calibration {
 /// Each trial samples for the whole budget. A slowdown is injected by scaling the new side's times,
 /// so the same real noise serves every size of slowdown.
 pub(crate) fn run(
-    problem: &ProblemEntry,
-    batch: Batch,
-    solver: &str,
+    mut oracle: Oracle,
+    solver: &SolverEntry,
     trials: usize,
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Calibration> {
-    progress
-        .begin(&format!("calibrate on {}/{}/{solver}", problem.name, batch.name), trials as u64);
-    let course = &mut Course::new(problem, batch);
-    let unfit = |_| {
-        Error::Usage(format!(
-            "{solver} declines or fails this workload, so it cannot serve to calibrate"
-        ))
+    let name = &solver.name;
+    progress.begin(
+        &format!("calibrate on {}/{}/{name}", oracle.problem.name, oracle.batch.name),
+        trials as u64,
+    );
+    let unfit = |setback| match setback {
+        Setback::Error(error) => error,
+        _ => Error::Usage(format!(
+            "{name} declines or fails this workload, so it cannot serve to calibrate"
+        )),
     };
-    let mut turn = None;
+    let (sampler, rng) =
+        (&mut Sampler::new(options.settings, progress), &mut Rng::new(options.seed, "order", 0));
+    sampler.consult(&mut oracle)?;
+    let pace =
+        sides::pace(sampler, &mut oracle, &options.sides(0).of(solver)[NEW]).map_err(unfit)?;
     let mut recorded = Vec::new();
     for _ in 0..trials {
         let (started, mut samples) = (Instant::now(), Vec::new());
         while started.elapsed() < options.budget_after(Duration::ZERO) {
-            let launches = options.launches(samples.len(), true);
-            let mut pair = Pair::new(&launches, options.batch_limit());
-            pair.load(course);
-            let turn = match turn {
-                Some(known) => known,
-                None => *turn.insert(pair.find_pace(course, solver)?.map_err(unfit)?),
-            };
-            samples
-                .push(pair.sample(course, solver, turn, samples.len() % 2 == 0)?.map_err(unfit)?);
+            let pair = options.begin_round(samples.len(), sampler).of(solver);
+            let sample = sides::sample(sampler, &mut oracle, &pair, pace, rng);
+            samples.push(sample.map_err(|(_, setback)| unfit(setback))?);
         }
         recorded.push(samples);
         progress.step();

@@ -7,9 +7,9 @@ use std::{
     process::Command,
 };
 
-use serde::Deserialize;
+use cargo_metadata::{Message, MetadataCommand, Package, Target};
 
-use super::output_of;
+use super::tool::output_of;
 use crate::error::{Error, Result};
 
 /// Every function starts on a cache line, so an edit elsewhere cannot shift its loops across one.
@@ -19,32 +19,6 @@ const ALIGNMENT: &str = "-Cllvm-args=-align-all-functions=6";
 /// one solver then regroups the units and changes the machine code of others, by 13% in one case. With
 /// this many allowed, each module stays a unit of its own.
 const UNMERGED: &str = "codegen-units=65536";
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-    workspace_root: PathBuf,
-    target_directory: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    targets: Vec<Target>,
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    name: String,
-    path: Option<PathBuf>,
-}
 
 /// One executable of the Cargo workspace around the working directory.
 pub(crate) struct Project {
@@ -62,12 +36,10 @@ pub(crate) struct Project {
 impl Project {
     /// The executable that has the name of the running one, or else the only one that could be meant.
     pub fn find(own_name: &str) -> Result<Self> {
-        let metadata = output_of(
-            cargo().args(["metadata", "--no-deps", "--format-version=1"]),
-            "find a Cargo project here",
-        )?;
-        let metadata: Metadata = serde_json::from_str(&metadata)
-            .map_err(|error| Error::Process(format!("cannot read Cargo's metadata: {error}")))?;
+        let metadata = MetadataCommand::new().no_deps().exec();
+        let metadata = metadata.map_err(|error| {
+            Error::Process(format!("cannot find a Cargo project here:\n{error}"))
+        })?;
 
         let uses_us = |package: &&Package| {
             package.name == "solverlab"
@@ -77,21 +49,21 @@ impl Project {
             let runs = package
                 .targets
                 .iter()
-                .filter(|target| ["bin", "bench", "example"].contains(&target.kind[0].as_str()));
+                .filter(|target| target.is_bin() || target.is_bench() || target.is_example());
             runs.map(move |target| (package, target))
         });
         let all: Vec<(&Package, &Target)> = targets.collect();
         let namesake = all
             .iter()
             .find(|(_, target)| target.name.replace('-', "_") == own_name.replace('-', "_"));
-        let benches: Vec<_> = all.iter().filter(|(_, target)| target.kind[0] == "bench").collect();
+        let benches: Vec<_> = all.iter().filter(|(_, target)| target.is_bench()).collect();
         let (package, target) = match (namesake, &benches[..], &all[..]) {
             (Some(found), ..) | (None, &[found], _) | (None, _, [found]) => found,
             _ => return Err(Error::Usage("cannot tell which executable here calls solverlab::main. Run it yourself, as in `cargo bench --bench NAME -- compare`".into())),
         };
 
         let kind = &target.kind[0];
-        let profile = if kind == "bench" { "bench" } else { "release" };
+        let profile = if target.is_bench() { "bench" } else { "release" };
         let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
         let sysroot = output_of(Command::new(rustc).arg("--print=sysroot"), "find the compiler")?;
         Ok(Self {
@@ -104,11 +76,11 @@ impl Project {
                 .packages
                 .iter()
                 .flat_map(|p| &p.dependencies)
-                .filter_map(|d| d.path.clone())
+                .filter_map(|d| Some(d.path.clone()?.into()))
                 .collect(),
-            folder: metadata.target_directory.join("solverlab-compare"),
-            root: metadata.workspace_root.clone(),
-            members: metadata.packages.iter().map(|package| package.name.clone()).collect(),
+            folder: metadata.target_directory.join("solverlab-compare").into(),
+            root: metadata.workspace_root.clone().into(),
+            members: metadata.packages.iter().map(|package| package.name.to_string()).collect(),
             rustc: Path::new(&sysroot).join("bin").join("rustc"),
         })
     }
@@ -137,12 +109,6 @@ impl Project {
         is_steadied: bool,
         shuffle: Option<usize>,
     ) -> Result<PathBuf> {
-        #[derive(Deserialize)]
-        struct Message {
-            executable: Option<PathBuf>,
-            target: Target,
-        }
-
         let mut command = cargo();
         command.current_dir(root).env("RUSTC", &self.rustc).args([
             "rustc",
@@ -169,11 +135,14 @@ impl Project {
             command.arg("--").arg(format!("-Clink-arg=-Wl,--shuffle-sections=.text*={seed}"));
         }
         let messages = output_of(&mut command, "build")?;
-        let built = messages.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
-        let mut ours = built.filter(|Message { target, .. }| {
-            self.selection[1] == format!("--{}={}", target.kind[0], target.name)
-        });
-        ours.find_map(|message| message.executable)
+        let mut messages = Message::parse_stream(messages.as_bytes()).flatten();
+        messages
+            .find_map(|message| {
+                let Message::CompilerArtifact(built) = message else { return None };
+                let is_ours = self.selection[1]
+                    == format!("--{}={}", built.target.kind[0], built.target.name);
+                Some(built.executable.filter(|_| is_ours)?.into())
+            })
             .ok_or_else(|| Error::Process("Cargo built no executable".into()))
     }
 }

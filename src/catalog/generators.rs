@@ -1,0 +1,41 @@
+//! A problem's generators, with the type of its instances erased.
+
+use std::sync::Arc;
+
+use crate::{
+    api::{Axis, Case, Family, Generator, Problem, Workload, case},
+    error::Result,
+};
+
+/// What an erased generator gives. A user wrote it, so it can fail.
+pub(crate) type Drawn = Result<Case>;
+
+fn erase<Arg: 'static, P: Problem>(
+    generate: Generator<Arg, P>,
+    name: &str,
+) -> Generator<Arg, Drawn> {
+    let what = format!("the generator `{name}` of {}", P::NAME);
+    Arc::new(move |arg, rng| case::guarded(|| what.clone(), || case::erase(generate(arg, rng))))
+}
+
+pub(super) fn family<P: Problem>(Family { name, generate }: Family<P>) -> Family<Drawn> {
+    Family { generate: erase(generate, &name), name }
+}
+
+pub(super) fn workload<P: Problem>(workload: Workload<P>) -> Workload<Drawn> {
+    let Workload { name, about, heavy_batch, generate } = workload;
+    Workload { generate: erase(generate, &name), name, about, heavy_batch }
+}
+
+pub(super) fn axis<P: Problem>(axis: Axis<P>) -> Axis<Drawn> {
+    let Axis { name, about, sizes, limits, is_exponential, is_for_sources, generate } = axis;
+    Axis {
+        generate: erase(generate, &name),
+        name,
+        about,
+        sizes,
+        limits,
+        is_exponential,
+        is_for_sources,
+    }
+}

@@ -1,0 +1,156 @@
+//! A problem as owned data, wherever it came from.
+
+use std::{collections::HashSet, sync::Arc};
+
+use super::{
+    generators::Drawn,
+    solver::{Role, SolverEntry},
+};
+use crate::{
+    api::{Axis, Case, Family, Workload},
+    error::{Error, Result},
+    import::cases::{Schema, TestCase},
+    results::{ProblemRecord, SolverRecord},
+};
+
+/// Cases that are made only when they are needed.
+pub(crate) type Cases = Arc<dyn Fn() -> Vec<TestCase> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct ProblemEntry {
+    pub name: String,
+    pub title: String,
+    pub schema: Schema,
+    /// The names that judges give the function to write.
+    pub entry_points: Vec<String>,
+    pub solvers: Vec<SolverEntry>,
+    pub families: Vec<Family<Drawn>>,
+    pub workloads: Vec<Workload<Drawn>>,
+    pub axes: Vec<Axis<Drawn>>,
+    /// What every check runs first, whatever its seed.
+    pub fixed_cases: Cases,
+    /// What the report draws, each with its title as its origin.
+    pub examples: Cases,
+    /// Whether generated and shrunk cases keep to the judge's limits.
+    pub keeps_to_judge: bool,
+    pub(super) preferred: Option<String>,
+}
+
+impl ProblemEntry {
+    pub fn solver(&self, name: &str) -> Result<&SolverEntry> {
+        find(&format!("{} solver", self.name), name, &self.solvers, |solver| &solver.name)
+    }
+
+    pub fn workload(&self, name: &str) -> Result<&Workload<Drawn>> {
+        find(&format!("{} workload", self.name), name, &self.workloads, |load| &load.name)
+    }
+
+    pub fn axis(&self, name: &str) -> Result<&Axis<Drawn>> {
+        find(&format!("{} axis", self.name), name, &self.axes, |axis| &axis.name)
+    }
+
+    /// The workloads among `names`, or with none named, all but the heavy ones.
+    pub fn select_workloads(&self, names: &[String]) -> Vec<&Workload<Drawn>> {
+        let is_chosen = |workload: &&Workload<Drawn>| {
+            if names.is_empty() {
+                workload.heavy_batch.is_none()
+            } else {
+                names.contains(&workload.name)
+            }
+        };
+        self.workloads.iter().filter(is_chosen).collect()
+    }
+
+    /// Every solver but a dedicated reference.
+    pub fn listed(&self) -> impl Iterator<Item = &SolverEntry> {
+        self.solvers.iter().filter(|solver| solver.role != Role::Reference)
+    }
+
+    /// The solvers that may be ranked.
+    pub fn contenders(&self) -> impl Iterator<Item = &SolverEntry> {
+        self.solvers.iter().filter(|solver| solver.role == Role::Contender)
+    }
+
+    pub fn reference(&self) -> &SolverEntry {
+        let dedicated = self.solvers.iter().find(|solver| solver.role == Role::Reference);
+        dedicated.unwrap_or_else(|| self.first_contender())
+    }
+
+    pub fn is_reference(&self, solver: &SolverEntry) -> bool {
+        self.reference().name == solver.name
+    }
+
+    pub fn may_pose(&self, case: &Case) -> bool {
+        !self.keeps_to_judge || case.suits_judge()
+    }
+
+    /// The solver that `solve` uses.
+    pub fn preferred(&self) -> Result<&SolverEntry> {
+        self.preferred.as_ref().map_or(Ok(self.first_contender()), |name| self.solver(name))
+    }
+
+    /// A record that knows the solvers and has no results yet.
+    pub fn blank_record(&self) -> ProblemRecord {
+        let solvers = self.listed().map(|solver| SolverRecord {
+            name: solver.name.clone(),
+            idea: solver.idea.clone(),
+            known_wrong: solver.role == Role::KnownWrong,
+            threads: solver.threads,
+        });
+        ProblemRecord {
+            name: self.name.clone(),
+            title: self.title.clone(),
+            solvers: solvers.collect(),
+            ..ProblemRecord::default()
+        }
+    }
+
+    fn first_contender(&self) -> &SolverEntry {
+        self.contenders().next().expect("a validated problem has a solver")
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let fault = |what: &str| Err(Error::Usage(format!("the problem `{}` {what}", self.name)));
+        if self.contenders().next().is_none() {
+            return fault("has no solver");
+        }
+        if self.families.is_empty() {
+            return fault("has no family to draw test cases from");
+        }
+        if self.solvers.iter().filter(|solver| solver.role == Role::Reference).count() > 1 {
+            return fault("has more than one reference");
+        }
+        if self.axes.iter().any(|axis| axis.sizes.first().is_none_or(|&size| size == 0)) {
+            return fault("has an axis with no sizes, or with size 0");
+        }
+        distinct("solver", self.solvers.iter().map(|solver| solver.name.as_str()))?;
+        distinct("workload", self.workloads.iter().map(|load| load.name.as_str()))?;
+        distinct("axis", self.axes.iter().map(|axis| axis.name.as_str()))?;
+        self.preferred()?;
+        let mut claims = self.solvers.iter().flat_map(|solver| &solver.claims);
+        claims.try_for_each(|claim| self.axis(&claim.axis).map(drop))
+    }
+}
+
+pub(super) fn find<'a, T>(
+    what: &str,
+    name: &str,
+    items: &'a [T],
+    name_of: impl Fn(&'a T) -> &'a str,
+) -> Result<&'a T> {
+    let found = items.iter().find(|item| name_of(item) == name);
+    found.ok_or_else(|| Error::unknown(what, name, items.iter().map(name_of)))
+}
+
+pub(super) fn distinct<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<()> {
+    let mut seen = HashSet::new();
+    for name in names {
+        if name.is_empty() || name.contains(char::is_control) {
+            return Err(Error::Usage(format!("{name:?} cannot be the name of a {what}")));
+        }
+        if !seen.insert(name) {
+            return Err(Error::Usage(format!("the {what} name `{name}` is registered twice")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! The problems and solvers that one executable serves.
+
+use std::sync::Arc;
+
+use super::{
+    generators,
+    problem::{ProblemEntry, distinct, find},
+    solver_list::Solvers,
+};
+use crate::{
+    api::{Problem, Rng, case},
+    error::{Error, Result},
+    import::cases::{Key, Schema, TestCase},
+    json::{self, Json},
+    worker::{Offer, Served},
+};
+
+/// Problems with their solvers. Hand it to [`main`](crate::main).
+#[derive(Default)]
+pub struct Registry {
+    pub(crate) problems: Vec<ProblemEntry>,
+}
+
+impl Registry {
+    /// An empty registry.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a problem with its solvers.
+    pub fn problem<P: Problem>(mut self, solvers: Solvers<P>) -> Self {
+        self.problems.push(ProblemEntry {
+            name: P::NAME.into(),
+            title: P::TITLE.into(),
+            schema: Schema {
+                keys: P::FIELDS.iter().map(Key::of).collect(),
+                parse_case: Arc::new(|text| json::parse::<P>(text).map(case::erase)),
+                parse_answer: Arc::new(|text| {
+                    json::parse::<P::Answer>(text).map(|answer| Json::of(&answer))
+                }),
+            },
+            entry_points: P::ENTRY_POINTS.iter().map(|name| name.to_string()).collect(),
+            solvers: solvers.entries,
+            families: P::families().into_iter().map(generators::family).collect(),
+            workloads: P::workloads().into_iter().map(generators::workload).collect(),
+            axes: P::axes().into_iter().map(generators::axis).collect(),
+            fixed_cases: Arc::new(fixed_cases::<P>),
+            examples: Arc::new(|| {
+                let examples = examples::<P>().into_iter();
+                examples
+                    .map(|(title, instance)| TestCase::new(case::erase(instance), title.into()))
+                    .collect()
+            }),
+            keeps_to_judge: false,
+            preferred: solvers.preferred,
+        });
+        self
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&ProblemEntry> {
+        find("problem", name, &self.problems, |problem| &problem.name)
+    }
+
+    /// The named problem, or all of them.
+    pub(crate) fn select(&self, name: Option<&str>) -> Result<Vec<&ProblemEntry>> {
+        match name {
+            Some(name) => Ok(vec![self.find(name)?]),
+            None => Ok(self.problems.iter().collect()),
+        }
+    }
+
+    /// What a worker of this executable serves.
+    pub(crate) fn served(&self) -> Vec<Served> {
+        let served = self.problems.iter().map(|problem| Served {
+            offer: Offer {
+                name: problem.name.clone(),
+                solvers: problem.solvers.iter().map(|solver| solver.name.clone()).collect(),
+                workloads: problem.workloads.iter().map(|load| load.name.clone()).collect(),
+            },
+            parse_case: problem.schema.parse_case.clone(),
+            runners: problem.solvers.iter().filter_map(|solver| solver.runner.clone()).collect(),
+        });
+        served.collect()
+    }
+
+    /// Refuses a registry on which results would be ambiguous or empty.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.problems.is_empty() {
+            return Err(Error::Usage("the registry holds no problem".into()));
+        }
+        distinct("problem", self.problems.iter().map(|problem| problem.name.as_str()))?;
+        self.problems.iter().try_for_each(ProblemEntry::validate)
+    }
+}
+
+/// The edge cases, every tiny instance, and the examples.
+fn fixed_cases<P: Problem>() -> Vec<TestCase> {
+    let examples = examples::<P>().into_iter().map(|(_, instance)| instance).collect();
+    let kinds = [("edge", P::edge_cases()), ("tiny", P::tiny_cases()), ("example", examples)];
+    let numbered = kinds.into_iter().flat_map(|(kind, instances)| {
+        (1..).zip(instances).map(move |(number, instance)| {
+            TestCase::new(case::erase(instance), format!("{kind} case {number}"))
+        })
+    });
+    numbered.collect()
+}
+
+/// Their titles describe them, so no seed may change them.
+fn examples<P: Problem>() -> Vec<(&'static str, P)> {
+    P::examples(&mut Rng::new(1, "examples", 0))
+}

@@ -1,0 +1,31 @@
+//! What every command is given, and what it gives back.
+
+use std::ffi::OsString;
+
+use super::console::Console;
+use crate::catalog::Registry;
+
+#[derive(Clone)]
+pub(super) struct Context<'a> {
+    pub registry: &'a Registry,
+    pub console: &'a Console,
+    /// The words that start this program again.
+    pub program: Vec<String>,
+    /// The name of this executable's Cargo target.
+    pub name: String,
+    pub args: Vec<OsString>,
+}
+
+/// Whether a command found a wrong answer, a crash, a timeout or a regression.
+pub(super) enum Found {
+    Nothing,
+    Something,
+    /// Another process did the work, failed, and has said why.
+    ReportedError,
+}
+
+impl Found {
+    pub fn when(is_found: bool) -> Self {
+        if is_found { Self::Something } else { Self::Nothing }
+    }
+}

@@ -1,0 +1,46 @@
+//! What is the answer? Nothing is judged, and there is no time limit.
+
+use crate::{
+    catalog::{ProblemEntry, SolverEntry},
+    engine::{examiner::Examiner, limit::Limit},
+    error::{Error, Result},
+    import::cases::TestCase,
+    json::Json,
+    worker::{Load, Stop, Task},
+};
+
+/// The named solver if it takes the case. With none named, the first that does, from the preferred one on.
+pub(crate) fn choose<'a>(
+    problem: &'a ProblemEntry,
+    named: Option<&'a SolverEntry>,
+    test: &TestCase,
+) -> Result<&'a SolverEntry> {
+    let accepts = |solver: &&SolverEntry| solver.accepts(&test.case);
+    let mut trusted =
+        [problem.preferred()?].into_iter().chain(problem.contenders()).chain([problem.reference()]);
+    let cause = match (named, trusted.find(accepts)) {
+        (Some(named), _) if accepts(&named) => return Ok(named),
+        (None, Some(able)) => return Ok(able),
+        (Some(named), Some(able)) => {
+            format!("this case is too large for {}. Use --solver {}", named.name, able.name)
+        }
+        (_, None) => "this case is too large for every solver".into(),
+    };
+    Err(Error::in_file(&test.origin, cause))
+}
+
+/// The answer, or how the solver failed.
+pub(crate) fn run(
+    problem: &ProblemEntry,
+    solver: &SolverEntry,
+    test: &TestCase,
+    examiner: &mut Examiner,
+) -> Result<Result<Json, Stop>> {
+    let load = Load::new(&problem.name, vec![test.case.to_json()]);
+    match examiner.run(solver, &load, Task::SOLVE, Limit::NONE)? {
+        Err(Stop::Declined) => {
+            Err(Error::in_file(&test.origin, format!("{} cannot be given this case", solver.name)))
+        }
+        outcome => Ok(outcome.map(|mut done| done.answers.remove(0))),
+    }
+}

@@ -1,0 +1,86 @@
+//! Instances that every solver gets in the same order.
+
+use crate::{
+    api::{Axis, Rng, Workload},
+    catalog::{Drawn, ProblemEntry},
+    error::Result,
+    import::cases::TestCase,
+    json::Json,
+    worker::Load,
+};
+
+const DEFAULT_BATCH: usize = 32;
+
+/// The most instances at one size of an axis, and the most JSON that they may take up.
+const AXIS_BATCH: u64 = 8;
+const AXIS_BYTES: usize = 100_000;
+
+#[derive(Clone)]
+pub(crate) struct Batch {
+    pub name: String,
+    pub about: String,
+    pub cases: Vec<TestCase>,
+    /// The cases as they are sent to a worker.
+    pub load: Load,
+}
+
+impl Batch {
+    pub fn new(problem: &ProblemEntry, cases: Vec<TestCase>) -> Self {
+        let load = Load::new(&problem.name, cases.iter().map(|test| test.case.to_json()).collect());
+        Self { name: String::new(), about: String::new(), cases, load }
+    }
+
+    pub fn named(self, name: &str, about: &str) -> Self {
+        Self { name: name.into(), about: about.into(), ..self }
+    }
+
+    /// The first instances of a workload. It is empty if too few of them are within the judge's
+    /// limits, where the problem keeps to those.
+    pub fn of_workload(
+        problem: &ProblemEntry,
+        workload: &Workload<Drawn>,
+        seed: u64,
+        size: Option<usize>,
+    ) -> Result<Self> {
+        let size = size.or(workload.heavy_batch).unwrap_or(DEFAULT_BATCH);
+        let mut cases = Vec::new();
+        for index in 0..4 * size as u64 {
+            let case = (workload.generate)((), &mut Rng::new(seed, &workload.name, index))?;
+            if problem.may_pose(&case) {
+                let name = &workload.name;
+                let origin = format!("instance {} of the workload {name}, seed {seed}", index + 1);
+                cases.push(TestCase::new(case, origin));
+            }
+            if cases.len() == size {
+                return Ok(Self::new(problem, cases).named(&workload.name, &workload.about));
+            }
+        }
+        Ok(Self::new(problem, Vec::new()))
+    }
+
+    pub fn at_size(
+        problem: &ProblemEntry,
+        axis: &Axis<Drawn>,
+        size: u64,
+        seed: u64,
+    ) -> Result<Self> {
+        let name = format!("{} = {size}", axis.name);
+        let (mut cases, mut inputs) = (Vec::new(), Vec::<Json>::new());
+        for index in 0..AXIS_BATCH {
+            if inputs.iter().map(|input| input.text().len()).sum::<usize>() > AXIS_BYTES {
+                break;
+            }
+            let case = (axis.generate)(size, &mut Rng::new(seed, &name, index))?;
+            let input = case.to_json();
+            if !inputs.contains(&input) {
+                inputs.push(input);
+                cases.push(TestCase::new(case, format!("{name}, seed {seed}")));
+            }
+        }
+        Ok(Self { name, about: axis.about.clone(), cases, load: Load::new(&problem.name, inputs) })
+    }
+
+    pub fn len(&self) -> usize {
+        self.cases.len()
+    }
+}

@@ -1,0 +1,135 @@
+//! Holds solvers to the reference on a plan of cases, and the reference to the problem's laws.
+
+use rayon::prelude::*;
+
+use super::{
+    batch::Batch,
+    examiner::Examiner,
+    oracle::Oracle,
+    plan::Plan,
+    settings::Settings,
+    shrink,
+    tally::{self, Tallies, Tally},
+};
+use crate::{
+    catalog::{Role, SolverEntry},
+    error::{Error, Result},
+    progress::Progress,
+    results::{Check, Dispute, Failure, Standing, Status},
+};
+
+/// The solvers to check.
+#[derive(Clone, Copy)]
+pub(crate) struct Checked<'a> {
+    pub solvers: &'a [&'a SolverEntry],
+    /// Whether a known-wrong solver's failure is an exhibit and no finding.
+    pub excuse_known_wrong: bool,
+}
+
+pub(crate) fn run(
+    plan: &Plan,
+    checked: Checked,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Check> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
+    let pool = pool.map_err(|error| Error::Process(format!("cannot start threads: {error}")))?;
+    progress.begin(&format!("check {}", plan.problem.name), plan.len());
+    pool.install(|| run_in_pool(plan, checked, settings, progress))
+}
+
+fn run_in_pool(
+    plan: &Plan,
+    checked: Checked,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Check> {
+    let problem = plan.problem;
+    let others = checked.solvers.iter().copied().filter(|solver| !problem.is_reference(solver));
+    let solvers: Vec<&SolverEntry> = [problem.reference()].into_iter().chain(others).collect();
+    let is_selected =
+        |solver: &SolverEntry| checked.solvers.iter().any(|other| other.name == solver.name);
+
+    let mut tallies = tally::run(plan, &solvers, settings, progress)?;
+    if !is_selected(problem.reference()) && the_given_answer_stands_alone(&tallies.solvers) {
+        tallies.solvers[0].first_fault = None;
+    }
+    // A reference with a fault can neither fail nor pass anyone.
+    let is_moot = tallies.solvers[0].first_fault.is_some() && plan.needs_reference();
+    for tally in tallies.solvers.iter_mut().filter(|_| is_moot) {
+        tally.first_fault.take_if(|(.., fault)| fault.rests_on_reference);
+    }
+
+    let failures = solvers.par_iter().zip(&tallies.solvers).map(|(solver, tally)| {
+        let shrunk = |(_, test, fault)| shrink::failure(problem, solver, test, fault, settings);
+        tally.first_fault.clone().map(shrunk).transpose()
+    });
+    let failures = failures.collect::<Result<Vec<Option<Failure>>>>()?;
+
+    let dispute = if is_moot { None } else { first_dispute(plan, &solvers, &tallies, settings)? };
+    let mut check = Check { problem: problem.name.clone(), cases: plan.len(), ..Check::default() };
+    for ((solver, tally), failure) in solvers.iter().zip(&tallies.solvers).zip(failures) {
+        let is_exhibit = checked.excuse_known_wrong && solver.role == Role::KnownWrong;
+        let is_disputed = dispute.iter().any(|dispute| dispute.involves(&solver.name));
+        let status = match (&failure, is_exhibit) {
+            (Some(_), true) => Status::WrongAsExpected,
+            (Some(_), false) => Status::Failed,
+            (None, true) => Status::NotCaught,
+            (None, false) if is_moot || is_disputed => Status::CannotTell,
+            (None, false) if tally.agreed > 0 => Status::Passed,
+            (None, false) if tally.unjudged > 0 => Status::CannotTell,
+            (None, false) => Status::Skipped,
+        };
+        if is_selected(solver) || failure.is_some() {
+            check.solvers.push(standing(&solver.name, status, tally));
+        }
+        match failure {
+            Some(failure) if is_exhibit => {
+                check.exhibits.push(settings.replays.inline(failure, solver))
+            }
+            Some(failure) => check.failures.push(settings.replays.saved(failure, solver, progress)),
+            None => {}
+        }
+    }
+    check.disputes.extend(dispute);
+    Ok(check)
+}
+
+/// Whether everyone who was asked contradicts an answer given in a file. The solvers' failures say
+/// so, and to blame the reference as well would add nothing.
+fn the_given_answer_stands_alone(tallies: &[Tally]) -> bool {
+    let Some((position, test, fault)) = &tallies[0].first_fault else { return false };
+    let failed_by_then =
+        |tally: &Tally| tally.first_fault.as_ref().is_some_and(|(at, ..)| at <= position);
+    fault.got.is_some() && test.expected.is_some() && tallies.iter().all(failed_by_then)
+}
+
+/// How far a solver got before it failed depends on the threads, so only the others get counts.
+fn standing(solver: &str, status: Status, tally: &Tally) -> Standing {
+    let none = Tally::default();
+    let Tally { agreed, skipped, unjudged, .. } =
+        *if tally.first_fault.is_some() { &none } else { tally };
+    Standing { solver: solver.into(), status, agreed, skipped, unjudged }
+}
+
+/// The first case that solvers with no fault answer differently, with no one to settle it.
+fn first_dispute(
+    plan: &Plan,
+    solvers: &[&SolverEntry],
+    tallies: &Tallies,
+    settings: &Settings,
+) -> Result<Option<Dispute>> {
+    let mut examiner = Examiner::new(settings);
+    let credible =
+        solvers.iter().zip(&tallies.solvers).filter(|(_, tally)| tally.first_fault.is_none());
+    for test in tallies.disputed.values() {
+        let oracle = &mut Oracle::new(plan.problem, Batch::new(plan.problem, vec![test.clone()]));
+        for (solver, _) in credible.clone() {
+            examiner.examine(oracle, solver)?;
+        }
+        if let Some(dispute) = oracle.dispute(0, |_| true)? {
+            return Ok(Some(dispute));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,217 @@
+//! Finds out how a solver does on each case of a batch.
+
+use std::time::Duration;
+
+use super::{
+    batch::Batch,
+    limit::Limit,
+    oracle::{Fault, Mark, Oracle},
+    settings::Settings,
+};
+use crate::{
+    catalog::{ProblemEntry, SolverEntry},
+    error::Result,
+    import::cases::TestCase,
+    json::Json,
+    worker::{Load, Outcome, Stop, Task, Workers},
+};
+
+/// A case by its place in the batch, with an answer or the reason why there is none.
+type Solved = (usize, Result<Json, Stop>);
+
+pub(crate) struct Examiner {
+    pub workers: Workers,
+    pub limit: Limit,
+    apply_laws: bool,
+}
+
+impl Examiner {
+    pub fn new(settings: &Settings) -> Self {
+        let workers = Workers::new(settings.memory_mib);
+        Self { workers, limit: settings.limit, apply_laws: settings.apply_laws }
+    }
+
+    pub fn run(
+        &mut self,
+        solver: &SolverEntry,
+        load: &Load,
+        task: Task,
+        limit: Limit,
+    ) -> Result<Outcome> {
+        self.workers.run(&solver.launch, &solver.own_name, load, task, limit.0)
+    }
+
+    /// The limit of one solve on this batch.
+    pub fn limit_on(&self, oracle: &Oracle) -> Limit {
+        self.limit.beside(oracle.reference_time.unwrap_or_default())
+    }
+
+    /// Solves the cases from `first` on, up to the first crash or timeout. Also returns the longest
+    /// that any one of them can have taken.
+    ///
+    /// They are sent together, and one at a time only if that goes wrong.
+    pub fn solve_each(
+        &mut self,
+        solver: &SolverEntry,
+        batch: &Batch,
+        first: usize,
+        limit: Limit,
+    ) -> Result<(Vec<Solved>, Duration)> {
+        let (taken, declined): (Vec<usize>, Vec<usize>) =
+            (first..batch.len()).partition(|&index| solver.accepts(&batch.cases[index].case));
+        let mut solved: Vec<Solved> =
+            declined.into_iter().map(|index| (index, Err(Stop::Declined))).collect();
+        let mut longest = Duration::ZERO;
+        let together = match taken.len() {
+            0 | 1 => Err(Stop::Declined),
+            _ => self.run(solver, &batch.load.part(&taken), Task::SOLVE, limit)?,
+        };
+        match together {
+            Ok(done) => {
+                longest = done.time;
+                solved.extend(taken.into_iter().zip(done.answers.into_iter().map(Ok)));
+            }
+            Err(together) => {
+                let mut failed_at = None;
+                for &index in &taken {
+                    let load = batch.load.part(&[index]);
+                    let mut outcome = self.run(solver, &load, Task::SOLVE, limit)?;
+                    // A stalled machine looks like a hang, but hardly twice in a row.
+                    if matches!(outcome, Err(Stop::Timeout(_))) {
+                        outcome = self.run(solver, &load, Task::SOLVE, limit)?;
+                    }
+                    longest = longest.max(outcome.as_ref().map_or(longest, |done| done.time));
+                    failed_at = outcome.as_ref().is_err_and(Stop::is_failure).then_some(index);
+                    solved.push((index, outcome.map(|mut done| done.answers.remove(0))));
+                    if failed_at.is_some() {
+                        break;
+                    }
+                }
+                match (failed_at, together) {
+                    (Some(last), _) => solved.retain(|&(index, _)| index <= last),
+                    (None, Stop::Crash(cause)) => {
+                        let cause = format!("{cause}, among the cases that end with this one");
+                        solved.last_mut().expect("it was sent cases").1 = Err(Stop::Crash(cause));
+                    }
+                    (None, _) => {}
+                }
+            }
+        }
+        solved.sort_by_key(|&(index, _)| index);
+        Ok((solved, longest))
+    }
+
+    /// Tells the oracle the reference's answers to the cases from `first` on, up to its first failure.
+    fn ask_reference(
+        &mut self,
+        oracle: &mut Oracle,
+        first: usize,
+        limit: Limit,
+    ) -> Result<Vec<Solved>> {
+        let (solved, time) =
+            self.solve_each(oracle.problem.reference(), &oracle.batch, first, limit)?;
+        oracle.reference_time = oracle.reference_time.max(Some(time));
+        for (index, answer) in &solved {
+            if let Ok(answer) = answer {
+                oracle.hear_reference(*index, answer.clone());
+            }
+        }
+        Ok(solved)
+    }
+
+    /// Gets an expected answer for every case that the reference can answer. After three failures it
+    /// is left alone.
+    pub fn consult(&mut self, oracle: &mut Oracle, limit: Limit) -> Result<()> {
+        let mut first = 0;
+        for _ in 0..3 {
+            first += self.ask_reference(oracle, first, limit)?.len();
+        }
+        Ok(())
+    }
+
+    /// A mark for each case, up to the first fault. Examine the reference before the others.
+    ///
+    /// An answer that only the reference vouches for, or no one, is also held to the problem's laws.
+    pub fn examine(&mut self, oracle: &mut Oracle, solver: &SolverEntry) -> Result<Vec<Mark>> {
+        let is_reference = oracle.problem.is_reference(solver);
+        let solved = match is_reference {
+            true => self.ask_reference(oracle, 0, self.limit.for_reference())?,
+            false => self.solve_each(solver, &oracle.batch, 0, self.limit_on(oracle))?.0,
+        };
+        let (mut marks, mut unproven) = (Vec::new(), Vec::new());
+        for (index, answer) in solved {
+            let mark = match &answer {
+                Ok(got) => oracle.mark(index, solver, got)?,
+                Err(Stop::Declined) => Mark::Declined,
+                Err(stop) => Mark::Fault(Fault::stopped(stop, oracle.expected(index))),
+            };
+            let is_given = oracle.batch.cases[index].expected.is_some();
+            match (&mark, answer) {
+                (Mark::Unjudged, Ok(got)) => unproven.push((index, got)),
+                (Mark::Agreed, Ok(got)) if is_reference && !is_given => unproven.push((index, got)),
+                _ => {}
+            }
+            marks.push(mark);
+            if matches!(marks[index], Mark::Fault(_)) {
+                break;
+            }
+        }
+        if self.apply_laws
+            && let Some((index, fault)) = self.broken_law(oracle, solver, &unproven)?
+        {
+            marks.truncate(index);
+            marks.push(Mark::Fault(fault));
+        }
+        Ok(marks)
+    }
+
+    /// The fault of one solver on one case, if it has one.
+    pub fn fault(
+        &mut self,
+        problem: &ProblemEntry,
+        test: TestCase,
+        solver: &SolverEntry,
+    ) -> Result<Option<Fault>> {
+        let oracle = &mut Oracle::new(problem, Batch::new(problem, vec![test]));
+        if !problem.is_reference(solver) {
+            self.consult(oracle, self.limit.for_reference())?;
+        }
+        Ok(match self.examine(oracle, solver)?.pop() {
+            Some(Mark::Fault(fault)) => Some(fault),
+            _ => None,
+        })
+    }
+
+    fn broken_law(
+        &mut self,
+        oracle: &Oracle,
+        solver: &SolverEntry,
+        answers: &[(usize, Json)],
+    ) -> Result<Option<(usize, Fault)>> {
+        let relatives = answers.iter().flat_map(|(index, got)| {
+            let relatives = oracle.batch.cases[*index].case.relatives();
+            relatives.into_iter().map(move |relative| (*index, got, relative))
+        });
+        let relatives: Vec<_> = relatives.collect();
+        let cases =
+            relatives.iter().map(|(.., law)| TestCase::new(law.case.clone(), String::new()));
+        let batch = Batch::new(oracle.problem, cases.collect());
+        for (place, answer) in self.solve_each(solver, &batch, 0, self.limit_on(oracle))?.0 {
+            let (index, got, relative) = &relatives[place];
+            let input = &batch.load.cases()[place];
+            let fault = match answer {
+                Err(Stop::Declined) => continue,
+                Ok(other) if (relative.holds)(got, &other) => continue,
+                Ok(other) => {
+                    Fault::wrong(None, got, format!("{}, but {input} gives {other}", relative.law))
+                }
+                Err(stop) => Fault {
+                    detail: format!("{stop}, on the related case {input}"),
+                    ..Fault::stopped(&stop, None)
+                },
+            };
+            return Ok(Some((*index, fault)));
+        }
+        Ok(None)
+    }
+}

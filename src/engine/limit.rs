@@ -1,0 +1,36 @@
+//! How long a solver may take.
+
+use std::time::Duration;
+
+/// A solver may take this many times as long as the reference did, if that is above the limit. A
+/// large case from a file so does not pass for a hang.
+const SLOWEST_RATIO: u32 = 50;
+/// The reference has nothing to be measured against, so it gets this many limits.
+const REFERENCE_ALLOWANCE: u32 = 5;
+/// Shrinking a hang means waiting out the limit at every successful step.
+const WHILE_SHRINKING: Duration = Duration::from_millis(100);
+
+/// The time limit of one solve.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) struct Limit(pub Duration);
+
+impl Limit {
+    pub const NONE: Self = Self(Duration::MAX);
+
+    pub fn for_reference(self) -> Self {
+        Self(self.0.saturating_mul(REFERENCE_ALLOWANCE))
+    }
+
+    /// The limit for work that is known to take this `usual` time.
+    pub fn beside(self, usual: Duration) -> Self {
+        Self(self.0.max(usual.saturating_mul(SLOWEST_RATIO)))
+    }
+
+    pub fn for_solves(self, solves: u64) -> Self {
+        Self(self.0.saturating_mul(solves.try_into().unwrap_or(u32::MAX)))
+    }
+
+    pub fn for_shrinking(self) -> Self {
+        Self(self.0.min(WHILE_SHRINKING))
+    }
+}

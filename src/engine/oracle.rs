@@ -1,0 +1,182 @@
+//! The one place where an answer is judged.
+//!
+//! An answer is held to the one that came with the case, or else to the reference's. With neither,
+//! solvers are held to each other, and a difference is a dispute that blames no one. An answer that
+//! was held to nothing but itself is unverified.
+
+use std::time::Duration;
+
+use super::batch::Batch;
+use crate::{
+    catalog::{ProblemEntry, Role, SolverEntry},
+    error::Result,
+    import::cases::TestCase,
+    json::Json,
+    results::{Dispute, Failure, Kind, Shrinking},
+    worker::Stop,
+};
+
+/// What was wrong with one solver on one case.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub kind: Kind,
+    pub expected: Option<Json>,
+    pub got: Option<Json>,
+    pub detail: String,
+    /// Whether the only evidence is that the reference answers otherwise.
+    pub rests_on_reference: bool,
+}
+
+impl Fault {
+    pub fn stopped(stop: &Stop, expected: Option<&Json>) -> Self {
+        let kind = if matches!(stop, Stop::Timeout(_)) { Kind::Timeout } else { Kind::Crash };
+        let (expected, detail) = (expected.cloned(), stop.to_string());
+        Self { kind, expected, got: None, detail, rests_on_reference: false }
+    }
+
+    pub fn into_failure(
+        self,
+        problem: &ProblemEntry,
+        solver: &SolverEntry,
+        test: &TestCase,
+        shrinking: Shrinking,
+    ) -> Failure {
+        Failure {
+            problem: problem.name.clone(),
+            solver: solver.name.clone(),
+            kind: self.kind,
+            input: test.case.to_json(),
+            expected: self.expected,
+            got: self.got,
+            detail: self.detail,
+            origin: test.origin.clone(),
+            shrinking,
+            replay: String::new(),
+            saved: None,
+        }
+    }
+
+    pub fn wrong(expected: Option<&Json>, got: &Json, detail: String) -> Self {
+        let (expected, got) = (expected.cloned(), Some(got.clone()));
+        Self { kind: Kind::WrongAnswer, expected, got, detail, rests_on_reference: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Mark {
+    Agreed,
+    Declined,
+    /// There is no expected answer to hold it to.
+    Unjudged,
+    Fault(Fault),
+}
+
+/// What is known of the answers to one case.
+#[derive(Default)]
+struct Known {
+    by_reference: Option<Json>,
+    /// Answers that have been found right, so that the judge hears each only once.
+    right: Vec<Json>,
+    /// Pairs of solver and answer, while nothing is expected.
+    unjudged: Vec<(String, Json)>,
+}
+
+/// A batch, with what is known of its answers.
+pub(crate) struct Oracle<'a> {
+    pub problem: &'a ProblemEntry,
+    pub batch: Batch,
+    known: Vec<Known>,
+    /// The longest that the reference took, or `None` if it has not been asked.
+    pub reference_time: Option<Duration>,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(problem: &'a ProblemEntry, batch: Batch) -> Self {
+        let known = batch.cases.iter().map(|_| Known::default()).collect();
+        Self { problem, batch, known, reference_time: None }
+    }
+
+    pub fn hear_reference(&mut self, index: usize, answer: Json) {
+        self.known[index].by_reference = Some(answer);
+    }
+
+    pub fn expected(&self, index: usize) -> Option<&Json> {
+        self.batch.cases[index].expected.as_ref().or(self.known[index].by_reference.as_ref())
+    }
+
+    /// The number of cases with no expected answer.
+    pub fn unjudged(&self) -> usize {
+        (0..self.batch.len()).filter(|&index| self.expected(index).is_none()).count()
+    }
+
+    pub fn mark(&mut self, index: usize, solver: &SolverEntry, got: &Json) -> Result<Mark> {
+        let (test, known) = (&self.batch.cases[index], &mut self.known[index]);
+        let Some(expected) = test.expected.as_ref().or(known.by_reference.as_ref()) else {
+            let answer = (solver.name.clone(), got.clone());
+            if solver.role != Role::KnownWrong && !known.unjudged.contains(&answer) {
+                known.unjudged.push(answer);
+            }
+            return Ok(Mark::Unjudged);
+        };
+        if known.right.contains(got) {
+            return Ok(Mark::Agreed);
+        }
+        if test.case.is_right(expected, got)? {
+            known.right.push(got.clone());
+            return Ok(Mark::Agreed);
+        }
+        let is_reference = self.problem.is_reference(solver);
+        let detail = match (&test.expected, &known.by_reference) {
+            (Some(_), Some(answer))
+                if !is_reference && !test.case.is_right(expected, answer)? =>
+            {
+                format!("the reference gives {answer}, so check the expected value too")
+            }
+            _ => String::new(),
+        };
+        let rests_on_reference = test.expected.is_none() && !is_reference;
+        Ok(Mark::Fault(Fault { rests_on_reference, ..Fault::wrong(Some(expected), got, detail) }))
+    }
+
+    /// Pairs of solver and answer for a case that had no expected answer when they came.
+    pub fn unjudged_answers(&self, index: usize) -> &[(String, Json)] {
+        &self.known[index].unjudged
+    }
+
+    /// Whether the answer of `solver` was held to an expected one, or to another solver's.
+    pub fn verifies(&self, index: usize, solver: &str) -> bool {
+        self.expected(index).is_some()
+            || self.known[index].unjudged.iter().any(|(other, _)| other != solver)
+    }
+
+    pub fn verifies_all(&self, solver: &str) -> bool {
+        (0..self.batch.len()).all(|index| self.verifies(index, solver))
+    }
+
+    /// The answers of the `credible` solvers, if they cannot all be right.
+    ///
+    /// A judge need not be symmetric: a heuristic passes against the optimum, but not the other way
+    /// round. So solvers agree if any one of their answers could be the expected one.
+    pub fn dispute(
+        &self,
+        index: usize,
+        credible: impl Fn(&str) -> bool,
+    ) -> Result<Option<Dispute>> {
+        let test = &self.batch.cases[index];
+        let answers = self.known[index].unjudged.iter().filter(|(solver, _)| credible(solver));
+        let answers: Vec<(String, Json)> = answers.cloned().collect();
+        if answers.len() < 2 || self.expected(index).is_some() {
+            return Ok(None);
+        }
+        'candidates: for (_, candidate) in &answers {
+            for (_, got) in &answers {
+                if !test.case.is_right(candidate, got)? {
+                    continue 'candidates;
+                }
+            }
+            return Ok(None);
+        }
+        let (problem, input) = (self.problem.name.clone(), test.case.to_json());
+        Ok(Some(Dispute { problem, input, origin: test.origin.clone(), answers }))
+    }
+}

@@ -1,0 +1,120 @@
+//! Runs a whole plan on all threads, and keeps each solver's first fault.
+//!
+//! Threads take runs of cases in order, and a solver is left out only of runs *after* a case that it
+//! failed. So its first fault is always found, and the result does not depend on the number of threads.
+
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use super::{
+    batch::Batch,
+    examiner::Examiner,
+    oracle::{Fault, Mark, Oracle},
+    plan::Plan,
+    settings::Settings,
+};
+use crate::{catalog::SolverEntry, error::Result, import::cases::TestCase, progress::Progress};
+
+/// Disputed cases kept per thread. Most are the doing of a solver that fails elsewhere, and are dropped.
+const MOST_DISPUTED: usize = 256;
+/// Cases are sent in runs that take about this long, so that the pipe is not the limit.
+const RUN_TIME: Duration = Duration::from_millis(30);
+const LONGEST_RUN: u64 = 1024;
+
+#[derive(Clone, Default)]
+pub(super) struct Tally {
+    pub agreed: u64,
+    pub skipped: u64,
+    pub unjudged: u64,
+    /// With its position in the plan.
+    pub first_fault: Option<(u64, TestCase, Fault)>,
+}
+
+#[derive(Default)]
+pub(super) struct Tallies {
+    /// One for each solver.
+    pub solvers: Vec<Tally>,
+    /// By position in the plan, the cases on which solvers differ with no expected answer.
+    pub disputed: BTreeMap<u64, TestCase>,
+}
+
+/// The reference comes first among `solvers`.
+pub(super) fn run(
+    plan: &Plan,
+    solvers: &[&SolverEntry],
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Tallies> {
+    let failed_at: Vec<AtomicU64> = solvers.iter().map(|_| AtomicU64::new(u64::MAX)).collect();
+    let next = AtomicU64::new(0);
+    let work = || {
+        let mut examiner = Examiner::new(settings);
+        let mut tallies =
+            Tallies { solvers: vec![Tally::default(); solvers.len()], ..Tallies::default() };
+        let mut length = 1;
+        loop {
+            let (started, first) = (Instant::now(), next.fetch_add(length, Relaxed));
+            let positions = first..plan.len().min(first + length);
+            if positions.is_empty() {
+                return Ok(tallies);
+            }
+            let cases = positions.map(|position| plan.case(position)).collect::<Result<_>>()?;
+            let oracle = &mut Oracle::new(plan.problem, Batch::new(plan.problem, cases));
+            for ((solver, tally), failed_at) in
+                solvers.iter().zip(&mut tallies.solvers).zip(&failed_at)
+            {
+                if first < failed_at.load(Relaxed) {
+                    tally.add(examiner.examine(oracle, solver)?, first, &oracle.batch);
+                    tally
+                        .first_fault
+                        .iter()
+                        .for_each(|fault| _ = failed_at.fetch_min(fault.0, Relaxed));
+                }
+            }
+            for (position, (index, test)) in (first..).zip(oracle.batch.cases.iter().enumerate()) {
+                if tallies.disputed.len() < MOST_DISPUTED
+                    && oracle.dispute(index, |_| true)?.is_some()
+                {
+                    tallies.disputed.insert(position, test.clone());
+                }
+                progress.step();
+            }
+            let fitting = RUN_TIME.div_duration_f64(started.elapsed()) * length as f64;
+            length = (fitting as u64).clamp(1, LONGEST_RUN.min(2 * length));
+        }
+    };
+    // An error stops the other threads too.
+    let per_thread = rayon::broadcast(|_| work().inspect_err(|_| next.store(plan.len(), Relaxed)));
+    let per_thread = per_thread.into_iter().collect::<Result<Vec<_>>>()?;
+    Ok(per_thread.into_iter().reduce(Tallies::merge).unwrap_or_default())
+}
+
+impl Tally {
+    fn add(&mut self, marks: Vec<Mark>, first: u64, batch: &Batch) {
+        for ((position, test), mark) in (first..).zip(&batch.cases).zip(marks) {
+            match mark {
+                Mark::Agreed => self.agreed += 1,
+                Mark::Declined => self.skipped += 1,
+                Mark::Unjudged => self.unjudged += 1,
+                Mark::Fault(fault) => self.first_fault = Some((position, test.clone(), fault)),
+            }
+        }
+    }
+}
+
+impl Tallies {
+    fn merge(mut self, other: Self) -> Self {
+        for (ours, theirs) in self.solvers.iter_mut().zip(other.solvers) {
+            ours.agreed += theirs.agreed;
+            ours.skipped += theirs.skipped;
+            ours.unjudged += theirs.unjudged;
+            let faults = ours.first_fault.take().into_iter().chain(theirs.first_fault);
+            ours.first_fault = faults.min_by_key(|fault| fault.0);
+        }
+        self.disputed.extend(other.disputed);
+        self
+    }
+}

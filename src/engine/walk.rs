@@ -1,0 +1,320 @@
+//! The one walk along an axis: it counts each solver's work, and decides which sizes it can afford.
+
+use std::time::Duration;
+
+use super::{
+    batch::Batch,
+    limit::Limit,
+    oracle::Oracle,
+    sampler::{Attempt, Pace, Sampler, Setback},
+};
+use crate::{
+    api::Axis,
+    catalog::{Drawn, ProblemEntry, SolverEntry},
+    error::Result,
+    progress::Progress,
+    results::{CutOff, Point, Reason, RowState},
+    worker::Stop,
+};
+
+/// A shorter time is mostly the noise of talking to a worker, and says nothing about growth.
+const LEAST_TELLING_NS: f64 = 1e6;
+
+/// What one solver may spend on one axis.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// `None` if the walk only counts.
+    pub timing: Option<Timing>,
+    /// The most states and allocations at one size. This limits counting, not the clock, so that it
+    /// covers the same sizes in every run.
+    pub work: f64,
+    /// For a solver whose counts say little about its time.
+    pub counting: Duration,
+    pub heap_bytes: f64,
+    /// Where the reference would take longer, it is asked only if answers differ.
+    pub reference: Duration,
+    /// When a guess was too low, the solver is stopped here.
+    pub cut_off: Limit,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Timing {
+    pub total: Duration,
+    pub turn: Duration,
+    /// How many turns each size will get.
+    pub turns: usize,
+}
+
+pub(crate) struct Walk<'a> {
+    pub problem: &'a ProblemEntry,
+    pub axis: &'a Axis<Drawn>,
+    /// In rising order.
+    pub sizes: &'a [u64],
+    pub solvers: &'a [&'a SolverEntry],
+    pub budget: Budget,
+    pub seed: u64,
+}
+
+/// A cost at the sizes so far, from which to guess the next.
+struct Trend {
+    is_exponential: bool,
+    costs: Vec<(u64, f64)>,
+}
+
+impl Trend {
+    fn new(is_exponential: bool) -> Self {
+        Self { is_exponential, costs: Vec::new() }
+    }
+
+    fn push(&mut self, size: u64, cost: f64) {
+        self.costs.push((size, cost));
+    }
+
+    /// Carries on the growth between the last two sizes. Costs are never expected to fall.
+    fn guess(&self, size: u64) -> f64 {
+        let along = |size: u64| if self.is_exponential { size as f64 } else { (size as f64).ln() };
+        match self.costs[..] {
+            [] => 0.0,
+            [.., (before, earlier), (last, cost)] if earlier > 0.0 && cost > earlier => {
+                cost * (cost / earlier)
+                    .powf((along(size) - along(last)) / (along(last) - along(before)))
+            }
+            [.., (_, cost)] => cost,
+        }
+    }
+}
+
+/// How far one solver got.
+pub(crate) struct Reach<'a> {
+    pub solver: &'a SolverEntry,
+    /// One for each size that it reached.
+    pub points: Vec<Point>,
+    /// One for each of the first points, which can be timed.
+    pub paces: Vec<Pace>,
+    pub cut_off: Option<CutOff>,
+    /// Whether it ran out of time or memory, and was not just expected to.
+    pub overran: bool,
+    is_timing: bool,
+    is_counting: bool,
+    spent_ns: f64,
+    /// Each is the cost of one solve.
+    time: Trend,
+    counting_time: Trend,
+    work: Trend,
+    heap: Trend,
+}
+
+impl<'a> Walk<'a> {
+    /// Returns the batch of every size that someone reached, and each solver's reach.
+    pub fn run(
+        &self,
+        sampler: &mut Sampler,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Oracle<'a>>, Vec<Reach<'a>>)> {
+        let mut reaches: Vec<Reach> =
+            self.solvers.iter().map(|solver| Reach::new(solver, self)).collect();
+        let (mut oracles, mut reference) = (Vec::new(), Trend::new(self.axis.is_exponential));
+        sampler.cut_off = Some(self.budget.cut_off);
+        for &size in self.sizes {
+            if !reaches.iter().any(Reach::is_active) {
+                break;
+            }
+            let mut oracle = Oracle::new(
+                self.problem,
+                Batch::at_size(self.problem, self.axis, size, self.seed)?,
+            );
+            reaches
+                .iter_mut()
+                .for_each(|reach| reach.look_ahead(size, &oracle.batch, &self.budget));
+            if !reaches.iter().any(Reach::is_active) {
+                break;
+            }
+            if reference.guess(size) <= self.budget.reference.as_nanos() as f64 {
+                sampler.consult(&mut oracle)?;
+                let time = oracle.reference_time.filter(|_| oracle.unjudged() < oracle.batch.len());
+                reference.push(size, time.map_or(f64::MAX, |time| time.as_nanos() as f64));
+            }
+            for reach in reaches.iter_mut().filter(|reach| reach.is_active()) {
+                if let Err(setback) = reach.visit(size, &mut oracle, sampler, &self.budget) {
+                    reach.fall(size, setback, &oracle, sampler)?;
+                }
+            }
+            settle_disputes(size, &mut oracle, &mut reaches, sampler)?;
+            oracles.push(oracle);
+            progress.step();
+        }
+        Ok((oracles, reaches))
+    }
+}
+
+/// Either party to a dispute may be the wrong one, so both stop. A solver that is excused at this size
+/// is no party: it just stops where it differs.
+pub(crate) fn settle_disputes(
+    size: u64,
+    oracle: &mut Oracle,
+    reaches: &mut [Reach],
+    sampler: &mut Sampler,
+) -> Result<()> {
+    let present = reaches.iter().filter(|reach| reach.has(size)).map(|reach| reach.solver);
+    let (excused, held): (Vec<&SolverEntry>, Vec<_>) =
+        present.partition(|solver| is_excused(solver, oracle));
+    sampler.settle_disputes(oracle, &held)?;
+    for reach in reaches.iter_mut().filter(|reach| !reach.points.is_empty()) {
+        let name = &reach.solver.name;
+        match sampler.standing(name) {
+            RowState::Failed => reach.stop(size, Reason::Failed),
+            RowState::Unverified => reach.stop(size, Reason::Unverified),
+            _ if excused.iter().any(|solver| solver.name == *name) => {
+                let is_heard =
+                    |other: &str| other == name || held.iter().any(|solver| solver.name == other);
+                for index in 0..oracle.batch.len() {
+                    if oracle.dispute(index, is_heard)?.is_some() {
+                        reach.stop(size, Reason::BeyondJudge);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// A solution may assume four wheels or two-digit coordinates, and be right on its judge.
+fn is_excused(solver: &SolverEntry, oracle: &Oracle) -> bool {
+    solver.is_for_judge
+        && !oracle.batch.cases.iter().all(|test| oracle.problem.may_pose(&test.case))
+}
+
+impl<'a> Reach<'a> {
+    fn new(solver: &'a SolverEntry, walk: &Walk) -> Self {
+        let [time, counting_time, work, heap] =
+            [(); 4].map(|()| Trend::new(walk.axis.is_exponential));
+        Self {
+            solver,
+            points: Vec::new(),
+            paces: Vec::new(),
+            cut_off: None,
+            overran: false,
+            is_timing: walk.budget.timing.is_some(),
+            is_counting: true,
+            spent_ns: 0.0,
+            time,
+            counting_time,
+            work,
+            heap,
+        }
+    }
+
+    pub fn has(&self, size: u64) -> bool {
+        self.points.iter().any(|point| point.size == size)
+    }
+
+    fn is_active(&self) -> bool {
+        self.is_timing || self.is_counting
+    }
+
+    /// Gives up whatever it could not afford at `size`.
+    fn look_ahead(&mut self, size: u64, batch: &Batch, budget: &Budget) {
+        if !batch.cases.iter().all(|test| self.solver.accepts(&test.case)) {
+            return self.stop(size, Reason::Declined);
+        }
+        if self.heap.guess(size) > budget.heap_bytes {
+            return self.stop(size, Reason::Memory);
+        }
+        let whole = |trend: &Trend| trend.guess(size) * batch.len() as f64;
+        let is_too_slow = budget.timing.is_some_and(|timing| {
+            self.spent_ns + whole(&self.time) * timing.turns as f64 > timing.total.as_nanos() as f64
+        });
+        self.is_counting &= whole(&self.work) <= budget.work
+            && whole(&self.counting_time) <= budget.counting.as_nanos() as f64;
+        if is_too_slow {
+            self.stop_timing(size);
+        }
+    }
+
+    fn visit(
+        &mut self,
+        size: u64,
+        oracle: &mut Oracle,
+        sampler: &mut Sampler,
+        budget: &Budget,
+    ) -> Attempt<()> {
+        let mut point = Point { size, ..Point::default() };
+        if let Some(timing) = budget.timing.filter(|_| self.is_timing) {
+            let pace = sampler.pace(oracle, self.solver, timing.turn, usize::MAX)?;
+            self.time.push(size, pace.ns);
+            self.spent_ns += pace.turn_ns() * timing.turns as f64;
+            // It may have turned out far dearer than was guessed.
+            match self.spent_ns > 2.0 * timing.total.as_nanos() as f64 {
+                true => self.stop_timing(size),
+                false => self.paces.push(pace),
+            }
+        }
+        if self.is_counting {
+            let (counts, elapsed) = sampler.count(oracle, self.solver)?;
+            point.counts = counts.rounded();
+            let ns = (elapsed.as_nanos() as f64).max(LEAST_TELLING_NS);
+            self.counting_time.push(size, ns / oracle.batch.len() as f64);
+            self.work.push(size, point.counts.work());
+            self.heap.push(size, counts.heap.unwrap_or(0.0));
+        }
+        self.points.push(point);
+        Ok(())
+    }
+
+    /// Running out of time or memory is a cut-off here. Any other setback is a finding.
+    pub fn fall(
+        &mut self,
+        size: u64,
+        setback: Setback,
+        oracle: &Oracle,
+        sampler: &mut Sampler,
+    ) -> Result<()> {
+        let reason = match setback {
+            Setback::Error(error) => return Err(error),
+            Setback::Stopped(Stop::Timeout(_)) => Reason::Time,
+            Setback::Stopped(Stop::OutOfMemory { .. }) => Reason::Memory,
+            Setback::Stopped(Stop::Declined) => Reason::Declined,
+            _ if is_excused(self.solver, oracle) => Reason::BeyondJudge,
+            _ => match sampler.settle(oracle, self.solver, setback)? {
+                RowState::Failed => Reason::Failed,
+                _ => Reason::Unverified,
+            },
+        };
+        self.overran = matches!(reason, Reason::Time | Reason::Memory);
+        self.stop(size, reason);
+        Ok(())
+    }
+
+    fn stop_timing(&mut self, size: u64) {
+        if std::mem::take(&mut self.is_timing) {
+            self.cut_off = Some(CutOff { size, reason: Reason::Time });
+        }
+    }
+
+    /// Drops `size` and all above it. A solver whose answers are in doubt loses every size.
+    fn stop(&mut self, size: u64, reason: Reason) {
+        let is_in_doubt = matches!(reason, Reason::Failed | Reason::Unverified);
+        self.points.retain(|point| point.size < size && !is_in_doubt);
+        self.paces.truncate(self.points.len());
+        (self.is_timing, self.is_counting) = (false, false);
+        if is_in_doubt || self.cut_off.is_none_or(|earlier| size < earlier.size) {
+            self.cut_off = Some(CutOff { size, reason });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guess_follows_the_kind_of_axis() {
+        let guess = |is_exponential, costs: [(u64, f64); 2]| {
+            Trend { is_exponential, costs: costs.into() }.guess(8).round()
+        };
+        assert_eq!(guess(false, [(2, 4.0), (4, 16.0)]), 64.0);
+        assert_eq!(guess(true, [(2, 4.0), (4, 16.0)]), 256.0);
+        assert_eq!(guess(false, [(2, 9.0), (4, 5.0)]), 5.0);
+    }
+}

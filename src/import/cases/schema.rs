@@ -1,0 +1,68 @@
+//! What a reader of cases needs to know about a problem, and what it gives back.
+
+use std::sync::Arc;
+
+use crate::{
+    api::{Case, Field, FieldKind},
+    json::Json,
+};
+
+/// An instance, with its answer if that is known.
+#[derive(Clone)]
+pub(crate) struct TestCase {
+    pub case: Case,
+    pub expected: Option<Json>,
+    /// Where it comes from, such as `cases.jsonl, line 3`.
+    pub origin: String,
+}
+
+impl TestCase {
+    pub fn new(case: Case, origin: String) -> Self {
+        Self { case, expected: None, origin }
+    }
+}
+
+/// A case as JSON text, not yet validated by its problem.
+pub(super) struct Draft {
+    pub line: usize,
+    pub instance: String,
+    pub expected: Option<String>,
+}
+
+pub(crate) type Parser<T> = Arc<dyn Fn(&str) -> Result<T, String> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Schema {
+    pub keys: Vec<Key>,
+    pub parse_case: Parser<Case>,
+    /// Reads an answer and writes it back in the form that solvers give it.
+    pub parse_answer: Parser<Json>,
+}
+
+/// One key of an instance's JSON object.
+#[derive(Clone, Debug)]
+pub(crate) struct Key {
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub kind: FieldKind,
+    pub is_list: bool,
+    pub is_required: bool,
+}
+
+impl Key {
+    pub fn of(&Field { name, aliases, kind, is_list, is_required }: &Field) -> Self {
+        let aliases = aliases.iter().map(|alias| alias.to_string()).collect();
+        Self { name: name.into(), aliases, kind, is_list, is_required }
+    }
+
+    /// Whether two neighbours are of one type, so that nothing would notice a wrong order.
+    pub fn could_be_swapped(fields: &[&Self]) -> bool {
+        fields
+            .windows(2)
+            .any(|pair| (pair[0].kind, pair[0].is_list) == (pair[1].kind, pair[1].is_list))
+    }
+
+    pub fn is_called(&self, word: &str) -> bool {
+        std::iter::once(&self.name).chain(&self.aliases).any(|name| name.eq_ignore_ascii_case(word))
+    }
+}

@@ -1,0 +1,96 @@
+//! What a worker is asked to do, and how that can end.
+
+use std::{sync::Arc, time::Duration};
+
+use super::trace::Trace;
+use crate::{json::Json, results::Counts};
+
+/// Cases for a worker. A process that holds them already is not sent them again.
+#[derive(Clone)]
+pub(crate) struct Load {
+    pub(super) problem: Arc<str>,
+    pub(super) cases: Arc<[Json]>,
+}
+
+impl Load {
+    pub fn new(problem: &str, cases: Vec<Json>) -> Self {
+        Self { problem: problem.into(), cases: cases.into() }
+    }
+
+    pub fn cases(&self) -> &[Json] {
+        &self.cases
+    }
+
+    /// The cases at these places, which are in rising order.
+    pub fn part(&self, places: &[usize]) -> Self {
+        if places.len() == self.cases.len() {
+            return self.clone();
+        }
+        let cases = places.iter().map(|&place| self.cases[place].clone()).collect();
+        Self { problem: self.problem.clone(), cases }
+    }
+}
+
+/// What to do with the loaded cases.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    pub(super) op: &'static str,
+    pub(super) passes: Option<u64>,
+    pub(super) take: Option<usize>,
+}
+
+impl Task {
+    /// Solves each case once.
+    pub const SOLVE: Self = Self { op: "solve", passes: None, take: None };
+    /// Solves each case once, counting the work.
+    pub const COUNT: Self = Self { op: "count", ..Self::SOLVE };
+    /// Solves each case once, noting the order of the work.
+    pub const TRACE: Self = Self { op: "trace", ..Self::SOLVE };
+
+    /// Solves the first `take` cases `passes` times over, against the clock.
+    pub fn timing(take: usize, passes: u64) -> Self {
+        Self { passes: Some(passes), take: Some(take), ..Self::SOLVE }
+    }
+}
+
+/// A task that ran to its end.
+pub(crate) struct Done {
+    /// One for each case.
+    pub answers: Vec<Json>,
+    /// Of the solves alone, by the worker's own clock.
+    pub time: Duration,
+    /// Of the whole task, by the harness's clock.
+    pub elapsed: Duration,
+    pub counts: Vec<Counts>,
+    pub traces: Vec<Trace>,
+}
+
+/// Why a task did not.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stop {
+    Declined,
+    Crash(String),
+    OutOfMemory { limit_mib: u64 },
+    Timeout(Duration),
+}
+
+pub(crate) type Outcome = Result<Done, Stop>;
+
+impl Stop {
+    pub fn is_failure(&self) -> bool {
+        *self != Self::Declined
+    }
+}
+
+impl std::fmt::Display for Stop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Declined => write!(f, "declined the instance"),
+            Self::Crash(message) => write!(f, "{message}"),
+            Self::OutOfMemory { limit_mib } => {
+                write!(f, "out of memory at the limit of {limit_mib} MiB")
+            }
+            Self::Timeout(limit) => write!(f, "no answer within {:.1} s", limit.as_secs_f64()),
+        }
+    }
+}
