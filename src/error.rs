@@ -40,15 +40,19 @@ impl Error {
     /// A name that is not among `known`, with the nearest one as a suggestion.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let likeness = |other: &str| strsim::normalized_damerau_levenshtein(name, other);
-        let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let hint = match nearest {
-            Some(nearest) if likeness(nearest) >= 0.5 => format!("Did you mean `{nearest}`?"),
-            Some(_) => format!("Choose from: {}.", known.join(", ")),
-            None => "There are none to choose from.".into(),
+        let hint = match nearest(name, known.iter().copied()) {
+            Some(nearest) => format!("Did you mean `{nearest}`?"),
+            None if known.is_empty() => "There are none to choose from.".into(),
+            None => format!("Choose from: {}.", known.join(", ")),
         };
         Self::Usage(format!("there is no {what} called `{name}`. {hint}"))
     }
+}
+
+/// The one of `known` that `name` may be a slip for.
+pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(name, other);
+    known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|best| likeness(best) >= 0.5)
 }
 
 /// The start of a user's text, short enough to quote in a message.

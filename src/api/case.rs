@@ -69,7 +69,12 @@ impl<P: Problem> AnyCase for P {
     fn is_right(&self, expected: &Json, got: &Json) -> Result<bool> {
         guarded(
             || format!("the judge of {}", P::NAME),
-            || related::<P>(expected, got, |expected, got| self.judge(expected, got)),
+            || {
+                // NaN equals nothing, so no judge would take it even against itself.
+                let is_same_nan = || expected == got && related::<P>(expected, got, |a, b| a != b);
+                related::<P>(expected, got, |expected, got| self.judge(expected, got))
+                    || is_same_nan()
+            },
         )
     }
 

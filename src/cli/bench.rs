@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     commands::bench::{self, Baseline, Mode, Options},
-    error::Result,
+    error::{Error, Result},
     report::{self, Block},
     results::ProblemRecord,
 };
@@ -61,18 +61,25 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             Block::Paragraph(BASELINE_CAVEAT.into()),
         ]);
     }
-    blocks.push(Block::Paragraph(format!("report: {}", out.join("index.html").display())));
-    if args.run.json {
+    if outcome.report_error.is_none() {
+        blocks.push(Block::Paragraph(format!("report: {}", out.join("index.html").display())));
+    }
+    let printed = if args.run.json {
         context.console.json(&outcome.record)
     } else {
         context.console.blocks(&blocks)
-    }?;
+    };
+    outcome.report_error.map_or(printed, Err)?;
 
     let has_findings = outcome.record.problems.iter().any(ProblemRecord::has_findings);
     match outcome.criterion_error {
         Some(error) if !has_findings => return Err(error),
         Some(error) => context.console.error(&error.to_string()),
         None => {}
+    }
+    let mut rows = outcome.record.problems.iter().flat_map(|problem| &problem.check.solvers);
+    if !has_findings && !rows.any(|row| row.status.is_verdict()) {
+        return Err(Error::Usage("no answer could be checked, so nothing was timed".into()));
     }
     Ok(Found::when(has_findings))
 }

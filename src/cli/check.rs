@@ -20,7 +20,7 @@ use crate::{
     error::{Error, Result},
     import::text::Text,
     report::{self, Block},
-    results::{Check, Failure, Status},
+    results::{Check, Failure},
 };
 
 #[derive(clap::Args)]
@@ -96,16 +96,21 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         context.console.blocks(&sections.collect::<Vec<_>>())?;
     }
 
-    let has_findings = checks.iter().any(Check::has_findings);
-    let has_verdict =
-        checks.iter().flat_map(|check| &check.solvers).any(|row| row.status == Status::Passed);
-    if !has_findings && !has_verdict && args.shard.is_none() {
-        return Err(Error::Usage(
-            "no answer could be checked: the cases are too large for the solvers or the reference"
-                .into(),
-        ));
+    if checks.iter().any(Check::has_findings) {
+        return Ok(Found::Something);
     }
-    Ok(Found::when(has_findings))
+    if args.shard.is_none() {
+        let rows =
+            || checks.iter().flat_map(|check| &check.solvers).filter(|row| row.status.is_verdict());
+        if rows().next().is_none() {
+            return Err(Error::Usage("no answer could be checked: the cases are too large for the solvers or the reference".into()));
+        }
+        let has_verdict = |name: &str| rows().any(|row| row.solver == name);
+        opened
+            .iter()
+            .try_for_each(|opened| opened.require("checked", has_verdict, &args.solvers))?;
+    }
+    Ok(Found::Nothing)
 }
 
 fn plan<'a>(args: &Args, problem: &'a ProblemEntry, context: &Context) -> Result<Plan<'a>> {

@@ -14,7 +14,7 @@ use crate::{
     error::{Error, Result},
     json,
     progress::Progress,
-    report::{comparison, folder},
+    report::{Spare, comparison, folder},
     results::Change,
     toolchain::{cargo::Project, revision::Builds},
     worker::{self, Launch},
@@ -120,17 +120,18 @@ fn compare(args: &Args, builds: &Builds, context: &Context) -> Result<Found> {
     };
     let result = compare::run(context.registry, &selections, &options, context.console)?;
 
-    if args.run.json {
-        context.console.json(&result)?;
+    let published = Spare::save(&out, &result).publish(&out, &comparison::files(&result));
+    let printed = if args.run.json {
+        context.console.json(&result)
     } else if args.markdown {
-        context.console.print(&comparison::markdown(&result))?;
+        context.console.print(&comparison::markdown(&result))
     } else {
         // A terminal shows the end, so that is where the summary goes.
         let mut blocks = comparison::blocks(&result);
         blocks[1..].rotate_left(1);
-        context.console.blocks(&blocks)?;
-    }
-    folder::publish(&out, &comparison::files(&result))?;
+        context.console.blocks(&blocks)
+    };
+    published.and(printed)?;
     context
         .console
         .note(&format!("the intervals are drawn in {}", out.join("index.html").display()));

@@ -68,6 +68,9 @@ enum Command {
     /// Serve the worker protocol on standard input and output
     #[command(hide = true)]
     Worker,
+    /// Kill the process groups on standard input when it closes
+    #[command(hide = true)]
+    Guard,
     /// Run one group of criterion benchmarks
     #[command(hide = true)]
     CriterionJob { job: String },
@@ -114,6 +117,10 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Worker => {
             worker::serve(&context.registry.served())
                 .map_err(Error::io("serve as a worker".into()))?;
+            Ok(Found::Nothing)
+        }
+        Command::Guard => {
+            worker::guard::serve();
             Ok(Found::Nothing)
         }
         Command::CriterionJob { job } => {

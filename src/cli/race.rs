@@ -75,12 +75,15 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         blocks.extend(report::check::findings(&race.failures, &race.disputes));
         context.console.blocks(&blocks)?;
     }
-    if !race.has_findings() && race.rows.iter().all(|row| row.ns.is_none()) {
-        return Err(Error::Usage(
-            "nothing was timed: the cases are too large for these solvers".into(),
-        ));
+    if race.has_findings() {
+        return Ok(Found::Something);
     }
-    Ok(Found::when(race.has_findings()))
+    let timed = || race.rows.iter().filter(|row| row.ns.is_some());
+    if timed().next().is_none() {
+        return Err(Error::Usage("nothing was timed: the cases are too large for these solvers, or there is no second answer to hold theirs to".into()));
+    }
+    opened.require("timed", |name| timed().any(|row| row.solver == name), &args.solvers)?;
+    Ok(Found::Nothing)
 }
 
 fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec<Batch>> {

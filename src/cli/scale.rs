@@ -16,7 +16,7 @@ use crate::{
     engine::walk::Walk,
     error::{Error, Result},
     progress::Progress,
-    report::{self, Block, folder},
+    report::{self, Spare, folder},
     results::{FitRow, Record, Run, Sweep},
 };
 
@@ -91,29 +91,47 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let mut results = problem.blank_record();
     results.sweeps = sweeps.collect::<Result<_>>()?;
 
-    if args.run.json {
+    let record = Record::new(run, vec![results]);
+    let published = Spare::save(&out, &record).publish(&out, &report::files(&record));
+    let results = &record.problems[0];
+    let printed = if args.run.json {
         let fits = results.sweeps.iter().flat_map(|sweep| &sweep.fits).collect();
-        context.console.json(&Summary { fits, problem: &problem.name, sweeps: &results.sweeps })?;
+        context.console.json(&Summary { fits, problem: &problem.name, sweeps: &results.sweeps })
     } else {
-        let blocks: Vec<Block> = results
-            .sweeps
-            .iter()
-            .flat_map(|sweep| {
-                report::growth::sweep(
-                    sweep,
-                    args.details.then(|| report::growth::details(sweep)).into_iter().collect(),
-                )
-            })
-            .collect();
-        context.console.blocks(&blocks)?;
-    }
-    let found = Found::when(results.has_findings());
-    folder::publish(&out, &report::files(&Record::new(run, vec![results])))?;
+        let blocks = results.sweeps.iter().flat_map(|sweep| {
+            report::growth::sweep(
+                sweep,
+                args.details.then(|| report::growth::details(sweep)).into_iter().collect(),
+            )
+        });
+        context.console.blocks(&blocks.collect::<Vec<_>>())
+    };
+    published.and(printed)?;
     context.console.note(&format!(
         "charts are in {}, and all points in points.csv beside it",
         out.join("index.html").display()
     ));
-    Ok(found)
+    if results.has_findings() {
+        return Ok(Found::Something);
+    }
+    let measured = || {
+        results
+            .sweeps
+            .iter()
+            .flat_map(|sweep| &sweep.series)
+            .filter(|series| !series.points.is_empty())
+    };
+    if measured().next().is_none() {
+        return Err(Error::Usage(
+            "nothing was measured: no solver got through the first size".into(),
+        ));
+    }
+    opened.require(
+        "measured",
+        |name| measured().any(|series| series.solver == name),
+        &args.solvers,
+    )?;
+    Ok(Found::Nothing)
 }
 
 fn sizes(axis: &Axis<Drawn>, asked: &[u64]) -> Result<Vec<u64>> {

@@ -124,9 +124,16 @@ impl OrderFlag {
         context: &Context,
     ) -> Result<Vec<TestCase>> {
         let reading = cases::read(&problem.schema, text, self.order.as_deref())?;
-        if let Some(note) = &reading.note {
-            context.console.note(note);
+        let count = reading.cases.len();
+        // One case that was typed as an argument needs no counting.
+        if count > 1 || !matches!(text.origin.as_str(), "the argument" | "--case") {
+            context.console.note(&format!(
+                "read {count} case{} from {}",
+                if count == 1 { "" } else { "s" },
+                text.origin
+            ));
         }
+        reading.notes.iter().for_each(|note| context.console.note(note));
         Ok(reading.cases)
     }
 

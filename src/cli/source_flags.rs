@@ -7,7 +7,10 @@ use super::{
     shared_flags::{OrderFlag, SolverFlag},
 };
 use crate::{
-    catalog::ProblemEntry, engine::settings::Settings, error::Result, toolchain::sources::Hints,
+    catalog::ProblemEntry,
+    engine::settings::Settings,
+    error::{Error, Result},
+    toolchain::sources::Hints,
 };
 
 #[derive(clap::Args)]
@@ -59,6 +62,24 @@ impl SourceFlags {
 }
 
 impl Opened {
+    /// Refuses a run that has no result for a solver that the user brought.
+    pub fn require(
+        &self,
+        missing: &str,
+        has_result: impl Fn(&str) -> bool,
+        flag: &SolverFlag,
+    ) -> Result<()> {
+        let selected = self.selection(flag).names;
+        let mut brought =
+            self.added.iter().filter(|name| selected.is_empty() || selected.contains(name));
+        match brought.find(|name| !has_result(name)) {
+            Some(name) => Err(Error::Usage(format!(
+                "nothing was {missing} for {name}: it declined the cases, or there was no answer to hold it to"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// What `--solver` selects. The added solvers take part too, unless it names one of them.
     pub fn selection(&self, flag: &SolverFlag) -> SolverFlag {
         let mut names = flag.names.clone();

@@ -70,16 +70,20 @@ fn run_in_pool(
     let mut check = Check { problem: problem.name.clone(), cases: plan.len(), ..Check::default() };
     for ((solver, tally), failure) in solvers.iter().zip(&tallies.solvers).zip(failures) {
         let is_exhibit = checked.excuse_known_wrong && solver.role == Role::KnownWrong;
+        let should_fail = solver.role == Role::KnownWrong && plan.is_whole();
         let is_disputed = dispute.iter().any(|dispute| dispute.involves(&solver.name));
         let status = match (&failure, is_exhibit) {
             (Some(_), true) => Status::WrongAsExpected,
             (Some(_), false) => Status::Failed,
-            (None, true) => Status::NotCaught,
-            (None, false) if is_moot || is_disputed => Status::CannotTell,
-            (None, false) if tally.agreed > 0 => Status::Passed,
-            (None, false) if tally.unjudged > 0 => Status::CannotTell,
-            (None, false) => Status::Skipped,
+            (None, _) if is_moot || is_disputed => Status::CannotTell,
+            (None, _) if tally.agreed + tally.unjudged == 0 => Status::Skipped,
+            (None, _) if tally.agreed == 0 => Status::CannotTell,
+            (None, _) if is_exhibit || should_fail => Status::NotCaught,
+            (None, _) => Status::Passed,
         };
+        if should_fail && status == Status::NotCaught {
+            check.uncaught.push(solver.name.clone());
+        }
         if is_selected(solver) || failure.is_some() {
             check.solvers.push(standing(&solver.name, status, tally));
         }

@@ -47,6 +47,12 @@ impl<'a> Plan<'a> {
         Self { shard: shard.unwrap_or(self.shard), ..self }
     }
 
+    /// Whether it holds all that a default check would run, so that a known mistake must show. Within
+    /// the judge's limits it need not.
+    pub fn is_whole(&self) -> bool {
+        self.random >= DEFAULT_CASES && self.shard.count == 1 && !self.problem.keeps_to_judge
+    }
+
     pub fn needs_reference(&self) -> bool {
         self.random > 0 || self.fixed.iter().any(|test| test.expected.is_none())
     }

@@ -18,6 +18,12 @@ use crate::{
     worker::{Done, Stop, Task},
 };
 
+/// No processor solves anything faster, so a worker that reports less has no clock.
+const SHORTEST_SOLVE_NS: f64 = 0.1;
+const COARSEST_CLOCK: Duration = Duration::from_millis(100);
+/// A turn is cut short if its untimed part would take this many times its length.
+const MOST_OVERHEAD: f64 = 5.0;
+
 /// Why a solver gave no sample.
 pub(crate) enum Setback {
     Stopped(Stop),
@@ -126,11 +132,31 @@ impl<'a> Sampler<'a> {
         Ok(done)
     }
 
-    /// The time of one solve. A coarse clock may show none at all, but a ratio needs some.
-    fn time(&mut self, oracle: &mut Oracle, solver: &SolverEntry, pace: Pace) -> Attempt<f64> {
-        let done =
-            self.run(oracle, solver, Task::timing(pace.take, pace.passes), pace.turn_ns())?;
-        Ok((done.time.as_nanos() as f64 / pace.solves()).max(0.1))
+    /// The time of one solve, and that of the whole task for each solve. A coarse clock may show no
+    /// time at all, and is then given more work.
+    fn time(
+        &mut self,
+        oracle: &mut Oracle,
+        solver: &SolverEntry,
+        mut pace: Pace,
+    ) -> Attempt<(f64, f64)> {
+        loop {
+            let done =
+                self.run(oracle, solver, Task::timing(pace.take, pace.passes), pace.turn_ns())?;
+            let [ns, whole_ns] =
+                [done.time, done.elapsed].map(|time| time.as_nanos() as f64 / pace.solves());
+            if ns >= SHORTEST_SOLVE_NS {
+                return Ok((ns, whole_ns));
+            }
+            if done.elapsed > COARSEST_CLOCK || pace.passes > 1 << 24 {
+                let cause = format!(
+                    "{} reports no time for its solves, so it cannot be timed. Its replies need `ns`, the time of all passes in nanoseconds",
+                    solver.name
+                );
+                return Err(Error::Process(cause).into());
+            }
+            pace.passes *= 16;
+        }
     }
 
     /// The pace at which a turn lasts at least `turn`, and covers at least `fewest` instances.
@@ -142,14 +168,18 @@ impl<'a> Sampler<'a> {
         fewest: usize,
     ) -> Attempt<Pace> {
         let (turn_ns, all) = (turn.as_nanos() as f64, oracle.batch.len());
-        let mut pace = Pace { take: fewest.min(all), passes: 1, ns: 0.0 };
+        let (mut pace, mut least_whole_ns) =
+            (Pace { take: fewest.min(all), passes: 1, ns: 0.0 }, f64::MAX);
         // The first guess is cold, so it is made again until a turn is long enough to be trusted.
         for round in 0..4 {
-            let ns = self.time(oracle, solver, pace)?;
+            let (ns, whole_ns) = self.time(oracle, solver, pace)?;
+            least_whole_ns = least_whole_ns.min(whole_ns);
+            // Copying the input is not timed, and may take far longer than the solve.
+            let filling_ns = ns.max(least_whole_ns / MOST_OVERHEAD);
             let is_trusted =
-                ns * pace.solves() > if round == 0 { 4.0 * turn_ns } else { turn_ns / 2.0 };
-            let take = ((turn_ns / ns) as usize).max(fewest).min(all);
-            pace = Pace { take, passes: (turn_ns / (ns * take as f64)).ceil() as u64, ns };
+                filling_ns * pace.solves() > if round == 0 { 4.0 * turn_ns } else { turn_ns / 2.0 };
+            let take = ((turn_ns / filling_ns) as usize).max(fewest).min(all);
+            pace = Pace { take, passes: (turn_ns / (filling_ns * take as f64)).ceil() as u64, ns };
             if is_trusted {
                 break;
             }
@@ -172,7 +202,7 @@ impl<'a> Sampler<'a> {
                 Turn::WarmUp(_, take) => {
                     self.time(oracle, solver, Pace { take, passes: 1, ..pace }).map(drop)
                 }
-                Turn::Timed(_) => self.time(oracle, solver, pace).map(|ns| times.push(ns)),
+                Turn::Timed(_) => self.time(oracle, solver, pace).map(|(ns, _)| times.push(ns)),
             };
             if let Err(setback) = taken {
                 all[index] = Err(setback);

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{examiner::Examiner, oracle::Fault, settings::Settings};
 use crate::{
-    api::Case,
+    api::{Case, Rng, Size},
     catalog::{ProblemEntry, SolverEntry},
     error::Result,
     import::cases::TestCase,
@@ -39,6 +39,9 @@ pub(super) fn failure(
         return as_found(Shrinking::Unfinished);
     }
 
+    if !has_shrinker(problem, &found.case)? {
+        return as_found(Shrinking::NotShrunk);
+    }
     if !is_wrong_answer {
         examiner.limit = settings.limit.for_shrinking();
     }
@@ -56,6 +59,20 @@ pub(super) fn failure(
         Some(fault) => Ok(fault.into_failure(problem, solver, &test, shrinking)),
         None => as_found(Shrinking::Unfinished),
     }
+}
+
+/// An instance with no simpler version may be the smallest there is, so a few others are asked too.
+fn has_shrinker(problem: &ProblemEntry, case: &Case) -> Result<bool> {
+    let others = problem
+        .families
+        .iter()
+        .map(|family| (family.generate)(Size::Judge, &mut Rng::new(0, "", 0)));
+    for case in [Ok(case.clone())].into_iter().chain(others) {
+        if case?.smaller().next().is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The simplest failing case that greedy descent finds, unless that is `start` itself.

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
 use crate::error::{Error, Result};
 
@@ -84,12 +84,7 @@ impl Text {
             return Err(Error::in_file(origin, "it is larger than the limit of 64 MiB"));
         }
 
-        let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
-            [0, 1..=127, ..] => (UTF_16BE, 0),
-            [1..=127, 0, ..] => (UTF_16LE, 0),
-            _ => (UTF_8, 0),
-        });
-        let (content, is_damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+        let (content, encoding, is_damaged) = UTF_8.decode(&bytes);
         if is_damaged {
             let before = content.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
             let cause = format!("this is not valid {}. Save the file as UTF-8", encoding.name());
@@ -119,8 +114,6 @@ mod tests {
             marked.as_bytes().to_vec(),
             wide(u16::to_le_bytes, &marked),
             wide(u16::to_be_bytes, &marked),
-            wide(u16::to_le_bytes, text),
-            wide(u16::to_be_bytes, text),
         ] {
             assert_eq!(Text::decode("f", &bytes[..]).unwrap().content, "m = 2\n输出\n");
         }

@@ -14,7 +14,12 @@ pub(crate) fn blocks(check: &Check) -> Vec<Block> {
     let mut blocks = vec![Block::table(&["solver", "result"], rows)];
     blocks.extend(findings(&check.failures, &check.disputes));
     blocks.extend(check.exhibits.iter().map(|exhibit| failure(exhibit, " (known wrong)")));
+    blocks.extend(uncaught(check).map(Block::Paragraph));
     blocks
+}
+
+pub(super) fn uncaught(check: &Check) -> impl Iterator<Item = String> {
+    check.uncaught.iter().map(|solver| format!("{solver} is known to be wrong, but no case shows it. The cases are too weak to catch such a mistake."))
 }
 
 pub(crate) fn heading(check: &Check) -> String {
@@ -54,6 +59,7 @@ pub(super) fn kind(kind: Kind) -> &'static str {
 fn failure(failure: &Failure, remark: &str) -> Block {
     let found = match failure.shrinking {
         Shrinking::Minimal => format!("shrunk from {}", failure.origin),
+        Shrinking::NotShrunk => format!("{}, as it came: it was not shrunk", failure.origin),
         Shrinking::Unfinished => format!("{}; a smaller input may fail too", failure.origin),
         Shrinking::NotRepeatable => format!(
             "{}; alone in a fresh process it passes, so look for state kept between solves, or for chance",

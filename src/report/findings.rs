@@ -16,7 +16,7 @@ pub(super) fn of(problem: &ProblemRecord) -> Vec<String> {
     let in_pictures = problem.pictures.iter().filter(|picture| picture.has_findings());
     let in_pictures =
         in_pictures.map(|picture| format!("A solver failed in the picture \"{}\".", picture.title));
-    (failures.chain(disputes).chain(in_pictures))
+    (failures.chain(disputes).chain(in_pictures).chain(check::uncaught(&problem.check)))
         .chain(overall(&problem.race))
         .chain(winners(&problem.race))
         .chain(problem.sweeps.iter().filter_map(growth_along))

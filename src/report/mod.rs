@@ -15,9 +15,11 @@ mod markdown;
 mod page;
 pub(crate) mod picture;
 pub(crate) mod race;
+mod spare;
 mod tables_csv;
 pub(crate) mod terminal;
 mod units;
 
 pub(crate) use document::{Block, Table};
 pub(crate) use page::{files, files_with};
+pub(crate) use spare::Spare;

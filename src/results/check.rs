@@ -13,6 +13,9 @@ pub(crate) struct Check {
     /// The failures of known-wrong solvers, which are no findings.
     pub exhibits: Vec<Failure>,
     pub disputes: Vec<Dispute>,
+    /// Known-wrong solvers that a whole check did not catch, which shows that its cases are weak.
+    #[serde(default)]
+    pub uncaught: Vec<String>,
 }
 
 /// How one solver did. The counts are 0 for a solver that failed.
@@ -70,6 +73,8 @@ pub(crate) enum Kind {
 pub(crate) enum Shrinking {
     /// None of the problem's simpler versions of the input fails.
     Minimal,
+    /// There is no way to make simpler versions of the input.
+    NotShrunk,
     /// A smaller input may fail too.
     Unfinished,
     /// The input passes alone in a fresh process, so the fault depends on chance or earlier solves.
@@ -86,9 +91,15 @@ pub(crate) struct Dispute {
     pub answers: Vec<(String, Json)>,
 }
 
+impl Status {
+    pub fn is_verdict(self) -> bool {
+        !matches!(self, Self::CannotTell | Self::Skipped)
+    }
+}
+
 impl Check {
     pub fn has_findings(&self) -> bool {
-        !self.failures.is_empty() || !self.disputes.is_empty()
+        !self.failures.is_empty() || !self.disputes.is_empty() || !self.uncaught.is_empty()
     }
 
     pub fn passed(&self, solver: &str) -> bool {

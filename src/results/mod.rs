@@ -83,7 +83,8 @@ impl ProblemRecord {
     }
 
     pub fn has_findings(&self) -> bool {
-        self.failures().next().is_some()
+        self.check.has_findings()
+            || self.failures().next().is_some()
             || self.disputes().next().is_some()
             || self.pictures.iter().any(Explanation::has_findings)
     }

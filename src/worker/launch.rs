@@ -75,7 +75,6 @@ impl Confinement {
             .envs(self.heap_seed.map(|seed| (HEAP_SEED, seed.to_string())));
         #[cfg(unix)]
         before_exec(&mut command, move || self.apply());
-        tie_to_parent(&mut command);
         command
     }
 

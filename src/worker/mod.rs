@@ -6,6 +6,7 @@
 
 mod channel;
 pub(crate) mod counting;
+pub(crate) mod guard;
 mod launch;
 mod process;
 mod protocol;
@@ -14,6 +15,8 @@ mod serve;
 mod task;
 pub(crate) mod timing;
 pub(crate) mod trace;
+mod usage;
+mod watchdog;
 
 pub(crate) use channel::Workers;
 pub(crate) use launch::{Confinement, Launch, tie_to_parent};

@@ -62,5 +62,8 @@ fn a_reader_that_leaves_early_causes_no_complaint() {
     let lab = lab();
     lab.write("many.txt", &"2 3 1\n".repeat(2000));
     let run = lab.shell(&format!("'{PROGRAM}' solve robot many.txt --order mnk | head -n 1"));
-    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("3\n", ""));
+    assert_eq!(
+        (run.stdout.as_str(), run.stderr.as_str()),
+        ("3\n", "note: read 2000 cases from many.txt\n")
+    );
 }

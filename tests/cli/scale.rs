@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{lab, support::find};
+use crate::{PROGRAM, lab, support::find};
 
 #[test]
 fn states_on_the_wheels_axis_grow_by_the_number_of_positions() {
@@ -48,4 +48,17 @@ fn a_solver_is_cut_off_before_it_runs_out_of_memory() {
         result["sweeps"][0]["series"][0]["cut_off"],
         json!({"size": 16000, "reason": "memory"})
     );
+}
+
+#[test]
+fn results_outlive_a_disk_that_fills_up() {
+    let lab = lab();
+    let cramped = |blocks: u32| {
+        let sweep = "scale robot --axis side --sizes 8,16 --solver dp --budget 0.1";
+        lab.shell(&format!("trap '' XFSZ; ulimit -f {blocks}; '{PROGRAM}' {sweep}")).exits(2)
+    };
+    let said = cramped(12).says("cannot write").stderr;
+    let (_, path) = said.split_once("The results are safe in ").unwrap();
+    lab.run(&format!("report '{}' --out again", path.trim())).exits(0);
+    cramped(0).says("here they are:\n{\"format\":1,");
 }

@@ -203,3 +203,53 @@ fn any_program_that_speaks_the_protocol_can_take_part() {
     assert!(failure["solver"].as_str().unwrap().starts_with("count-all ("));
     lab().run("check robot --command true").exits(2).says("did not greet");
 }
+
+#[test]
+fn a_worker_with_no_clock_is_not_ranked() {
+    let lab = lab();
+    for clock in ["", r#","ns":0"#] {
+        let script = format!(
+            r#"echo '@solverlab {{"protocol":1,"problems":[{{"name":"robot","solvers":["idle"]}}]}}'
+            while read -r line; do echo '@solverlab {{"answers":[6117]{clock}}}'; done"#
+        );
+        lab.write("idle.sh", &script);
+        lab.run("race robot --workload judge-max --batch 1 --solver dp --command 'sh idle.sh'")
+            .exits(2)
+            .says("idle reports no time");
+    }
+}
+
+#[test]
+fn a_source_that_declines_every_case_was_not_checked() {
+    if has("python3") {
+        let lab = lab();
+        plant(&lab, "robot.py", "", "");
+        lab.run("check robot --source robot.py --case 'm=1, n=4000000000, k=1'")
+            .exits(2)
+            .says("nothing was checked for robot.py");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_a_source_has_started_ends_with_the_harness() {
+    if !has("python3") {
+        return;
+    }
+    for signal in ["INT", "KILL"] {
+        let lab = lab();
+        let start =
+            "__import__('os').system('echo $$ >child.new; mv child.new child; exec sleep 600')";
+        plant(&lab, "robot.py", "    seen = set()", &format!("    {start}\n    seen = set()"));
+        let script = format!(
+            "(until [ -f child ]; do sleep 0.05; done; kill -{signal} $$) &
+             exec '{PROGRAM}' solve robot --source robot.py m=1 n=1 k=1"
+        );
+        lab.write("run.sh", &script);
+        let is_gone = "! grep -qs '^State:.[RS]' /proc/$(cat child)/status";
+        lab.shell(&format!(
+            "sh run.sh; for _ in $(seq 200); do {is_gone} && exit 0; sleep 0.05; done; exit 1"
+        ))
+        .exits(0);
+    }
+}

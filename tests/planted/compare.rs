@@ -43,7 +43,7 @@ fn edited(before: &str, after: &str) -> Lab {
     lab
 }
 
-pub fn the_gate_holds_an_edit_against_git_and_leaves_git_alone() {
+pub fn an_edit_is_held_against_git_and_git_is_left_alone() {
     let lab = edited("before", "after");
     let git_state = || {
         lab.shell("git --no-optional-locks status -s; find .git -type f | sort | xargs cksum")

@@ -11,6 +11,7 @@ mod registries;
 mod robot_mistakes;
 #[path = "../support/mod.rs"]
 mod support;
+mod verdicts;
 
 use std::{env, process::ExitCode};
 
@@ -36,18 +37,34 @@ fn main() -> ExitCode {
     let trials = trials![
         the_default_check_catches_and_shrinks_every_mistake,
         an_unruly_solver_is_a_finding_and_the_rest_are_checked,
-        a_broken_reference_convicts_no_one,
+        a_broken_reference_blames_no_one,
         a_disagreement_without_a_reference_blames_no_one,
         a_race_checks_what_it_times,
         a_sweep_cuts_off_a_hang_and_catches_an_answer_that_turns_wrong,
         a_failed_solver_is_reported_unranked_and_its_name_stays_text,
         a_name_registered_twice_is_refused,
         #[cfg(unix)]
-        compare::the_gate_holds_an_edit_against_git_and_leaves_git_alone,
+        verdicts::every_command_gives_each_kind_of_solver_its_due,
+        #[cfg(unix)]
+        verdicts::the_reference_is_asked_case_by_case,
+        #[cfg(unix)]
+        verdicts::the_first_answer_to_arrive_is_no_expected_answer,
+        #[cfg(unix)]
+        verdicts::a_known_mistake_that_a_whole_check_misses_is_a_finding,
+        #[cfg(unix)]
+        verdicts::an_answer_need_not_be_finite,
+        #[cfg(unix)]
+        verdicts::a_timeout_on_both_sides_is_no_change,
+        #[cfg(unix)]
+        verdicts::a_declined_size_is_not_put_down_to_the_budget,
+        #[cfg(unix)]
+        compare::an_edit_is_held_against_git_and_git_is_left_alone,
         #[cfg(unix)]
         compare::a_wrong_answer_beyond_the_budget_of_the_reference_is_still_blamed,
         #[cfg(unix)]
         compare::a_baseline_must_be_a_worker,
+        #[cfg(unix)]
+        verdicts::a_size_is_counted_on_all_of_its_instances,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -123,7 +140,7 @@ fn an_unruly_solver_is_a_finding_and_the_rest_are_checked() {
     }
 }
 
-fn a_broken_reference_convicts_no_one() {
+fn a_broken_reference_blames_no_one() {
     let result = lab("bad-reference").run("check --json --cases 20").exits(1).json();
     let [failure] = &result["failures"].as_array().unwrap()[..] else { panic!("{result}") };
     assert_eq!(failure["solver"], "lopsided");

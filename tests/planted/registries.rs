@@ -50,7 +50,7 @@ pub fn named(name: &str) -> Registry {
         "twins" => {
             Registry::new().problem(Solvers::new().solver(right("same")).solver(right("same")))
         }
-        other => panic!("no registry is called {other}"),
+        other => crate::verdicts::registry(other.trim_start_matches("number-")),
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
     error::{Error, Result},
     progress::Progress,
     results::Plot,
-    worker::{Confinement, Launch},
+    worker::{Confinement, Launch, tie_to_parent},
 };
 
 /// A group is given up when one benchmark takes longer than this.
@@ -92,6 +92,7 @@ fn supervise(
             .arg(serde_json::to_string(job)?)
             .env("CRITERION_HOME", home)
             .env_remove("CARGO_CRITERION_PORT");
+        tie_to_parent(&mut command);
         command.stdin(Stdio::null()).stderr(Stdio::null()).stdout(output).spawn()
     };
     let mut child = spawn().map_err(Error::io("start criterion".into()))?;

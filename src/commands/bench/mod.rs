@@ -27,7 +27,7 @@ use crate::{
     },
     error::{Error, Result},
     progress::Progress,
-    report::{self, folder},
+    report::{self, Spare, folder},
     results::{ProblemRecord, Record, RowState, Run},
 };
 
@@ -45,6 +45,8 @@ pub(crate) struct Outcome {
     pub criterion_output: String,
     /// Why a plot is missing. The rest of the report is written all the same.
     pub criterion_error: Option<Error>,
+    /// Why there is no report. The results are printed all the same.
+    pub report_error: Option<Error>,
 }
 
 pub(crate) fn run(
@@ -58,7 +60,13 @@ pub(crate) fn run(
     let problems = schedules.iter().map(|schedule| measure(schedule, options, progress));
     let record = Record::new(run, problems.collect::<Result<_>>()?);
 
-    let mut outcome = Outcome { record, criterion_output: String::new(), criterion_error: None };
+    let spare = Spare::save(options.out, &record);
+    let mut outcome = Outcome {
+        record,
+        criterion_output: String::new(),
+        criterion_error: None,
+        report_error: None,
+    };
     let mut files = Vec::new();
     for (schedule, problem) in schedules.iter().zip(&mut outcome.record.problems) {
         let jobs = jobs(schedule, Some(problem), options);
@@ -79,7 +87,7 @@ pub(crate) fn run(
     }
 
     files.extend(report::files(&outcome.record));
-    folder::publish(options.out, &files)?;
+    outcome.report_error = spare.publish(options.out, &files).err();
     Ok(outcome)
 }
 

@@ -1,15 +1,17 @@
 //! A comparison under way.
 
-use super::sides::{OLD, Options};
+use super::sides::{NEW, OLD, Options};
 use crate::{
     catalog::SolverEntry,
     engine::{
+        limit::Limit,
         oracle::Oracle,
         sampler::{Sampler, Setback},
     },
     error::Result,
     progress::Progress,
-    results::{Comparison, RowState},
+    results::{Change, Comparison, RowState, TimeRow},
+    worker::Stop,
 };
 
 pub(super) struct Comparer<'a> {
@@ -30,10 +32,16 @@ impl Comparer<'_> {
         let (side, setback) = match attempt {
             Ok(value) => {
                 sampler.settle_disputes(oracle, &pair.each_ref())?;
-                return Ok((sampler.standing(&pair[1].name) == RowState::Timed).then_some(value));
+                return Ok((sampler.standing(&pair[NEW].name) == RowState::Timed).then_some(value));
             }
             Err(setback) => setback,
         };
+        if let (Setback::Stopped(Stop::Timeout(_)), NEW) = (&setback, side)
+            && is_slow(sampler, oracle, &pair[OLD])?
+        {
+            self.leave_untimed(&oracle.problem.name, &oracle.batch.name, &pair[NEW].name);
+            return Ok(None);
+        }
         let reason = match (sampler.settle(oracle, &pair[side], setback)?, side) {
             (RowState::Skipped, OLD) => "the baseline declines the instances",
             (RowState::Skipped, _) => "it declines the instances",
@@ -41,7 +49,35 @@ impl Comparer<'_> {
             _ => return Ok(None),
         };
         let (problem, batch) = (&oracle.problem.name, &oracle.batch.name);
-        self.result.skipped.push(format!("{problem}/{batch}/{}: {reason}", pair[1].name));
+        self.result.skipped.push(format!("{problem}/{batch}/{}: {reason}", pair[NEW].name));
         Ok(None)
     }
+
+    /// A timeout on both sides is no change. Nor does it show that there is none.
+    pub fn leave_untimed(&mut self, problem: &str, workload: &str, solver: &str) {
+        self.result.skipped.push(format!("{problem}/{workload}/{solver}: both sides are at or over the time limit. Raise --timeout"));
+        let [problem, solver, workload] = [problem, solver, workload].map(String::from);
+        let (change, low, high) = (None, None, None);
+        self.result.rows.push(TimeRow {
+            problem,
+            solver,
+            workload,
+            change,
+            low,
+            high,
+            verdict: Change::Unsure,
+            samples: 0,
+        });
+    }
+}
+
+/// Whether `solver` needs over half the limit for some case. Noise alone can carry that across it.
+pub(super) fn is_slow(
+    sampler: &mut Sampler,
+    oracle: &Oracle,
+    solver: &SolverEntry,
+) -> Result<bool> {
+    let half = Limit(sampler.examiner.limit_on(oracle).0 / 2);
+    let (solved, _) = sampler.examiner.solve_each(solver, &oracle.batch, 0, half)?;
+    Ok(matches!(solved.last(), Some((_, Err(Stop::Timeout(_))))))
 }

@@ -7,22 +7,25 @@ mod times;
 
 use std::time::Instant;
 
-use comparer::Comparer;
+use comparer::{Comparer, is_slow};
 pub(crate) use sides::Options;
-use sides::{NEW, Sides};
+use sides::{NEW, OLD, Sides};
 use times::{Row, Table};
 
 use crate::{
     api::Workload,
     catalog::{Drawn, ProblemEntry, Registry, SolverEntry},
     engine::{
+        batch::Batch,
         check::{self, Checked},
+        oracle::Oracle,
         plan::{DEFAULT_CASES, Plan},
         sampler::Sampler,
     },
     error::{Error, Result},
+    import::cases::TestCase,
     progress::Progress,
-    results::{Comparison, RowState},
+    results::{Comparison, Kind, RowState, Status},
     worker::{Offer, Workers},
 };
 
@@ -53,7 +56,7 @@ pub(crate) fn run(
         selections.iter().map(|_| Sampler::new(options.settings, progress)).collect();
     let mut tables = Vec::new();
     for (place, selection) in selections.iter().enumerate() {
-        let solvers = comparer.check(selection, &offers)?;
+        let solvers = comparer.check(selection, &offers, &sides, &mut samplers[place])?;
         tables.extend(comparer.prepare(
             selection,
             &solvers,
@@ -106,11 +109,13 @@ impl Comparer<'_> {
         &mut self,
         selection: &Selection<'s>,
         old: &[Offer],
+        sides: &Sides,
+        sampler: &mut Sampler,
     ) -> Result<Vec<&'s SolverEntry>> {
         let (Selection { problem, solvers, .. }, Options { seed, settings, .. }) =
             (selection, self.options);
         let checked = Checked { solvers, excuse_known_wrong: false };
-        let check = check::run(
+        let mut check = check::run(
             &Plan::generated(problem, *seed, DEFAULT_CASES),
             checked,
             settings,
@@ -119,9 +124,27 @@ impl Comparer<'_> {
         let is_old = |name: &String| {
             old.iter().any(|offer| offer.name == problem.name && offer.solvers.contains(name))
         };
+        let mut slow = Vec::new();
+        for failure in check
+            .failures
+            .iter()
+            .filter(|failure| failure.kind == Kind::Timeout && is_old(&failure.solver))
+        {
+            let case = (problem.schema.parse_case)(failure.input.text()).map_err(Error::Usage)?;
+            let oracle =
+                Oracle::new(problem, Batch::new(problem, vec![TestCase::new(case, String::new())]));
+            if is_slow(sampler, &oracle, &sides.of(problem.solver(&failure.solver)?)[OLD])? {
+                self.leave_untimed(&problem.name, "check", &failure.solver);
+                slow.push(failure.solver.clone());
+            }
+        }
+        check.failures.retain(|failure| !slow.contains(&failure.solver));
+        for row in check.solvers.iter_mut().filter(|row| slow.contains(&row.solver)) {
+            row.status = Status::CannotTell;
+        }
         let shared = solvers.iter().filter(|solver| is_old(&solver.name));
         let (passed, others): (Vec<&SolverEntry>, Vec<_>) =
-            shared.partition(|solver| check.passed(&solver.name));
+            shared.partition(|solver| check.passed(&solver.name) || slow.contains(&solver.name));
         let reasons = others
             .iter()
             .map(|solver| format!("{}/{}: it did not pass the check", problem.name, solver.name));

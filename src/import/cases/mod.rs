@@ -5,10 +5,12 @@ mod pasted;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod unknown_keys;
 
 pub(crate) use pasted::key_order;
 use schema::Draft;
 pub(crate) use schema::{Key, Parser, Schema, TestCase};
+use unknown_keys::UnknownKeys;
 
 use crate::{
     error::{Error, Result},
@@ -16,20 +18,21 @@ use crate::{
     json::Json,
 };
 
-/// The cases of one text, and any assumption made in reading them that the user should hear of.
+/// The cases of one text, and what was assumed or passed over in reading them.
 pub(crate) struct Reading {
     pub cases: Vec<TestCase>,
-    pub note: Option<String>,
+    pub notes: Vec<String>,
 }
 
 /// Reads every case of `text`. `order` names the keys that bare values stand for.
 pub(crate) fn read(schema: &Schema, text: &Text, order: Option<&str>) -> Result<Reading> {
-    let mut cases = Vec::new();
+    let (mut cases, mut notes, mut unknown) = (Vec::new(), Vec::new(), UnknownKeys::of(schema));
     let mut admit = |draft: Draft| {
         let fault = |cause: String| Error::at_line(&text.origin, draft.line, cause);
         let case = (schema.parse_case)(&draft.instance).map_err(fault)?;
         let expected = draft.expected.as_deref().map(&*schema.parse_answer).transpose();
         let expected = expected.map_err(|cause| fault(format!("expected answer: {cause}")))?;
+        unknown.look_at(&draft, &case);
         cases.push(TestCase {
             case,
             expected,
@@ -39,21 +42,18 @@ pub(crate) fn read(schema: &Schema, text: &Text, order: Option<&str>) -> Result<
     };
     let is_json_only = schema.keys.is_empty();
     let bare = (is_json_only || text.may_be_json()).then(|| text.uncommented());
-    let note = if let Some(bare) =
-        bare.filter(|bare| is_json_only || json_cases::looks_like(&bare.content))
-    {
+    if let Some(bare) = bare.filter(|bare| is_json_only || json_cases::looks_like(&bare.content)) {
         json_cases::each_draft(&bare, admit)?;
-        None
     } else {
         text.limit_size(16, "pasted text. Write the cases as JSON")?;
-        let (drafts, note) = pasted::drafts(text, &schema.keys, order)?;
+        let drafts = pasted::drafts(text, &schema.keys, order, &mut notes)?;
         drafts.into_iter().try_for_each(&mut admit)?;
-        note
-    };
+    }
     if cases.is_empty() {
         return Err(Error::in_file(&text.origin, "it holds no case"));
     }
-    Ok(Reading { cases, note })
+    notes.extend(unknown.notes());
+    Ok(Reading { cases, notes })
 }
 
 /// One line of a cases file.

@@ -56,6 +56,43 @@ fn outputs_go_to_their_own_cases_and_explanations_are_passed_over() {
 }
 
 #[test]
+fn no_case_is_dropped_or_misread() {
+    let all = r#"{"m":2,"n":3,"k":1} {"m":3,"n":1,"k":0}"#;
+    for text in [
+        "Input: m = 2, n = 3, k = 1\nCase 2: m = 3, n = 1, k = 0",
+        "Example 1: a small grid\nInput: m = 2, n = 3, k = 1\nExample 2:\nm = 3, n = 1, k = 0",
+        "Case #1:\n2 3 1\nTest case 2: 3 1 0",
+        "2 3 1 3 1 0",
+        "2 3\n1\n3 1\n0",
+    ] {
+        assert_eq!(lines("robot", text, None).unwrap(), all, "{text}");
+    }
+    assert_eq!(
+        lines("robot", "2,3,1,3\n3,1,0,1\n1,11,1,2", None).unwrap(),
+        r#"{"m":2,"n":3,"k":1,"expected":3} {"m":3,"n":1,"k":0,"expected":1} {"m":1,"n":11,"k":1,"expected":2}"#
+    );
+}
+
+#[test]
+fn what_is_passed_over_is_said() {
+    let registry = problems::registry();
+    let notes = |text| {
+        read(&registry.find("lock").unwrap().schema, &Text::new("f", text), None).unwrap().notes
+    };
+    assert_eq!(
+        notes("[0001] 0002\nExplanation: turn\ntwice\n\nNote: x"),
+        ["passed over as prose: lines 2 to 3, 5"]
+    );
+    assert_eq!(
+        notes(r#"{"deadends":[],"target":"02","start":"00","Start":"01","source":"x"}"#),
+        [
+            "the key `Start`, first on line 1, was ignored. Did you mean `start`?",
+            "the key `source`, first on line 1, was ignored"
+        ]
+    );
+}
+
+#[test]
 fn a_result_panel_gives_the_expected_answer_not_the_submitted_one() {
     for answers in ["Output\n3\nExpected\n2", "Expected\n2\nOutput\n3"] {
         let panel = format!("Input\nm =\n1\nn =\n11\nk =\n1\n{answers}");
@@ -73,6 +110,9 @@ fn a_count_beyond_64_bits_is_kept_exactly() {
 fn bad_input_is_refused_with_its_cause_and_place() {
     for (problem, text, message) in [
         ("robot", "", "f: it holds no case"),
+        ("robot", "2\n2 3 1\n3 1 0 5 5", "line 2: a case needs m, n, k, but"),
+        ("robot", "2 3 1\n3 1 0\nOutput: 3", "line 3: one output follows 2 cases"),
+        ("robot", "2 3 1\nOutput: 3\nOutput: 1", "line 3: a second output"),
         ("robot", "[]", "f: it holds no case"),
         ("robot", "m = 2, n = 3", "line 1: k is missing"),
         ("robot", "1 2 3\n4 5", "line 2: k is missing"),

@@ -16,29 +16,57 @@ use crate::{
     import::text::Text,
 };
 
-/// The cases of `text`, and a note if the order of bare values had to be assumed.
+/// The cases of `text`. What was assumed or passed over is added to `notes`.
 pub(super) fn drafts(
     text: &Text,
     fields: &[Key],
     order: Option<&str>,
-) -> Result<(Vec<Draft>, Option<String>)> {
+    notes: &mut Vec<String>,
+) -> Result<Vec<Draft>> {
     let mut reader = Reader {
         fields,
         order: key_order(fields, order)?,
         drafts: Vec::new(),
-        has_right_answer: false,
+        unanswered: 0,
+        answered_by: Vec::new(),
         saw_bare_values: false,
+        saw_bare_answers: false,
     };
+    let mut passed_over = Vec::new();
     let read = sections::split(&text.content).into_iter().try_for_each(|section| {
         let items = || items::scan(&section.text, section.line);
         match section.label {
             Label::Input => reader.inputs(items()?),
+            Label::Heading if reader.holds_data(&section.text) => reader.inputs(items()?),
             Label::Output | Label::Expected => reader.answer(section.label, section.line, items()?),
-            Label::Prose => Ok(()),
+            Label::Heading | Label::Prose => {
+                let lines = (section.line..).zip(section.text.lines());
+                passed_over.extend(
+                    lines.filter(|(_, line)| !line.trim().is_empty()).map(|(number, _)| number),
+                );
+                Ok(())
+            }
         }
     });
     read.map_err(|(line, cause)| Error::at_line(&text.origin, line, cause))?;
 
+    if !passed_over.is_empty() {
+        passed_over.dedup();
+        let runs = passed_over.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, .., last] => format!("{first} to {last}"),
+            _ => run[0].to_string(),
+        });
+        let lines = excerpt(&runs.collect::<Vec<_>>().join(", "));
+        notes.push(format!(
+            "passed over as prose: line{} {lines}",
+            if passed_over.len() > 1 { "s" } else { "" }
+        ));
+    }
+    if reader.saw_bare_answers {
+        notes.push(
+            "each line has one value more than a case needs, which was read as its answer".into(),
+        );
+    }
     let could_be_swapped = Key::could_be_swapped(&reader.order);
     let note = (reader.saw_bare_values && could_be_swapped && order.is_none()).then(|| {
         let mut names: Vec<&str> = reader.order.iter().map(|field| field.name.as_str()).collect();
@@ -50,7 +78,8 @@ pub(super) fn drafts(
             names.join(joint)
         )
     });
-    Ok((reader.drafts, note))
+    notes.extend(note);
+    Ok(reader.drafts)
 }
 
 /// The required fields in the order of `--order`: `k,m,n`, or `kmn` where names are one letter.
@@ -79,14 +108,68 @@ struct Reader<'a> {
     fields: &'a [Key],
     order: Vec<&'a Key>,
     drafts: Vec<Draft>,
-    /// Whether the last case's answer came from an `Expected`, which an `Output` cannot replace.
-    has_right_answer: bool,
+    /// How many cases the last input held.
+    unanswered: usize,
+    /// The labels under which the last case has been given an answer.
+    answered_by: Vec<Label>,
+    saw_bare_answers: bool,
     saw_bare_values: bool,
 }
 
 impl<'a> Reader<'a> {
-    /// A key that comes a second time begins the next case.
+    /// Whether the text after a heading is a case, and no title.
+    fn holds_data(&self, text: &str) -> bool {
+        let mut before_signs =
+            text.split_inclusive(['=', ':']).filter_map(|part| part.strip_suffix(['=', ':']));
+        let last_word = |part: &str| {
+            part.trim_end()
+                .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+                .map(String::from)
+        };
+        before_signs.any(|part| last_word(part).is_some_and(|word| self.field(&word).is_ok()))
+            || text.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-[{\"'".contains(c))
+    }
+
     fn inputs(&mut self, items: Vec<Item>) -> Result<(), Fault> {
+        let (before, needed) = (self.drafts.len(), self.order.len());
+        if items.iter().any(|item| item.key.is_some()) || needed == 0 {
+            self.values(items)?;
+        } else if !items.is_empty() {
+            let lines = || items.chunk_by(|a, b| a.line == b.line);
+            if needed > 1 && lines().all(|line| line.len() == needed + 1) {
+                self.saw_bare_answers = true;
+                let mut items = items.into_iter().peekable();
+                while let Some(line) = items.peek().map(|item| item.line) {
+                    self.values(items.by_ref().take(needed).collect())?;
+                    self.unanswered = 1;
+                    self.answer(Label::Expected, line, items.by_ref().take(1).collect())?;
+                }
+                return Ok(());
+            }
+            // A line holds whole cases, or a part of one. Any other grouping is likely a slip.
+            let mut open = 0;
+            for line in lines() {
+                let sum = open + line.len();
+                if sum > needed && (open > 0 || sum % needed > 0) {
+                    let cause = format!(
+                        "a case needs {}, but the values here run into the next case. Put each case on a line of its own, or name its values",
+                        names(&self.order)
+                    );
+                    return Err((line[0].line, cause));
+                }
+                open = sum % needed;
+            }
+            self.values(items)?;
+        }
+        if self.drafts.len() > before {
+            self.unanswered = self.drafts.len() - before;
+        }
+        Ok(())
+    }
+
+    /// A key that comes a second time begins the next case.
+    fn values(&mut self, items: Vec<Item>) -> Result<(), Fault> {
         let has_keys = items.iter().any(|item| item.key.is_some());
         let mut case: Vec<(&Key, Item)> = Vec::new();
         for (index, item) in items.into_iter().enumerate() {
@@ -133,7 +216,7 @@ impl<'a> Reader<'a> {
             instance: format!("{{{}}}", members.join(",")),
             expected: None,
         });
-        self.has_right_answer = false;
+        self.answered_by.clear();
         Ok(())
     }
 
@@ -144,6 +227,18 @@ impl<'a> Reader<'a> {
         let Some(draft) = self.drafts.last_mut() else {
             return Err((line, "an output comes before any input".into()));
         };
+        if self.unanswered > 1 {
+            return Err((
+                line,
+                format!(
+                    "one output follows {} cases, so it is not clear which it answers",
+                    self.unanswered
+                ),
+            ));
+        }
+        if self.answered_by.contains(&label) {
+            return Err((line, "a second output follows one input".into()));
+        }
         let answer = match &items[..] {
             [] => None,
             [Item { value: Value::One(word), .. }] => Some(word.clone()),
@@ -153,10 +248,10 @@ impl<'a> Reader<'a> {
                 return Err((extra.line, format!("{extra_value} follows the output of one case")));
             }
         };
-        if label == Label::Expected || !self.has_right_answer {
+        if label == Label::Expected || !self.answered_by.contains(&Label::Expected) {
             draft.expected = answer;
         }
-        self.has_right_answer |= label == Label::Expected;
+        self.answered_by.push(label);
         self.inputs(next_case)
     }
 }

@@ -11,7 +11,9 @@ pub(super) enum Label {
     Output,
     /// The right answer in a result panel.
     Expected,
-    /// A heading or an explanation, which holds no data.
+    /// Such as `Example 2:`. A case may follow it with no label of its own.
+    Heading,
+    /// An explanation, which holds no data.
     Prose,
 }
 
@@ -26,9 +28,10 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"(?<input>(?:sample |your |last executed )?input|输入样例|样例输入|最后执行的输入|输入)
         |(?<expected>expected(?: output| answer)?|预期结果|预期输出)
         |(?<output>(?:sample |your )?output|输出样例|样例输出|返回值|输出)
-        |explanation|constraints|example|case|note|stdout|解释|说明|提示|限制|示例|样例|标准输出";
+        |(?<heading>example|(?:test ?)?case|示例|样例)
+        |explanation|constraints|note|stdout|解释|说明|提示|限制|标准输出";
     let words = words.replace("\n        ", "");
-    let pattern = format!(r"(?im)(?:^|[ \t,;])(?:{words})[ \t]*\d*[ \t]*(?:[:=]|$)");
+    let pattern = format!(r"(?im)(?:^|[ \t,;])(?:{words})[ \t]*#?\d*[ \t]*(?:[:=]|$)");
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
@@ -48,10 +51,14 @@ pub(super) fn split(content: &str) -> Vec<Section> {
     for found in LABEL.captures_iter(&plain) {
         let whole = found.get_match();
         let text = &plain[from..whole.start()];
-        let next =
-            [("input", Label::Input), ("output", Label::Output), ("expected", Label::Expected)]
-                .into_iter()
-                .find_map(|(group, label)| found.name(group).map(|_| label));
+        let next = [
+            ("input", Label::Input),
+            ("output", Label::Output),
+            ("expected", Label::Expected),
+            ("heading", Label::Heading),
+        ]
+        .into_iter()
+        .find_map(|(group, label)| found.name(group).map(|_| label));
         // An explanation may well end a line in the word "output".
         let before = text.trim_end_matches([' ', '\t']);
         let opens_line =

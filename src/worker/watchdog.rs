@@ -1,0 +1,105 @@
+//! Kills a child process that overruns its limit.
+//!
+//! Time spent waiting for a core does not count, so a busy machine does not pass for a slow solver.
+
+use std::{
+    io,
+    process::{Child, Command, ExitStatus},
+    sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak},
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{guard, usage};
+
+/// How often the watchdog looks at the clock. It wakes seldom, so as not to disturb timings.
+const TICK: Duration = Duration::from_millis(25);
+/// However long a process waits for a core, it is stopped after this many limits.
+const MOST_LIMITS: u32 = 5;
+
+static ALL: Mutex<Vec<Weak<Mutex<State>>>> = Mutex::new(Vec::new());
+
+/// A child that is killed, with all that it has started, when this is dropped.
+pub(super) struct Watched(Arc<Mutex<State>>);
+
+struct State {
+    child: Child,
+    /// When the present task began, and its limit.
+    task: Option<(Instant, Duration)>,
+    /// How long the child had waited for a core when the watchdog first saw this task.
+    waited_before: Option<Duration>,
+    overran: bool,
+    is_killed: bool,
+}
+
+impl Watched {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        static START: Once = Once::new();
+        START.call_once(|| drop(thread::spawn(watch)));
+        let child = guard::spawn(command)?;
+        let state =
+            State { child, task: None, waited_before: None, overran: false, is_killed: false };
+        let state = Arc::new(Mutex::new(state));
+        lock(&ALL).push(Arc::downgrade(&state));
+        Ok(Self(state))
+    }
+
+    pub fn with_child<T>(&self, action: impl FnOnce(&mut Child) -> T) -> T {
+        action(&mut lock(&self.0).child)
+    }
+
+    /// Runs `wait`, or returns `None` if the child had to be killed first. That closes its pipes,
+    /// which frees whoever is blocked on them.
+    pub fn within<T>(&self, limit: Duration, wait: impl FnOnce() -> T) -> Option<T> {
+        lock(&self.0).task = Some((Instant::now(), limit));
+        let result = wait();
+        let mut state = lock(&self.0);
+        (state.task, state.waited_before) = (None, None);
+        (!state.overran).then_some(result)
+    }
+
+    pub fn end(&self) -> io::Result<ExitStatus> {
+        let mut state = lock(&self.0);
+        state.kill();
+        state.child.wait()
+    }
+}
+
+impl Drop for Watched {
+    fn drop(&mut self) {
+        let _ = self.end();
+    }
+}
+
+impl State {
+    fn kill(&mut self) {
+        if !std::mem::replace(&mut self.is_killed, true) {
+            guard::kill(&mut self.child);
+        }
+    }
+
+    fn look(&mut self) {
+        let Some((began, limit)) = self.task else { return };
+        let elapsed = began.elapsed();
+        if elapsed < TICK || (elapsed < limit && self.waited_before.is_some()) {
+            return;
+        }
+        let waited = usage::waits(self.child.id()).max().unwrap_or_default();
+        let waited = waited.saturating_sub(*self.waited_before.get_or_insert(waited));
+        if elapsed.saturating_sub(waited).max(elapsed / MOST_LIMITS) > limit {
+            self.overran = true;
+            self.kill();
+        }
+    }
+}
+
+fn watch() {
+    loop {
+        thread::sleep(TICK);
+        lock(&ALL).retain(|state| state.upgrade().map(|state| lock(&state).look()).is_some());
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}

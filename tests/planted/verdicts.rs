@@ -1,0 +1,205 @@
+//! Every kind of bad solver through every command, and the verdicts that must not be given.
+
+use std::{env, hint::black_box, thread, time::Duration};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use solverlab::{Axis, Family, Picture, Probe, Problem, Registry, Solver, Solvers, Workload};
+
+use crate::support::{Lab, find};
+
+/// The answer is the number itself, or anything down to half of it.
+#[derive(Serialize, Deserialize)]
+struct Number {
+    n: u64,
+}
+
+impl Problem for Number {
+    type Answer = f64;
+    const NAME: &'static str = "number";
+
+    fn families() -> Vec<Family<Self>> {
+        vec![Family::new("small", |_, rng| Self { n: 1 + rng.below(9) })]
+    }
+
+    fn workloads() -> Vec<Workload<Self>> {
+        vec![Workload::new("seven", "", |_| Self { n: 7 })]
+    }
+
+    fn axes() -> Vec<Axis<Self>> {
+        vec![
+            Axis::new("n", "", [7, 8], |n, _| Self { n }),
+            Axis::new("or-one", "", [7], |n, rng| Self { n: rng.pick(&[n, 1]) }),
+        ]
+    }
+
+    fn judge(&self, expected: &f64, got: &f64) -> bool {
+        got <= expected && 2.0 * got >= *expected
+    }
+
+    fn picture(&self) -> Result<Picture, String> {
+        Picture::new(1, self.n, "")
+    }
+}
+
+/// A name, a way to solve, and the largest number that it accepts.
+struct Way(&'static str, fn(f64) -> f64, u64);
+
+impl Solver<Number> for Way {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn accepts(&self, number: &Number) -> bool {
+        number.n <= self.2
+    }
+
+    fn solve(&self, number: &Number, probe: &mut impl Probe) -> f64 {
+        (0..number.n).for_each(|state| probe.expand(0, || state));
+        self.1(number.n as f64)
+    }
+}
+
+fn sleeps_at_seven(n: f64) -> f64 {
+    thread::sleep(Duration::from_secs(if n == 7.0 { 600 } else { 0 }));
+    n
+}
+
+pub fn registry(kind: &str) -> Registry {
+    let with = |most, solve, subject_most| {
+        Solvers::new().reference(Way("reference", |n| n, most)).solver(Way(
+            "subject",
+            solve,
+            subject_most,
+        ))
+    };
+    Registry::new().problem(match kind {
+        "right" => with(99, |n| n, 99),
+        "wrong" => with(99, |n| n + 1.0, 99),
+        "crashing" => with(99, |n| if black_box(true) { panic!("no") } else { n }, 99),
+        "hanging" => with(99, sleeps_at_seven, 99),
+        "declining" => with(99, |n| n, 0),
+        "unverifiable" => with(0, |n| n, 99),
+        "partly-verifiable" => with(5, |_| 1.0, 99),
+        "rough-first" => with(0, |n| n / 2.0, 99).solver(Way("exact", |n| n, 99)),
+        "up-to-seven" => with(99, |n| (thread::sleep(Duration::from_millis(20)), n).1, 7),
+        "never-caught" => with(99, |n| n, 99).known_wrong(Way("lucky", |n| n, 99)),
+        "not-finite" => {
+            Solvers::new().solver(Way("subject", |n| [f64::INFINITY, f64::NAN][n as usize % 2], 99))
+        }
+        other => panic!("no kind is called {other}"),
+    })
+}
+
+fn lab(kind: &str) -> Lab {
+    let lab = Lab::new(env::current_exe().unwrap(), &[("PLANTED", &format!("number-{kind}"))]);
+    for baseline in ["right", kind] {
+        let program = env::current_exe().unwrap();
+        lab.write(
+            baseline,
+            &format!("#!/bin/sh\nPLANTED=number-{baseline} exec {program:?} \"$@\""),
+        );
+        lab.shell(&format!("chmod +x {baseline}")).exits(0);
+    }
+    lab
+}
+
+pub fn every_command_gives_each_kind_of_solver_its_due() {
+    let kinds = ["wrong", "crashing", "hanging", "declining", "unverifiable"];
+    // The exit code for each kind, and what is said. `-` marks what would never end.
+    let table = [
+        (
+            "check --timeout 0.2 --cases 40",
+            ["1 wrong answer", "1 crash", "1 timeout", "2 declined every case", "2 cannot tell"],
+        ),
+        (
+            "race number --timeout 0.2 --heats 6",
+            ["1 wrong answer", "1 crash", "1 timeout", "2 skipped", "2 not verified"],
+        ),
+        (
+            "scale number --axis n --budget 0.1",
+            ["1 wrong answer", "1 crash", "2 time budget", "2 declined", "0 nothing confirms"],
+        ),
+        (
+            "bench --quick --timeout 0.2",
+            ["1 wrong answer", "1 crash", "1 timeout", "2 declined every case", "2 cannot tell"],
+        ),
+        (
+            "compare --baseline-bin right --timeout 0.2 --budget 0.1",
+            ["1 wrong answer", "1 crash", "1 timeout", "2 did not pass", "2 did not pass"],
+        ),
+        (
+            "calibrate --timeout 0.2 --trials 1 --budget 0.1",
+            ["2 fails", "2 fails", "2 fails", "2 declines", "0 false alarms"],
+        ),
+        (
+            "explain number '{\"n\":7}' --timeout 0.2",
+            ["1 WRONG", "1 panicked", "1 no answer", "0 skipped", "0 no expected answer"],
+        ),
+        (
+            "solve number --solver subject '{\"n\":7}'",
+            ["0 8.0", "1 panicked", "-", "2 too large", "0 7.0"],
+        ),
+    ];
+    for (column, kind) in kinds.into_iter().enumerate() {
+        let lab = lab(kind);
+        for (command, row) in table {
+            if let Some((code, words)) = row[column].split_once(' ') {
+                let run = lab.run(command);
+                let is_due = run.code.to_string() == code
+                    && (run.stdout.clone() + &run.stderr).contains(words);
+                assert!(is_due, "{kind}, {command}: {run:#?}");
+            }
+        }
+    }
+}
+
+pub fn the_reference_is_asked_case_by_case() {
+    let lab = lab("partly-verifiable");
+    lab.write("both.jsonl", r#"{"n":9} {"n":4}"#);
+    let race = lab.run("race number --file both.jsonl --json").exits(1).json();
+    assert_eq!(race["failures"][0]["input"], json!({"n": 4}));
+    assert_eq!(race["failures"][0]["shrinking"], "not-shrunk");
+}
+
+pub fn the_first_answer_to_arrive_is_no_expected_answer() {
+    let race = lab("rough-first").run("race number --heats 6 --json").exits(0).json();
+    assert!(find(&race["rows"], &[("solver", "exact")])["placing"].is_object());
+}
+
+pub fn a_known_mistake_that_a_whole_check_misses_is_a_finding() {
+    let lab = lab("never-caught");
+    lab.run("check").exits(1).says("no case shows it");
+    lab.run("check --solver lucky").exits(1).says("no case shows it");
+    for part in ["--cases 999", "--shard 1/2", r#"number --case '{"n":1}'"#] {
+        lab.run(&format!("check {part}")).exits(0);
+    }
+}
+
+pub fn an_answer_need_not_be_finite() {
+    let lab = lab("not-finite");
+    lab.run("check").exits(0);
+    assert_eq!(lab.run(r#"solve number '{"n":2} {"n":3}'"#).stdout, "\"Infinity\"\n\"NaN\"\n");
+}
+
+pub fn a_timeout_on_both_sides_is_no_change() {
+    lab("hanging")
+        .run("compare --baseline-bin hanging --timeout 0.1 --budget 0.1")
+        .exits(0)
+        .says("both sides are at or over");
+}
+
+pub fn a_declined_size_is_not_put_down_to_the_budget() {
+    let result =
+        lab("up-to-seven").run("scale number --axis n --budget 0.3 --json").exits(0).json();
+    assert_eq!(
+        result["sweeps"][0]["series"][0]["cut_off"],
+        json!({"size": 8, "reason": "declined"})
+    );
+}
+
+/// The instances are 1 and 7.
+pub fn a_size_is_counted_on_all_of_its_instances() {
+    let result = lab("up-to-seven").run("scale number --axis or-one --json").exits(0).json();
+    assert_eq!(result["sweeps"][0]["series"][0]["points"][0]["states"], 4);
+}
