@@ -14,6 +14,10 @@ pub(crate) enum Error {
     Input { place: String, cause: String },
     #[error("cannot {action}: {source}")]
     Io { action: String, source: Arc<io::Error> },
+    #[error(
+        "{origin}: it needs `{tool}`, which is not installed or not on the PATH. Install {package}"
+    )]
+    Missing { origin: String, tool: String, package: &'static str },
     /// A helper process failed in a way that no solver is to blame for.
     #[error("{0}")]
     Process(String),
@@ -35,6 +39,14 @@ impl Error {
 
     pub fn in_file(origin: &str, cause: impl Into<String>) -> Self {
         Self::Input { place: origin.into(), cause: cause.into() }
+    }
+
+    /// Says whose failure it was.
+    pub fn about(self, subject: &str) -> Self {
+        match self {
+            Self::Process(cause) => Self::Process(format!("{subject} failed: {cause}")),
+            other => other,
+        }
     }
 
     /// A name that is not among `known`, with the nearest one as a suggestion.

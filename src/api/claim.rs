@@ -57,6 +57,10 @@ pub enum Metric {
     TimePerState,
     /// Allocations divided by states. It is fitted only for a solver that makes a claim about it.
     AllocationsPerState,
+    /// For a source: the statements run in Python, or the basic blocks in C and C++.
+    Steps,
+    /// For a source: the peak of resident memory, above that of an empty run.
+    Memory,
 }
 
 impl Class {
@@ -91,8 +95,15 @@ impl Class {
 
 impl Metric {
     /// Those that are not derived from others.
-    pub(crate) const MEASURED: [Self; 5] =
-        [Self::Time, Self::States, Self::Frontier, Self::Heap, Self::Allocations];
+    pub(crate) const MEASURED: [Self; 7] = [
+        Self::Time,
+        Self::States,
+        Self::Frontier,
+        Self::Heap,
+        Self::Allocations,
+        Self::Steps,
+        Self::Memory,
+    ];
 }
 
 impl fmt::Display for Class {

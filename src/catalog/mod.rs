@@ -1,14 +1,16 @@
 //! Problems and solvers as owned data, whether they came from Rust, a source file or another program.
 
 mod generators;
-pub(crate) mod outside;
+mod outside;
 mod problem;
 mod registry;
 mod solver;
 mod solver_list;
+mod source;
 
 pub(crate) use generators::Drawn;
 pub(crate) use problem::ProblemEntry;
 pub use registry::Registry;
 pub(crate) use solver::{Role, SolverEntry};
 pub use solver_list::Solvers;
+pub(crate) use source::{Hints, Reading};

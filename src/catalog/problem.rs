@@ -9,20 +9,39 @@ use super::{
 use crate::{
     api::{Axis, Case, Family, Workload},
     error::{Error, Result},
-    import::cases::{Schema, TestCase},
+    import::cases::{Schema, TestCase, Type},
     results::{ProblemRecord, SolverRecord},
 };
 
 /// Cases that are made only when they are needed.
 pub(crate) type Cases = Arc<dyn Fn() -> Vec<TestCase> + Send + Sync>;
 
+/// What a source must be, to solve the problem.
+#[derive(Clone)]
+pub(crate) enum Interface {
+    Function(Signature),
+    /// It reads standard input, and prints its answer.
+    Program,
+}
+
+/// A judge's function. It takes the required keys of the schema.
+#[derive(Clone)]
+pub(crate) struct Signature {
+    /// The names that judges give it.
+    pub names: Vec<String>,
+    pub result: Type,
+    /// The argument that holds the answer afterwards, if none is returned.
+    pub changes: Option<String>,
+    /// Whether all judges give the arguments in one order, so that their names do not matter.
+    pub is_positional: bool,
+}
+
 #[derive(Clone)]
 pub(crate) struct ProblemEntry {
     pub name: String,
     pub title: String,
     pub schema: Schema,
-    /// The names that judges give the function to write.
-    pub entry_points: Vec<String>,
+    pub interface: Interface,
     pub solvers: Vec<SolverEntry>,
     pub families: Vec<Family<Drawn>>,
     pub workloads: Vec<Workload<Drawn>>,

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::{
     generators,
-    problem::{ProblemEntry, distinct, find},
+    problem::{Interface, ProblemEntry, Signature, distinct, find},
     solver_list::Solvers,
 };
 use crate::{
     api::{Problem, Rng, case},
     error::{Error, Result},
-    import::cases::{Key, Schema, TestCase},
+    import::cases::{Key, Schema, TestCase, Type},
     json::{self, Json},
     worker::{Offer, Served},
 };
@@ -34,12 +34,18 @@ impl Registry {
             title: P::TITLE.into(),
             schema: Schema {
                 keys: P::FIELDS.iter().map(Key::of).collect(),
+                answer: None,
                 parse_case: Arc::new(|text| json::parse::<P>(text).map(case::erase)),
                 parse_answer: Arc::new(|text| {
                     json::parse::<P::Answer>(text).map(|answer| Json::of(&answer))
                 }),
             },
-            entry_points: P::ENTRY_POINTS.iter().map(|name| name.to_string()).collect(),
+            interface: Interface::Function(Signature {
+                names: P::ENTRY_POINTS.iter().map(|name| name.to_string()).collect(),
+                result: Type::Long,
+                changes: None,
+                is_positional: false,
+            }),
             solvers: solvers.entries,
             families: P::families().into_iter().map(generators::family).collect(),
             workloads: P::workloads().into_iter().map(generators::workload).collect(),

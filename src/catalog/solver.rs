@@ -1,9 +1,11 @@
 //! The one kind of solver.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::{
     api::{Case, Claim},
+    error::Result,
+    toolchain::language::Build,
     worker::{Launch, runner::Runner},
 };
 
@@ -17,7 +19,7 @@ pub(crate) struct SolverEntry {
     pub claims: Vec<Claim>,
     pub threads: usize,
     /// The program that serves it, and what that calls it.
-    pub launch: Arc<Launch>,
+    pub builds: Arc<Builds>,
     pub own_name: String,
     /// The flags that select it again.
     pub flags: Vec<String>,
@@ -25,6 +27,8 @@ pub(crate) struct SolverEntry {
     pub is_for_judge: bool,
     /// What can be told beforehand. Its program may decline more.
     pub acceptance: Arc<dyn Fn(&Case) -> bool + Send + Sync>,
+    /// Other readings of its file, each with what to say if that passes a case which this one fails.
+    pub doubts: Vec<(SolverEntry, String)>,
     /// Its code, if that is in this executable.
     pub runner: Option<Arc<dyn Runner>>,
 }
@@ -39,14 +43,15 @@ pub(crate) enum Role {
 }
 
 impl SolverEntry {
-    pub fn new(name: &str, launch: &Arc<Launch>) -> Self {
+    pub fn new(name: &str, builds: impl Into<Builds>) -> Self {
         Self {
             name: name.into(),
             idea: String::new(),
             role: Role::Contender,
             claims: Vec::new(),
             threads: 1,
-            launch: launch.clone(),
+            builds: Arc::new(builds.into()),
+            doubts: Vec::new(),
             own_name: name.into(),
             flags: match name.starts_with('-') {
                 true => vec![format!("--solver={name}")],
@@ -64,12 +69,61 @@ impl SolverEntry {
 
     /// The same solver in another build of this program.
     pub fn served_by(&self, launch: &Arc<Launch>) -> Self {
-        Self { launch: launch.clone(), ..self.clone() }
+        Self { builds: Arc::new(launch.into()), ..self.clone() }
     }
 
     /// The same solver in a build of an earlier revision.
     pub fn baseline(&self, launch: &Arc<Launch>) -> Self {
         let served = Self::new(&format!("{} (baseline)", self.name), launch);
         Self { role: Role::Baseline, own_name: self.own_name.clone(), ..served }
+    }
+}
+
+/// The builds of a solver. Each is made when it is first needed.
+pub(crate) struct Builds {
+    make: Box<dyn Fn(Build) -> Result<Arc<Launch>> + Send + Sync>,
+    plain: OnceLock<Result<Arc<Launch>>>,
+    /// `None` where the plain build serves.
+    strict: Option<OnceLock<Result<Arc<Launch>>>>,
+    counting: Option<OnceLock<Result<Arc<Launch>>>>,
+}
+
+impl Builds {
+    pub fn new(
+        is_strict: bool,
+        counts: bool,
+        make: impl Fn(Build) -> Result<Launch> + Send + Sync + 'static,
+    ) -> Self {
+        let (strict, counting) = (is_strict.then(OnceLock::new), counts.then(OnceLock::new));
+        Self {
+            make: Box::new(move |build| make(build).map(Arc::new)),
+            plain: OnceLock::new(),
+            strict,
+            counting,
+        }
+    }
+
+    pub fn get(&self, build: Build) -> Result<Arc<Launch>> {
+        let (slot, build) = match (build, &self.strict, &self.counting) {
+            (Build::Strict, Some(slot), _) | (Build::Counting, _, Some(slot)) => (slot, build),
+            _ => (&self.plain, Build::Plain),
+        };
+        slot.get_or_init(|| (self.make)(build)).clone()
+    }
+
+    pub fn counts_steps(&self) -> bool {
+        self.counting.is_some() && self.get(Build::Counting).is_ok()
+    }
+}
+
+impl From<&Arc<Launch>> for Builds {
+    fn from(launch: &Arc<Launch>) -> Self {
+        let launch = launch.clone();
+        Self {
+            make: Box::new(move |_| Ok(launch.clone())),
+            plain: OnceLock::new(),
+            strict: None,
+            counting: None,
+        }
     }
 }

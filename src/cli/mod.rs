@@ -68,6 +68,15 @@ enum Command {
     /// Serve the worker protocol on standard input and output
     #[command(hide = true)]
     Worker,
+    /// Serve a program that reads standard input
+    #[command(hide = true)]
+    Program { programs: String },
+    /// Run a program and print its peak memory
+    #[command(hide = true)]
+    Peak {
+        #[arg(required = true)]
+        words: Vec<std::ffi::OsString>,
+    },
     /// Kill the process groups on standard input when it closes
     #[command(hide = true)]
     Guard,
@@ -117,6 +126,13 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Worker => {
             worker::serve(&context.registry.served())
                 .map_err(Error::io("serve as a worker".into()))?;
+            Ok(Found::Nothing)
+        }
+        Command::Program { programs } => {
+            worker::programs::serve(&programs).map(|()| Found::Nothing)
+        }
+        Command::Peak { words } => {
+            worker::programs::print_peak(&words).map_err(Error::io("measure a program".into()))?;
             Ok(Found::Nothing)
         }
         Command::Guard => {

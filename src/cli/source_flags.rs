@@ -7,23 +7,26 @@ use super::{
     shared_flags::{OrderFlag, SolverFlag},
 };
 use crate::{
-    catalog::ProblemEntry,
-    engine::settings::Settings,
+    catalog::{Hints, ProblemEntry},
+    engine::{reading, settings::Settings},
     error::{Error, Result},
-    toolchain::sources::Hints,
+    progress::Progress,
 };
 
 #[derive(clap::Args)]
 pub(super) struct SourceFlags {
-    /// Add a solution in Python, Java, C++ or Rust, as submitted to a judge; may be repeated. It runs unsandboxed
+    /// Add a solution in Python, Java, C, C++, Rust, JavaScript, TypeScript or Go, as submitted to a judge; may be repeated. It runs unsandboxed
     #[arg(long = "source", value_name = "FILE", requires = "problem")]
     sources: Vec<PathBuf>,
-    /// The function to call in a source
+    /// The function to call in a source, or its class, or both as Class.function
     #[arg(long, value_name = "NAME", requires = "sources")]
     entry: Option<String>,
     /// Also give a source cases outside the judge's limits
     #[arg(long, requires = "sources")]
     beyond_judge: bool,
+    /// Check C, C++ and Rust without sanitizers and overflow checks
+    #[arg(long)]
+    no_sanitizers: bool,
     /// Add the solvers of a program that speaks the worker protocol; may be repeated
     #[arg(long = "command", value_name = "COMMAND", requires = "problem")]
     commands: Vec<String>,
@@ -50,9 +53,34 @@ impl SourceFlags {
     ) -> Result<Opened> {
         let (mut problem, mut added) = (problem.clone(), Vec::new());
         problem.keeps_to_judge = self.has_sources() && !self.beyond_judge;
-        let hints = Hints { entry: self.entry.as_deref(), order: order.order.as_deref() };
+        let hints = Hints {
+            entry: self.entry.as_deref(),
+            order: order.order.as_deref(),
+            no_sanitizers: self.no_sanitizers,
+        };
         for path in &self.sources {
-            added.push(problem.add_source(path, hints, context.console)?);
+            let given = [("source", path.to_str()), ("order", hints.order), ("entry", hints.entry)];
+            let flags =
+                given.iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", (*value)?)));
+            let flags: Vec<String> =
+                flags.chain(self.beyond_judge.then(|| "--beyond-judge".into())).collect();
+            context.console.begin(&format!("read {}", path.display()), 1);
+            for readings in problem.read_source(path, hints)? {
+                let (mut solver, call) = reading::choose(&problem, readings, settings)?;
+                if !call.is_empty() {
+                    context.console.note(&format!("{}: calling {call}", path.display()));
+                }
+                let is_replaced =
+                    |flag: &&String| flag.starts_with("--entry") && !solver.flags.is_empty();
+                solver.flags = flags
+                    .iter()
+                    .filter(|flag| !is_replaced(flag))
+                    .chain(&solver.flags)
+                    .cloned()
+                    .collect();
+                let longer_name = path.with_file_name(&solver.name).display().to_string();
+                added.push(problem.add(solver, longer_name)?);
+            }
         }
         for command in &self.commands {
             added.extend(problem.add_command(command, settings.memory_mib)?);

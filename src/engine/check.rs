@@ -123,7 +123,7 @@ fn first_dispute(
     tallies: &Tallies,
     settings: &Settings,
 ) -> Result<Option<Dispute>> {
-    let mut examiner = Examiner::new(settings);
+    let mut examiner = Examiner::strict(settings);
     let credible =
         solvers.iter().zip(&tallies.solvers).filter(|(_, tally)| tally.first_fault.is_none());
     for test in tallies.disputed.values() {

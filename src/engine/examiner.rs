@@ -13,6 +13,7 @@ use crate::{
     error::Result,
     import::cases::TestCase,
     json::Json,
+    toolchain::language::Build,
     worker::{Load, Outcome, Stop, Task, Workers},
 };
 
@@ -23,12 +24,23 @@ pub(crate) struct Examiner {
     pub workers: Workers,
     pub limit: Limit,
     apply_laws: bool,
+    build: Build,
 }
 
 impl Examiner {
     pub fn new(settings: &Settings) -> Self {
         let workers = Workers::new(settings.memory_mib);
-        Self { workers, limit: settings.limit, apply_laws: settings.apply_laws }
+        Self {
+            workers,
+            limit: settings.limit,
+            apply_laws: settings.apply_laws,
+            build: Build::Plain,
+        }
+    }
+
+    /// One that runs each solver with the judge's checks built in.
+    pub fn strict(settings: &Settings) -> Self {
+        Self { build: Build::Strict, ..Self::new(settings) }
     }
 
     pub fn run(
@@ -38,7 +50,28 @@ impl Examiner {
         task: Task,
         limit: Limit,
     ) -> Result<Outcome> {
-        self.workers.run(&solver.launch, &solver.own_name, load, task, limit.0)
+        let counts_steps = task == Task::COUNT && solver.builds.counts_steps();
+        self.run_build(
+            solver,
+            if counts_steps { Build::Counting } else { self.build },
+            load,
+            task,
+            limit,
+        )
+    }
+
+    fn run_build(
+        &mut self,
+        solver: &SolverEntry,
+        build: Build,
+        load: &Load,
+        task: Task,
+        limit: Limit,
+    ) -> Result<Outcome> {
+        let launch = solver.builds.get(build)?;
+        self.workers
+            .run(&launch, &solver.own_name, load, task, limit.0)
+            .map_err(|error| error.about(&solver.name))
     }
 
     /// The limit of one solve on this batch.
@@ -76,9 +109,12 @@ impl Examiner {
                 for &index in &taken {
                     let load = batch.load.part(&[index]);
                     let mut outcome = self.run(solver, &load, Task::SOLVE, limit)?;
-                    // A stalled machine looks like a hang, but hardly twice in a row.
-                    if matches!(outcome, Err(Stop::Timeout(_))) {
-                        outcome = self.run(solver, &load, Task::SOLVE, limit)?;
+                    // A stalled machine looks like a hang, but hardly twice in a row. Sanitizers and the
+                    // leaks of earlier solves take time and memory that this case is not to blame for.
+                    if matches!(outcome, Err(Stop::Timeout(_) | Stop::OutOfMemory(_))) {
+                        self.workers.restart();
+                        outcome =
+                            self.run_build(solver, Build::Plain, &load, Task::SOLVE, limit)?;
                     }
                     longest = longest.max(outcome.as_ref().map_or(longest, |done| done.time));
                     failed_at = outcome.as_ref().is_err_and(Stop::is_failure).then_some(index);

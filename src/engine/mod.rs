@@ -10,6 +10,7 @@ pub(crate) mod examiner;
 pub(crate) mod limit;
 pub(crate) mod oracle;
 pub(crate) mod plan;
+pub(crate) mod reading;
 pub(crate) mod replay;
 pub(crate) mod sampler;
 pub(crate) mod settings;

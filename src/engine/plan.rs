@@ -39,6 +39,10 @@ impl<'a> Plan<'a> {
         Self { random, seed, ..Self::given(problem, fixed) }
     }
 
+    pub fn random(problem: &'a ProblemEntry, seed: u64, random: u64) -> Self {
+        Self { random, seed, ..Self::given(problem, Vec::new()) }
+    }
+
     pub fn given(problem: &'a ProblemEntry, cases: Vec<TestCase>) -> Self {
         Self { problem, fixed: cases, random: 0, seed: 0, shard: Shard { number: 1, count: 1 } }
     }

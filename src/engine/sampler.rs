@@ -15,7 +15,8 @@ use crate::{
     error::{Error, Result},
     progress::{Progress, Silent},
     results::{Dispute, Failure, MeanCounts, RowState, Shrinking},
-    worker::{Done, Stop, Task},
+    toolchain::language::Build,
+    worker::{Dialect, Done, Stop, Task},
 };
 
 /// No processor solves anything faster, so a worker that reports less has no clock.
@@ -217,8 +218,31 @@ impl<'a> Sampler<'a> {
         oracle: &mut Oracle,
         solver: &SolverEntry,
     ) -> Attempt<(MeanCounts, Duration)> {
-        let done = self.run(oracle, solver, Task::COUNT, 0.0)?;
-        Ok((MeanCounts::of(&done.counts), done.elapsed))
+        let (mut counts, elapsed) = match self.run(oracle, solver, Task::COUNT, 0.0) {
+            Ok(done) => (MeanCounts::of(&done.counts), done.elapsed),
+            // Counting steps makes a source slower and its stack deeper, which is no fault of its own.
+            Err(Setback::Stopped(stop)) if stop.is_failure() && solver.builds.counts_steps() => {
+                (MeanCounts::default(), self.examiner.limit.0)
+            }
+            Err(setback) => return Err(setback),
+        };
+        // A process keeps its pages, so only a fresh one shows what a batch needs.
+        if solver.builds.get(Build::Plain)?.dialect != Dialect::Protocol {
+            let limit = self.examiner.limit.for_solves(oracle.batch.len() as u64);
+            let done = Examiner::new(self.settings).run(
+                solver,
+                &oracle.batch.load,
+                Task::MEMORY,
+                self.cut_off.unwrap_or(limit),
+            )?;
+            counts.memory = done
+                .iter()
+                .flat_map(|done| &done.counts)
+                .filter_map(|counts| counts.memory)
+                .max()
+                .map(|bytes| bytes as f64);
+        }
+        Ok((counts, elapsed))
     }
 
     /// Turns a setback into a finding where it is one, and says what becomes of the solver's row.

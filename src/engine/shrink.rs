@@ -6,7 +6,7 @@ use super::{examiner::Examiner, oracle::Fault, settings::Settings};
 use crate::{
     api::{Case, Rng, Size},
     catalog::{ProblemEntry, SolverEntry},
-    error::Result,
+    error::{Error, Result},
     import::cases::TestCase,
     results::{Failure, Kind, Shrinking},
 };
@@ -25,10 +25,15 @@ pub(super) fn failure(
 ) -> Result<Failure> {
     let as_found = |shrinking| Ok(fault.clone().into_failure(problem, solver, &found, shrinking));
     let unanswered = |case: &Case| TestCase::new(case.clone(), found.origin.clone());
-    let mut examiner = Examiner::new(settings);
+    let mut examiner = Examiner::strict(settings);
     // A timeout has been repeated in a fresh process already.
     if fault.kind != Kind::Timeout && examiner.fault(problem, found.clone(), solver)?.is_none() {
         return as_found(Shrinking::NotRepeatable);
+    }
+    for (other, doubt) in &solver.doubts {
+        if examiner.fault(problem, found.clone(), other)?.is_none() {
+            return Err(Error::in_file(&solver.name, doubt));
+        }
     }
     let is_wrong_answer = fault.kind == Kind::WrongAnswer;
     // Only the reference can judge smaller cases, so it must see the fault too.
@@ -55,7 +60,7 @@ pub(super) fn failure(
     })?;
 
     let Some(test) = smallest.as_ref().map(unanswered) else { return as_found(shrinking) };
-    match Examiner::new(settings).fault(problem, test.clone(), solver)? {
+    match Examiner::strict(settings).fault(problem, test.clone(), solver)? {
         Some(fault) => Ok(fault.into_failure(problem, solver, &test, shrinking)),
         None => as_found(Shrinking::Unfinished),
     }

@@ -51,7 +51,7 @@ pub(super) fn run(
     let failed_at: Vec<AtomicU64> = solvers.iter().map(|_| AtomicU64::new(u64::MAX)).collect();
     let next = AtomicU64::new(0);
     let work = || {
-        let mut examiner = Examiner::new(settings);
+        let mut examiner = Examiner::strict(settings);
         let mut tallies =
             Tallies { solvers: vec![Tally::default(); solvers.len()], ..Tallies::default() };
         let mut length = 1;

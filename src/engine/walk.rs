@@ -273,7 +273,7 @@ impl<'a> Reach<'a> {
         let reason = match setback {
             Setback::Error(error) => return Err(error),
             Setback::Stopped(Stop::Timeout(_)) => Reason::Time,
-            Setback::Stopped(Stop::OutOfMemory { .. }) => Reason::Memory,
+            Setback::Stopped(Stop::OutOfMemory(_)) => Reason::Memory,
             Setback::Stopped(Stop::Declined) => Reason::Declined,
             _ if is_excused(self.solver, oracle) => Reason::BeyondJudge,
             _ => match sampler.settle(oracle, self.solver, setback)? {

@@ -16,8 +16,7 @@ use crate::{
     },
     problems, report,
     results::Record,
-    toolchain::sources,
-    worker,
+    toolchain, worker,
 };
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(problems::registry);
@@ -31,14 +30,9 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
         "measurements" => measurements(&text),
         "messages" => text.content.lines().all(worker::try_message),
         "results" => results(&text),
-        "sources" => {
-            REGISTRY
-                .problems
-                .iter()
-                .map(|problem| sources::try_all(&problem.schema.keys, &problem.entry_points, &text))
-                .max()
-                == Some(true)
-        }
+        "sources" => ["openLock", "open_lock", "wardrobeFinishing", "moving_count"]
+            .iter()
+            .any(|name| toolchain::try_outline(&text.content, name)),
         other => panic!("there is no reader called {other}"),
     }
 }

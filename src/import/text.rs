@@ -6,7 +6,7 @@ use encoding_rs::UTF_8;
 
 use crate::error::{Error, Result};
 
-const MOST_BYTES: u64 = 64 << 20;
+pub(crate) const MOST_MIB: u64 = 64;
 const MOST_NESTING: usize = 64;
 
 /// A text with `\n` line ends, and what to call it in messages.
@@ -77,13 +77,7 @@ impl Text {
     }
 
     pub fn decode(origin: &str, source: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = source.take(MOST_BYTES + 1).read_to_end(&mut bytes);
-        read.map_err(Error::io(format!("read {origin}")))?;
-        if bytes.len() as u64 > MOST_BYTES {
-            return Err(Error::in_file(origin, "it is larger than the limit of 64 MiB"));
-        }
-
+        let bytes = at_most(origin, source, MOST_MIB)?;
         let (content, encoding, is_damaged) = UTF_8.decode(&bytes);
         if is_damaged {
             let before = content.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
@@ -92,6 +86,58 @@ impl Text {
         }
         Ok(Self::new(origin, &content))
     }
+}
+
+pub(crate) fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
+    at_most(
+        &path.display().to_string(),
+        File::open(path).map_err(Error::file("read", path))?,
+        most_mib,
+    )
+}
+
+fn at_most(origin: &str, source: impl Read, most_mib: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source
+        .take((most_mib << 20) + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::io(format!("read {origin}")))?;
+    if bytes.len() as u64 > most_mib << 20 {
+        return Err(Error::in_file(
+            origin,
+            format!("it is larger than the limit of {most_mib} MiB"),
+        ));
+    }
+    Ok(bytes)
+}
+
+/// A program may print any bytes, and JSON holds only text. One that is no UTF-8 travels as the
+/// private-use character this far above it.
+const STRAY_BYTES: u32 = 0x10_ff00;
+
+pub(crate) fn from_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(
+            chunk
+                .invalid()
+                .iter()
+                .filter_map(|&byte| char::from_u32(STRAY_BYTES + u32::from(byte))),
+        );
+    }
+    text
+}
+
+pub(crate) fn to_bytes(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for part in text.split_inclusive(|c| u32::from(c) >= STRAY_BYTES) {
+        let stray =
+            part.chars().next_back().and_then(|last| u32::from(last).checked_sub(STRAY_BYTES));
+        bytes.extend_from_slice(&part.as_bytes()[..part.len() - stray.map_or(0, |_| 4)]);
+        bytes.extend(stray.map(|byte| byte as u8));
+    }
+    bytes
 }
 
 fn is_comment(line: &str) -> bool {

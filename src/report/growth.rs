@@ -89,7 +89,17 @@ fn classes(sweep: &Sweep) -> Block {
         .concat()
     });
     Block::table(
-        &["solver", "time", "states", "frontier", "heap", "allocations", "timing cut off"],
+        &[
+            "solver",
+            "time",
+            "states",
+            "frontier",
+            "heap",
+            "allocations",
+            "steps",
+            "memory",
+            "timing cut off",
+        ],
         rows,
     )
 }

@@ -104,7 +104,13 @@ const GROWTH_KEY: &str = "In a class, n is the size along the axis, and \"or\" i
 fn growth_charts(problem: &ProblemRecord, sweep: &Sweep, stem: &str) -> Vec<Block> {
     let charts =
         |metric| Block::Charts(chart::growth::charts(sweep, metric, &problem.solver_names(), stem));
-    let more = vec![charts(Metric::States), charts(Metric::Heap), growth::details(sweep)];
+    let more = vec![
+        charts(Metric::States),
+        charts(Metric::Steps),
+        charts(Metric::Heap),
+        charts(Metric::Memory),
+        growth::details(sweep),
+    ];
     vec![
         charts(Metric::Time),
         Block::Folded { summary: "States, heap, and every fitted exponent".into(), blocks: more },

@@ -16,6 +16,8 @@ pub(crate) fn workloads(race: &Race) -> Vec<Block> {
             ">frontier",
             ">heap",
             ">allocations",
+            ">steps",
+            ">memory",
             "note",
         ];
         [
@@ -48,6 +50,8 @@ fn row(row: &RaceRow) -> Vec<String> {
         show(row.counts.frontier, units::count),
         show(row.counts.heap, units::bytes),
         show(row.counts.allocations, units::count),
+        show(row.counts.steps, units::count),
+        show(row.counts.memory, units::bytes),
         absence(row.state).map_or(ties, String::from),
     ]
 }

@@ -23,8 +23,8 @@ pub(super) fn races(record: &Record) -> String {
                     .map(|r| [r.value, r.low, r.high].map(|ratio| format!("{ratio:.4}")))
                     .unwrap_or_default(),
             );
-            let MeanCounts { states, frontier, heap, allocations } = row.counts;
-            cells.extend([states, frontier, heap, allocations].map(cell));
+            let MeanCounts { states, frontier, heap, allocations, steps, memory } = row.counts;
+            cells.extend([states, frontier, heap, allocations, steps, memory].map(cell));
             cells
         })
     });
@@ -46,8 +46,9 @@ pub(super) fn points(record: &Record) -> String {
                         time.map(|t| [t.low, t.value, t.high].map(|ns| format!("{ns:.1}")))
                             .unwrap_or_default(),
                     );
-                    let Counts { states, frontier, heap, allocations } = point.counts;
-                    cells.extend([states, frontier, heap, allocations].map(cell));
+                    let Counts { states, frontier, heap, allocations, steps, memory } =
+                        point.counts;
+                    cells.extend([states, frontier, heap, allocations, steps, memory].map(cell));
                     cells
                 }));
             }
@@ -56,11 +57,17 @@ pub(super) fn points(record: &Record) -> String {
     render("problem,axis,solver,n,ns,ns_middle,ns_worst", rows.into_iter())
 }
 
-/// Both tables end in the four counts.
+/// Both tables end in the counts. The last two are there only for sources.
 fn render(titles: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let header = format!("{titles},states,frontier,heap,allocations\n");
+    let mut rows: Vec<Vec<String>> = rows.collect();
+    let has_sources = rows.iter().any(|row| !row[row.len() - 2..].concat().is_empty());
+    rows.iter_mut().filter(|_| !has_sources).for_each(|row| row.truncate(row.len() - 2));
+    let header = format!(
+        "{titles},states,frontier,heap,allocations{}\n",
+        if has_sources { ",steps,memory" } else { "" }
+    );
     let mut writer = csv::Writer::from_writer(header.into_bytes());
-    rows.for_each(|row| writer.write_record(row).expect("writing to memory cannot fail"));
+    rows.iter().for_each(|row| writer.write_record(row).expect("writing to memory cannot fail"));
     let bytes = writer.into_inner().expect("writing to memory cannot fail");
     String::from_utf8(bytes).expect("every cell is text")
 }

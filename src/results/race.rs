@@ -59,6 +59,11 @@ pub(crate) struct MeanCounts {
     pub frontier: Option<f64>,
     pub heap: Option<f64>,
     pub allocations: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<f64>,
+    /// The peak over the batch, above that of an empty run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory: Option<f64>,
 }
 
 /// A solver's result over all workloads. One that lacks a time on any of them has no placing.
@@ -90,14 +95,16 @@ impl MeanCounts {
             frontier: mean(|counts| counts.frontier),
             heap: mean(|counts| counts.heap),
             allocations: mean(|counts| counts.allocations),
+            steps: mean(|counts| counts.steps),
+            memory: None,
         }
     }
 
     pub fn rounded(self) -> Counts {
-        let [states, frontier, heap, allocations] =
-            [self.states, self.frontier, self.heap, self.allocations]
+        let [states, frontier, heap, allocations, steps, memory] =
+            [self.states, self.frontier, self.heap, self.allocations, self.steps, self.memory]
                 .map(|mean| mean.map(|mean| mean.round() as u64));
-        Counts { states, frontier, heap, allocations }
+        Counts { states, frontier, heap, allocations, steps, memory }
     }
 }
 

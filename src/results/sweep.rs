@@ -48,6 +48,11 @@ pub(crate) struct Counts {
     pub frontier: Option<u64>,
     pub heap: Option<u64>,
     pub allocations: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u64>,
+    /// Measured by the system, and so not exact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<u64>,
 }
 
 /// The first size that a solver was not timed at.
@@ -129,9 +134,11 @@ impl Fit {
 }
 
 impl Counts {
-    /// States and allocations together, as a rough measure of effort that needs no clock.
+    /// States, allocations and steps together, as a rough measure of effort that needs no clock.
     pub fn work(&self) -> f64 {
-        self.states.unwrap_or(0) as f64 + self.allocations.unwrap_or(0) as f64
+        self.states.unwrap_or(0) as f64
+            + self.allocations.unwrap_or(0) as f64
+            + self.steps.unwrap_or(0) as f64 / 10.0
     }
 }
 
@@ -142,7 +149,7 @@ impl Point {
     }
 
     pub fn value(&self, metric: Metric) -> Option<f64> {
-        let Counts { states, frontier, heap, allocations } = self.counts;
+        let Counts { states, frontier, heap, allocations, steps, memory } = self.counts;
         let number = |count: Option<u64>| count.map(|count| count as f64);
         let per_state =
             |total: Option<f64>| Some(total? / number(states.filter(|&states| states > 0))?);
@@ -152,6 +159,8 @@ impl Point {
             Metric::Frontier => number(frontier),
             Metric::Heap => number(heap),
             Metric::Allocations => number(allocations),
+            Metric::Steps => number(steps),
+            Metric::Memory => number(memory),
             Metric::TimePerState => per_state(self.ns),
             Metric::AllocationsPerState => per_state(number(allocations)),
         }

@@ -11,6 +11,9 @@ use crate::{
     results::{ClaimRow, Fit, FitRow, Series, Sweep},
 };
 
+/// Less than this is mostly the pages that a runtime touches of its own accord.
+const LEAST_TELLING_MEMORY: f64 = 1e6;
+
 /// Fills in the fits, the verdicts on `claimed` and the crossovers.
 pub(crate) fn conclude(sweep: &mut Sweep, claimed: &[(&str, &Claim)]) {
     let is_claimed = |solver: &str, metric| {
@@ -23,12 +26,13 @@ pub(crate) fn conclude(sweep: &mut Sweep, claimed: &[(&str, &Claim)]) {
     });
     let wanted: Vec<(&Series, Metric)> = wanted.collect();
     let fits = wanted.par_iter().filter_map(|&(series, metric)| {
-        let source = if matches!(metric, Metric::Time | Metric::TimePerState) {
+        let source = if matches!(metric, Metric::Time | Metric::TimePerState | Metric::Memory) {
             Source::Timing
         } else {
             Source::Count
         };
-        let values = series.values(metric);
+        let mut values = series.values(metric);
+        values.retain(|&(_, bytes)| metric != Metric::Memory || bytes >= LEAST_TELLING_MEMORY);
         let (solver, axis) = (series.solver.clone(), sweep.axis.clone());
         (!values.is_empty()).then(|| FitRow {
             solver,

@@ -1,17 +1,26 @@
 //! The conversation with each program, across as many processes as it takes.
 
 use std::{
+    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
 
+use serde_json::value::RawValue;
+use tempfile::TempDir;
+
 use super::{
-    launch::{Confinement, Launch},
+    crash,
+    launch::{Confinement, Dialect, Launch},
     process::{End, Process},
     protocol::{Greeting, Offer, Reply, Request, VERSION},
     task::{Done, Load, Outcome, Stop, Task},
+    usage,
 };
-use crate::error::{Error, Result, excerpt};
+use crate::{
+    error::{Error, Result, excerpt},
+    results::Counts,
+};
 
 /// The limit for starting up and for loading cases, neither of which is a solver's doing.
 const SET_UP_LIMIT: Duration = Duration::from_secs(120);
@@ -29,7 +38,11 @@ impl Workers {
 
     /// The problems that a program serves.
     pub fn offers(&self, launch: &Arc<Launch>) -> Result<Vec<Offer>> {
-        Ok(Channel::new(launch, self.confinement).start()?.1.problems)
+        let started = Channel::new(launch, self.confinement).start();
+        Ok(started
+            .map_err(|error| error.about(&format!("the worker {}", launch.program.display())))?
+            .1
+            .problems)
     }
 
     /// Ends all processes, so that the next tasks get fresh ones.
@@ -60,11 +73,14 @@ struct Channel {
     confinement: Confinement,
     /// With the cases that it holds.
     running: Option<(Process, Load)>,
+    /// Where a program runs, so that no file that it writes lands among the user's.
+    scratch: Option<TempDir>,
 }
 
 impl Channel {
     fn new(launch: &Arc<Launch>, confinement: Confinement) -> Self {
-        Self { launch: launch.clone(), confinement, running: None }
+        let scratch = (launch.dialect == Dialect::PerCase).then(TempDir::new).and_then(Result::ok);
+        Self { launch: launch.clone(), confinement, running: None, scratch }
     }
 
     fn run(&mut self, solver: &str, load: &Load, task: Task, limit: Duration) -> Result<Outcome> {
@@ -73,50 +89,105 @@ impl Channel {
             None => (self.start()?.0, false),
         };
         if !is_loaded {
-            let (problem, cases) = (load.problem.to_string(), load.cases.to_vec());
-            let request =
-                line(&Request { op: "load".into(), problem, cases, ..Request::default() });
-            let reply: Reply = self.set_up(&mut process, &request, "load its cases")?;
+            let reply: Reply =
+                self.set_up(&mut process, &self.load_request(load), "load its cases")?;
             if let Some(cause) = reply.error.or(reply.crash) {
-                return Err(self.broken(&format!("it cannot load its cases: {cause}")));
+                return Err(broken(&format!("it cannot load its cases: {cause}")));
             }
         }
-        let Task { op, passes, take } = task;
-        let request =
-            Request { op: op.into(), solver: solver.into(), passes, take, ..Request::default() };
+        let due = task.take.unwrap_or(usize::MAX).min(load.cases.len());
+        let (request, is_per_case) =
+            (self.request(solver, task, due, limit), self.launch.dialect == Dialect::PerCase);
+        let id = process.id();
+        // The first reading only starts the count.
+        let floor = (task == Task::MEMORY && !is_per_case)
+            .then(|| usage::take_peak(id).and(usage::take_peak(id)))
+            .flatten();
+        let spent = || Some((usage::cpu_time(id)?, usage::waits(id).sum::<Duration>()));
+        let before = (task.passes.is_some() && !is_per_case).then(spent).flatten();
         let started = Instant::now();
-        let reply = match process.exchange(&line(&request), limit) {
+        let reply = match process.exchange(
+            &request,
+            if is_per_case { limit.saturating_mul(10).saturating_add(SET_UP_LIMIT) } else { limit },
+        ) {
             Ok(reply) => reply,
             Err(end) => return Ok(Err(self.explain(end, limit))),
         };
-        let (elapsed, due) = (started.elapsed(), take.unwrap_or(usize::MAX).min(load.cases.len()));
+        let elapsed = started.elapsed();
+        let spent = before.and_then(|before| {
+            spent()
+                .map(|after| (after.0.saturating_sub(before.0), after.1.saturating_sub(before.1)))
+        });
+        let grown = floor.and_then(|floor| Some(usage::take_peak(id)?.saturating_sub(floor)));
         self.running = Some((process, load.clone()));
 
         Ok(match self.decode(&reply)? {
-            Reply { error: Some(error), .. } => return Err(self.broken(&error)),
-            Reply { crash: Some(message), .. } => Err(Stop::Crash(message)),
+            Reply { error: Some(error), .. } => return Err(broken(&error)),
+            Reply { stop: Some(stop), .. } => Err(stop),
+            Reply { crash: Some(cause), .. } => {
+                Err(crash::classify(cause.clone(), &cause, self.confinement.memory_mib))
+            }
             Reply { declined: true, .. } => Err(Stop::Declined),
             Reply { answers, .. } if answers.len() != due => {
-                return Err(self.broken(&format!("{} answers came for {due} cases", answers.len())));
+                return Err(broken(&format!("{} answers came for {due} cases", answers.len())));
             }
-            Reply { answers, ns, counts, traces, .. } => Ok(Done {
-                answers,
-                time: Duration::from_nanos(ns.unwrap_or(0)),
-                elapsed,
-                counts,
-                traces,
-            }),
+            Reply { answers, ns, mut counts, traces, .. } => {
+                let own = Duration::from_nanos(ns.unwrap_or(0));
+                let time = spent.map_or(own, |(cpu, waited)| without_waiting(own, cpu, waited));
+                counts
+                    .extend(grown.map(|bytes| Counts { memory: Some(bytes), ..Counts::default() }));
+                Ok(Done { answers, time, elapsed, waited: own - time, counts, traces })
+            }
+        })
+    }
+
+    fn load_request(&self, load: &Load) -> String {
+        let Dialect::Driver(keys) = &self.launch.dialect else {
+            let (problem, cases) = (load.problem.to_string(), load.cases.to_vec());
+            return line(&Request { op: "load".into(), problem, cases, ..Request::default() });
+        };
+        let lines = load.cases.iter().map(|case| {
+            let members: HashMap<&str, &RawValue> =
+                serde_json::from_str(case.text()).unwrap_or_default();
+            let values: Vec<&str> =
+                keys.iter().filter_map(|key| Some(members.get(key.as_str())?.get())).collect();
+            format!("[{}]\n", values.join(","))
+        });
+        format!("load {}\n{}", load.cases.len(), lines.collect::<String>())
+    }
+
+    fn request(
+        &self,
+        solver: &str,
+        Task { op, passes, take }: Task,
+        due: usize,
+        limit: Duration,
+    ) -> String {
+        let limit = match self.launch.dialect {
+            Dialect::Driver(_) => return format!("solve {due} {}\n", passes.unwrap_or(1)),
+            Dialect::PerCase => Some(limit),
+            Dialect::Protocol => None,
+        };
+        line(&Request {
+            op: op.into(),
+            solver: solver.into(),
+            passes,
+            take,
+            limit,
+            ..Request::default()
         })
     }
 
     fn start(&self) -> Result<(Process, Greeting)> {
-        let mut command = self.confinement.command(&self.launch.program);
-        command.args(&self.launch.arguments);
+        let mut command = self.confinement.command(&self.launch);
+        if let Some(scratch) = &self.scratch {
+            command.current_dir(scratch);
+        }
         let mut process =
             Process::spawn(command).map_err(Error::file("start", &self.launch.program))?;
         let greeting: Greeting = self.set_up(&mut process, "", "greet us as a worker")?;
         if greeting.protocol < VERSION {
-            return Err(self.broken(&format!("it speaks protocol {}", greeting.protocol)));
+            return Err(broken(&format!("it speaks protocol {}", greeting.protocol)));
         }
         Ok((process, greeting))
     }
@@ -131,39 +202,56 @@ impl Channel {
             Ok(reply) => self.decode(&reply),
             Err(end) => {
                 let stop = self.explain(end, SET_UP_LIMIT);
-                Err(self.broken(&format!("it did not {step}: {stop}")))
+                Err(broken(&format!("it did not {step}: {stop}")))
             }
         }
     }
 
     fn decode<T: serde::de::DeserializeOwned>(&self, reply: &[u8]) -> Result<T> {
-        serde_json::from_slice(reply).map_err(|error| {
+        serde_json::from_str(&String::from_utf8_lossy(reply)).map_err(|error| {
             let reply = excerpt(String::from_utf8_lossy(reply).trim());
-            self.broken(&format!("its reply `{reply}` cannot be read: {error}"))
+            broken(&format!("its reply `{reply}` cannot be read: {error}"))
         })
     }
 
     fn explain(&self, end: End, limit: Duration) -> Stop {
         match end {
             End::Overran => Stop::Timeout(limit),
-            End::Died { stderr, .. } if stderr.contains("has overflowed its stack") => {
-                Stop::Crash("stack overflow".into())
+            End::Died { status, stderr } => {
+                crash::explain(&status, &stderr, self.confinement.memory_mib)
             }
-            End::Died { stderr, .. } if stderr.contains("memory allocation of") => {
-                Stop::OutOfMemory { limit_mib: self.confinement.memory_mib }
-            }
-            End::Died { status, stderr } => Stop::Crash(match stderr.trim().lines().next_back() {
-                Some(words) => format!("the process ended ({status}) after: {}", excerpt(words)),
-                None => format!("the process ended ({status})"),
-            }),
         }
     }
+}
 
-    fn broken(&self, cause: &str) -> Error {
-        Error::Process(format!("the worker {} failed: {cause}", self.launch.program.display()))
-    }
+/// A worker's own clock also runs while other processes have the cores. What it shows beyond the
+/// process's CPU time is taken off, but only as far as the process did wait for a core. So a solver
+/// that sleeps is charged for it, and one with several threads keeps its gain.
+fn without_waiting(own: Duration, cpu: Duration, waited: Duration) -> Duration {
+    own - own.saturating_sub(cpu).min(waited)
+}
+
+fn broken(cause: &str) -> Error {
+    Error::Process(cause.into())
 }
 
 fn line(request: &Request) -> String {
     serde_json::to_string(request).expect("a request is plain data") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_wait_for_a_core_is_taken_off() {
+        let time = |own, cpu, waited| {
+            let [own, cpu, waited] = [own, cpu, waited].map(Duration::from_millis);
+            without_waiting(own, cpu, waited).as_millis()
+        };
+        assert_eq!(time(30, 10, 21), 10, "interrupted");
+        assert_eq!(time(10, 11, 5), 10, "late to start");
+        assert_eq!(time(30, 10, 0), 30, "asleep");
+        assert_eq!(time(10, 19, 1), 10, "on two threads");
+    }
 }

@@ -39,6 +39,7 @@ pub(crate) fn count<A>(solve: impl FnOnce(&mut Counter) -> A) -> (Counts, A) {
         frontier: counter.frontier,
         heap: installed.then_some(heap),
         allocations: installed.then_some(allocations),
+        ..Counts::default()
     };
     (counts, answer)
 }

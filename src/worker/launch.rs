@@ -8,25 +8,65 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::protocol::HEAP_SEED;
 
-/// A program that speaks the protocol. Solvers that share one `Launch` share its process.
-#[derive(Debug)]
+/// In a program's arguments and environment, this stands for the memory limit.
+pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
+
+/// How to start a program. Solvers that share one `Launch` share its process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
+    pub env: Vec<(String, String)>,
+    pub dialect: Dialect,
+    /// It is fixed, so that a recursion which overflows on one machine overflows on all.
+    pub stack_mib: u64,
+    /// Whether it keeps to the memory limit by itself, and would not start under the system's.
+    pub limits_itself: bool,
+    /// Whether it gets faster as it runs.
+    pub has_jit: bool,
+}
+
+/// How a worker is talked to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Dialect {
+    Protocol,
+    /// The same, with a worker that runs a program for each case and enforces the time limit itself.
+    PerCase,
+    /// Our driver around a function. It is sent just the values of these keys, in this order.
+    Driver(Vec<String>),
 }
 
 impl Launch {
     /// `words` is not empty.
-    pub fn new<W: Into<OsString>>(words: impl IntoIterator<Item = W>) -> Arc<Self> {
+    pub fn new<W: Into<OsString>>(words: impl IntoIterator<Item = W>) -> Self {
         let mut arguments: Vec<OsString> = words.into_iter().map(Into::into).collect();
-        Arc::new(Self { program: arguments.remove(0).into(), arguments })
+        let (program, env) = (arguments.remove(0).into(), Vec::new());
+        Self {
+            program,
+            arguments,
+            env,
+            dialect: Dialect::Protocol,
+            stack_mib: 8,
+            limits_itself: false,
+            has_jit: false,
+        }
+    }
+
+    /// A driver talks on the descriptors 3 and 4. The solution's own streams lead nowhere, so it can
+    /// neither read requests nor garble replies.
+    pub fn into_driver(mut self, keys: Vec<String>) -> Self {
+        let shell = ["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#].map(OsString::from);
+        self.arguments.splice(..0, shell.into_iter().chain([self.program.into()]));
+        Self { program: "/bin/sh".into(), dialect: Dialect::Driver(keys), ..self }
     }
 
     /// Any build of solverlab.
     pub fn solverlab(program: &Path) -> Arc<Self> {
-        Self::new([program, Path::new("worker")])
+        Self::new([program, Path::new("worker")]).into()
     }
 
     /// This very executable, so that a worker has the same registry as the harness.
@@ -38,10 +78,18 @@ impl Launch {
         &OURSELVES
     }
 
-    /// The folder for what a run keeps: Cargo's target folder if the program was built in one.
-    pub fn target_folder(&self) -> &Path {
-        let profile = self.program.ancestors().find(|folder| folder.join(".fingerprint").is_dir());
-        profile.and_then(Path::parent).unwrap_or(Path::new("target"))
+    pub fn command(&self, memory_mib: u64) -> Command {
+        let fill = |text: &str| text.replace(MEMORY_MIB, &memory_mib.to_string());
+        let mut command = Command::new(&self.program);
+        command.args(
+            self.arguments
+                .iter()
+                .map(|word| word.to_str().map_or(word.clone(), |word| fill(word).into())),
+        );
+        command
+            .envs(self.env.iter().map(|(name, value)| (name, fill(value))))
+            .env("RUST_BACKTRACE", "0");
+        command
     }
 }
 
@@ -68,25 +116,29 @@ impl Confinement {
         self
     }
 
-    pub fn command(self, program: &Path) -> Command {
-        let mut command = Command::new(program);
-        command
-            .env("RUST_BACKTRACE", "0")
-            .envs(self.heap_seed.map(|seed| (HEAP_SEED, seed.to_string())));
+    pub fn command(self, launch: &Launch) -> Command {
+        let mut command = launch.command(self.memory_mib);
+        command.envs(self.heap_seed.map(|seed| (HEAP_SEED, seed.to_string())));
         #[cfg(unix)]
-        before_exec(&mut command, move || self.apply());
+        {
+            let memory = if launch.limits_itself {
+                u64::MAX >> 1
+            } else {
+                self.memory_mib.saturating_mul(1 << 20)
+            };
+            let stack = launch.stack_mib << 20;
+            before_exec(&mut command, move || self.apply(memory, stack));
+        }
         command
     }
 
     /// `RLIMIT_DATA` counts writable memory only. `RLIMIT_AS` would also count the address space that
-    /// every thread merely reserves. The stack is fixed so that a recursion which overflows on one
-    /// machine overflows on all.
+    /// every thread merely reserves.
     #[cfg(unix)]
-    fn apply(self) {
+    fn apply(self, memory: u64, stack: u64) {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let memory = self.memory_mib.saturating_mul(1 << 20);
         for (resource, most) in
-            [(Resource::Data, memory), (Resource::Stack, 8 << 20), (Resource::Core, 0)]
+            [(Resource::Data, memory), (Resource::Stack, stack), (Resource::Core, 0)]
         {
             let Rlimit { maximum, .. } = getrlimit(resource);
             let _ = setrlimit(
@@ -116,11 +168,11 @@ pub(crate) fn tie_to_parent(command: &mut Command) {
 
 /// `action` must make only plain system calls.
 #[cfg(unix)]
-fn before_exec(command: &mut Command, action: impl Fn() + Send + Sync + 'static) {
+pub(super) fn before_exec(command: &mut Command, action: impl Fn() + Send + Sync + 'static) {
     let action = move || {
         action();
         Ok(())
     };
-    // SAFETY: the actions in this file neither allocate nor lock, so they are safe after a fork.
+    // SAFETY: the actions in this folder neither allocate nor lock, so they are safe after a fork.
     unsafe { std::os::unix::process::CommandExt::pre_exec(command, action) };
 }

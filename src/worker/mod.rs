@@ -6,9 +6,12 @@
 
 mod channel;
 pub(crate) mod counting;
+mod crash;
+mod execution;
 pub(crate) mod guard;
 mod launch;
 mod process;
+pub(crate) mod programs;
 mod protocol;
 pub(crate) mod runner;
 mod serve;
@@ -19,7 +22,8 @@ mod usage;
 mod watchdog;
 
 pub(crate) use channel::Workers;
-pub(crate) use launch::{Confinement, Launch, tie_to_parent};
+pub(crate) use execution::execute;
+pub(crate) use launch::{Confinement, Dialect, Launch, MEMORY_MIB, tie_to_parent};
 pub(crate) use protocol::Offer;
 #[cfg(any(test, fuzzing))]
 pub(crate) use protocol::try_message;

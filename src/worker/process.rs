@@ -11,7 +11,7 @@ use std::{
 use super::{protocol::MARKER, watchdog::Watched};
 
 const LONGEST_REPLY: u64 = 64 << 20;
-const KEPT_STDERR: usize = 4096;
+const KEPT_STDERR: usize = 64 << 10;
 
 pub(super) struct Process {
     watched: Watched,
@@ -38,6 +38,10 @@ impl Process {
         let (tail, stderr_tail) = mpsc::channel();
         thread::Builder::new().spawn(move || tail.send(drain(stderr)))?;
         Ok(Self { watched, stdin, stdout: BufReader::new(stdout), stderr_tail })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.watched.with_child(|child| child.id())
     }
 
     /// Writes `request`, which may be empty, then waits for one reply.

@@ -2,9 +2,14 @@
 //!
 //! Unknown keys are ignored on both sides, so the protocol can grow.
 
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
+
 use serde::{Deserialize, Serialize};
 
-use super::trace::Trace;
+use super::{task::Stop, trace::Trace};
 use crate::{json::Json, results::Counts};
 
 pub(super) const VERSION: u32 = 1;
@@ -30,6 +35,9 @@ pub(super) struct Request {
     pub passes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub take: Option<usize>,
+    /// For our own worker around a program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<Duration>,
 }
 
 /// The worker's first line.
@@ -67,6 +75,30 @@ pub(super) struct Reply {
     /// The request could not be served.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// From our own worker around a program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Stop>,
+}
+
+/// A worker's side: greets, then answers requests until standard input ends.
+pub(super) fn converse(
+    problems: Vec<Offer>,
+    mut serve: impl FnMut(&Request) -> Result<Reply, String>,
+) -> io::Result<()> {
+    send(&Greeting { protocol: VERSION, problems })?;
+    for line in io::stdin().lines() {
+        let reply = crate::json::parse(&line?).and_then(|request| serve(&request));
+        send(&reply.unwrap_or_else(|error| Reply { error: Some(error), ..Reply::default() }))?;
+    }
+    Ok(())
+}
+
+/// The reply begins on a fresh line, in case a solver has printed half of one.
+fn send(message: &impl Serialize) -> io::Result<()> {
+    let line = format!("\n{MARKER}{}\n", serde_json::to_string(message)?);
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(line.as_bytes())?;
+    stdout.flush()
 }
 
 /// Whether `line` is a message. If so, writing and reading it again must change nothing.

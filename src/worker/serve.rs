@@ -1,21 +1,18 @@
 //! The worker's side: runs the solvers of a registry on request.
 
 use std::{
-    env,
-    io::{self, BufRead, Write},
+    env, io,
     panic::{self, AssertUnwindSafe},
     process,
     sync::{Arc, Mutex},
 };
 
-use serde::Serialize;
-
 use super::{
-    protocol::{Greeting, HEAP_SEED, MARKER, Offer, Reply, Request, VERSION},
+    protocol::{self, HEAP_SEED, Offer, Reply, Request},
     runner::Runner,
     timing,
 };
-use crate::{api::Case, error::Error, import::cases::Parser, json};
+use crate::{api::Case, error::Error, import::cases::Parser};
 
 /// A problem whose solvers are compiled into this executable.
 pub(crate) struct Served {
@@ -38,33 +35,13 @@ pub(crate) fn serve(problems: &[Served]) -> io::Result<()> {
         }
     }));
 
-    send(&Greeting {
-        protocol: VERSION,
-        problems: problems.iter().map(|problem| problem.offer.clone()).collect(),
-    })?;
-
     let mut state = State { problems, loaded: None };
-    for line in io::stdin().lock().lines() {
-        let request = json::parse(&line?);
-        let served = panic::catch_unwind(AssertUnwindSafe(|| state.serve(&request?)));
-        send(&match served {
-            Ok(Ok(reply)) => reply,
-            Ok(Err(error)) => Reply { error: Some(error), ..Reply::default() },
-            Err(_) => {
-                let message = LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default();
-                Reply { crash: Some(message), ..Reply::default() }
-            }
-        })?;
-    }
-    Ok(())
-}
-
-/// The reply begins on a fresh line, in case a solver has printed half of one.
-fn send(message: &impl Serialize) -> io::Result<()> {
-    let line = format!("\n{MARKER}{}\n", serde_json::to_string(message)?);
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(line.as_bytes())?;
-    stdout.flush()
+    protocol::converse(problems.iter().map(|problem| problem.offer.clone()).collect(), |request| {
+        panic::catch_unwind(AssertUnwindSafe(|| state.serve(request))).unwrap_or_else(|_| {
+            let message = LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default();
+            Ok(Reply { crash: Some(message), ..Reply::default() })
+        })
+    })
 }
 
 struct State<'a> {

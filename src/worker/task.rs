@@ -2,6 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
+use serde::{Deserialize, Serialize};
+
 use super::trace::Trace;
 use crate::{json::Json, results::Counts};
 
@@ -32,7 +34,7 @@ impl Load {
 }
 
 /// What to do with the loaded cases.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Task {
     pub(super) op: &'static str,
     pub(super) passes: Option<u64>,
@@ -47,6 +49,11 @@ impl Task {
     /// Solves each case once, noting the order of the work.
     pub const TRACE: Self = Self { op: "trace", ..Self::SOLVE };
 
+    /// Solves each case once, for the peak of memory alone. Only for a driver or a program.
+    pub const MEMORY: Self = Self { op: "memory", ..Self::SOLVE };
+    /// Times a program that does nothing. Only for a program.
+    pub const START_UP: Self = Self { op: "start-up", passes: None, take: Some(0) };
+
     /// Solves the first `take` cases `passes` times over, against the clock.
     pub fn timing(take: usize, passes: u64) -> Self {
         Self { passes: Some(passes), take: Some(take), ..Self::SOLVE }
@@ -57,20 +64,22 @@ impl Task {
 pub(crate) struct Done {
     /// One for each case.
     pub answers: Vec<Json>,
-    /// Of the solves alone, by the worker's own clock.
+    /// Of the solves alone, by the worker's own clock, less any time that it waited for a core.
     pub time: Duration,
     /// Of the whole task, by the harness's clock.
     pub elapsed: Duration,
+    /// The part of that in which others had the cores.
+    pub waited: Duration,
     pub counts: Vec<Counts>,
     pub traces: Vec<Trace>,
 }
 
 /// Why a task did not.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Stop {
     Declined,
     Crash(String),
-    OutOfMemory { limit_mib: u64 },
+    OutOfMemory(String),
     Timeout(Duration),
 }
 
@@ -86,10 +95,7 @@ impl std::fmt::Display for Stop {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Declined => write!(f, "declined the instance"),
-            Self::Crash(message) => write!(f, "{message}"),
-            Self::OutOfMemory { limit_mib } => {
-                write!(f, "out of memory at the limit of {limit_mib} MiB")
-            }
+            Self::Crash(message) | Self::OutOfMemory(message) => write!(f, "{message}"),
             Self::Timeout(limit) => write!(f, "no answer within {:.1} s", limit.as_secs_f64()),
         }
     }

@@ -3,6 +3,7 @@
 //! Time spent waiting for a core does not count, so a busy machine does not pass for a slow solver.
 
 use std::{
+    fs::File,
     io,
     process::{Child, Command, ExitStatus},
     sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak},
@@ -28,6 +29,8 @@ struct State {
     task: Option<(Instant, Duration)>,
     /// How long the child had waited for a core when the watchdog first saw this task.
     waited_before: Option<Duration>,
+    /// Files that it writes, each with the size at which it is stopped.
+    caps: Vec<(File, u64)>,
     overran: bool,
     is_killed: bool,
 }
@@ -37,8 +40,14 @@ impl Watched {
         static START: Once = Once::new();
         START.call_once(|| drop(thread::spawn(watch)));
         let child = guard::spawn(command)?;
-        let state =
-            State { child, task: None, waited_before: None, overran: false, is_killed: false };
+        let state = State {
+            child,
+            task: None,
+            waited_before: None,
+            caps: Vec::new(),
+            overran: false,
+            is_killed: false,
+        };
         let state = Arc::new(Mutex::new(state));
         lock(&ALL).push(Arc::downgrade(&state));
         Ok(Self(state))
@@ -56,6 +65,26 @@ impl Watched {
         let mut state = lock(&self.0);
         (state.task, state.waited_before) = (None, None);
         (!state.overran).then_some(result)
+    }
+
+    pub fn cap(&self, files: Vec<(File, u64)>) {
+        lock(&self.0).caps = files;
+    }
+
+    /// Waits for it to end, and leaves its status to [`end`](Self::end).
+    pub fn wait(&self) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+            let child = self.with_child(|child| Pid::from_child(child));
+            let _ = rustix::io::retry_on_intr(|| {
+                waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)
+            });
+        }
+        #[cfg(not(unix))]
+        while let Ok(None) = self.with_child(Child::try_wait) {
+            thread::sleep(Duration::from_millis(1));
+        }
     }
 
     pub fn end(&self) -> io::Result<ExitStatus> {
@@ -80,6 +109,10 @@ impl State {
 
     fn look(&mut self) {
         let Some((began, limit)) = self.task else { return };
+        if self.caps.iter().any(|(file, most)| file.metadata().is_ok_and(|data| data.len() > *most))
+        {
+            self.kill();
+        }
         let elapsed = began.elapsed();
         if elapsed < TICK || (elapsed < limit && self.waited_before.is_some()) {
             return;

@@ -11,13 +11,27 @@ mod report;
 mod scale;
 mod solve;
 mod sources;
+mod submissions;
 #[path = "../support/mod.rs"]
 mod support;
+
+use std::{env, io::Write, process::Command};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_solverlab");
 
 fn lab() -> support::Lab {
     support::Lab::new(PROGRAM, &[])
+}
+
+/// A missing toolchain skips its tests with a note, unless `SOLVERLAB_REQUIRE_TOOLCHAINS` is set.
+fn has(tool: &str) -> bool {
+    let is_there = Command::new(tool).arg("--version").output().is_ok();
+    assert!(is_there || env::var_os("SOLVERLAB_REQUIRE_TOOLCHAINS").is_none(), "{tool} is missing");
+    if !is_there {
+        // Written past the test harness, which would hide it.
+        let _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
+    }
+    is_there
 }
 
 /// The solvers of `problem` that are meant to be right.

@@ -1,25 +1,13 @@
 //! Solutions in other languages, through the real toolchains.
-//!
-//! A missing toolchain skips its tests with a note, unless `SOLVERLAB_REQUIRE_TOOLCHAINS` is set.
 
-use std::{env, fs, io::Write, process::Command};
+use std::fs;
 
 use serde_json::{Value, json};
 
 use crate::{
-    PROGRAM, lab,
+    PROGRAM, has, lab,
     support::{Lab, find},
 };
-
-fn has(tool: &str) -> bool {
-    let is_there = Command::new(tool).arg("--version").output().is_ok();
-    assert!(is_there || env::var_os("SOLVERLAB_REQUIRE_TOOLCHAINS").is_none(), "{tool} is missing");
-    if !is_there {
-        // Written past the test harness, which would hide it.
-        let _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
-    }
-    is_there
-}
 
 /// Writes a solution from `tests/solutions` into the lab, with one text replaced.
 fn plant(lab: &Lab, name: &str, from: &str, to: &str) {
@@ -90,6 +78,26 @@ fn java() {
 #[test]
 fn cpp() {
     right_passes_and_wrong_is_shrunk("c++", "cpp");
+}
+
+#[test]
+fn c() {
+    right_passes_and_wrong_is_shrunk("cc", "c");
+}
+
+#[test]
+fn javascript() {
+    right_passes_and_wrong_is_shrunk("node", "js");
+}
+
+#[test]
+fn typescript() {
+    right_passes_and_wrong_is_shrunk("tsc", "ts");
+}
+
+#[test]
+fn go() {
+    right_passes_and_wrong_is_shrunk("go", "go");
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::{
     error::{Error, Result},
     progress::Progress,
     results::Plot,
+    toolchain::cache,
     worker::{Confinement, Launch, tie_to_parent},
 };
 
@@ -33,8 +34,7 @@ pub(super) struct Drawn {
 
 /// Where criterion keeps its data and baselines: in Cargo's target folder, if we were built in one.
 pub(super) fn home() -> PathBuf {
-    env::var_os("CRITERION_HOME")
-        .map_or_else(|| Launch::ourselves().target_folder().join("criterion"), PathBuf::from)
+    env::var_os("CRITERION_HOME").map_or_else(|| cache::folder().join("criterion"), PathBuf::from)
 }
 
 pub(super) fn has_baseline(home: &Path, job: &Job, name: &str) -> bool {
@@ -86,7 +86,8 @@ fn supervise(
 ) -> Result<String> {
     let spawn = || {
         let output = File::create(log)?;
-        let mut command = Confinement::new(memory_mib).command(&Launch::ourselves().program);
+        let mut command =
+            Confinement::new(memory_mib).command(&Launch::new([&Launch::ourselves().program]));
         command
             .arg("criterion-job")
             .arg(serde_json::to_string(job)?)

@@ -5,11 +5,13 @@ mod pasted;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod types;
 mod unknown_keys;
 
 pub(crate) use pasted::key_order;
 use schema::Draft;
 pub(crate) use schema::{Key, Parser, Schema, TestCase};
+pub(crate) use types::Type;
 use unknown_keys::UnknownKeys;
 
 use crate::{
@@ -46,7 +48,7 @@ pub(crate) fn read(schema: &Schema, text: &Text, order: Option<&str>) -> Result<
         json_cases::each_draft(&bare, admit)?;
     } else {
         text.limit_size(16, "pasted text. Write the cases as JSON")?;
-        let drafts = pasted::drafts(text, &schema.keys, order, &mut notes)?;
+        let drafts = pasted::drafts(text, schema, order, &mut notes)?;
         drafts.into_iter().try_for_each(&mut admit)?;
     }
     if cases.is_empty() {

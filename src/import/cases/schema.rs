@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::types::Type;
 use crate::{
     api::{Case, Field, FieldKind},
     json::Json,
@@ -34,6 +35,8 @@ pub(crate) type Parser<T> = Arc<dyn Fn(&str) -> Result<T, String> + Send + Sync>
 #[derive(Clone)]
 pub(crate) struct Schema {
     pub keys: Vec<Key>,
+    /// The type of an answer, where it is known.
+    pub answer: Option<Type>,
     pub parse_case: Parser<Case>,
     /// Reads an answer and writes it back in the form that solvers give it.
     pub parse_answer: Parser<Json>,
@@ -44,22 +47,21 @@ pub(crate) struct Schema {
 pub(crate) struct Key {
     pub name: String,
     pub aliases: Vec<String>,
-    pub kind: FieldKind,
-    pub is_list: bool,
+    pub kind: Type,
     pub is_required: bool,
 }
 
 impl Key {
     pub fn of(&Field { name, aliases, kind, is_list, is_required }: &Field) -> Self {
         let aliases = aliases.iter().map(|alias| alias.to_string()).collect();
-        Self { name: name.into(), aliases, kind, is_list, is_required }
+        let kind = if kind == FieldKind::Integer { Type::Int } else { Type::Text };
+        let kind = if is_list { Type::Array(kind.into()) } else { kind };
+        Self { name: name.into(), aliases, kind, is_required }
     }
 
     /// Whether two neighbours are of one type, so that nothing would notice a wrong order.
     pub fn could_be_swapped(fields: &[&Self]) -> bool {
-        fields
-            .windows(2)
-            .any(|pair| (pair[0].kind, pair[0].is_list) == (pair[1].kind, pair[1].is_list))
+        fields.windows(2).any(|pair| pair[0].kind == pair[1].kind)
     }
 
     pub fn is_called(&self, word: &str) -> bool {

@@ -2,6 +2,8 @@
 
 use crate::error::excerpt;
 
+const DEEPEST: usize = 8;
+
 pub(super) struct Item {
     pub line: usize,
     pub key: Option<String>,
@@ -10,7 +12,7 @@ pub(super) struct Item {
 
 pub(super) enum Value {
     One(String),
-    List(Vec<String>),
+    List(Vec<Value>),
 }
 
 /// A line number and what is wrong there.
@@ -26,14 +28,14 @@ pub(super) fn scan(text: &str, line: usize) -> Result<Vec<Item>, Fault> {
     let mut items = Vec::new();
     while scanner.skip(",;") {
         let line = scanner.line;
-        let first = scanner.value()?;
+        let first = scanner.value(0)?;
         scanner.skip("");
         items.push(match first {
             Value::One(key) if scanner.take(&['=', ':']) => {
                 if !scanner.skip("") || scanner.rest.starts_with([',', ';']) {
                     return Err((line, format!("`{}` has no value", excerpt(&key))));
                 }
-                Item { line, key: Some(key), value: scanner.value()? }
+                Item { line, key: Some(key), value: scanner.value(0)? }
             }
             value => Item { line, key: None, value },
         });
@@ -59,17 +61,20 @@ impl<'a> Scanner<'a> {
         self.rest.strip_prefix(any_of).map(|rest| self.rest = rest).is_some()
     }
 
-    fn value(&mut self) -> Result<Value, Fault> {
+    fn value(&mut self, depth: usize) -> Result<Value, Fault> {
         let opened = self.line;
         if !self.take(&['[', '{', '(']) {
             return self.word().map(Value::One);
+        }
+        if depth == DEEPEST {
+            return Err((opened, format!("lists nest deeper than the limit of {DEEPEST}")));
         }
         let mut words = Vec::new();
         while self.skip(",;") {
             if self.take(&[']', '}', ')']) {
                 return Ok(Value::List(words));
             }
-            words.push(self.word()?);
+            words.push(self.value(depth + 1)?);
         }
         Err((opened, "a list is never closed".into()))
     }

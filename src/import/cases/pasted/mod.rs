@@ -9,9 +9,11 @@ mod sections;
 use items::{Fault, Item, Value};
 use sections::Label;
 
-use super::schema::{Draft, Key};
+use super::{
+    schema::{Draft, Key, Schema},
+    types::Type,
+};
 use crate::{
-    api::FieldKind,
     error::{Error, Result, excerpt},
     import::text::Text,
 };
@@ -19,13 +21,14 @@ use crate::{
 /// The cases of `text`. What was assumed or passed over is added to `notes`.
 pub(super) fn drafts(
     text: &Text,
-    fields: &[Key],
+    schema: &Schema,
     order: Option<&str>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Draft>> {
     let mut reader = Reader {
-        fields,
-        order: key_order(fields, order)?,
+        fields: &schema.keys,
+        answer: schema.answer.as_ref(),
+        order: key_order(&schema.keys, order)?,
         drafts: Vec::new(),
         unanswered: 0,
         answered_by: Vec::new(),
@@ -106,6 +109,7 @@ fn names(fields: &[&Key]) -> String {
 
 struct Reader<'a> {
     fields: &'a [Key],
+    answer: Option<&'a Type>,
     order: Vec<&'a Key>,
     drafts: Vec<Draft>,
     /// How many cases the last input held.
@@ -202,7 +206,8 @@ impl<'a> Reader<'a> {
     fn finish(&mut self, case: Vec<(&Key, Item)>) -> Result<(), Fault> {
         let Some(line) = case.first().map(|(_, item)| item.line) else { return Ok(()) };
         let members = case.iter().map(|(field, item)| {
-            let value = to_json(field, &item.value).map_err(|cause| (item.line, cause))?;
+            let value = to_json(&field.name, Some(&field.kind), &item.value)
+                .map_err(|cause| (item.line, cause))?;
             Ok(format!("{}:{value}", serde_json::Value::from(field.name.as_str())))
         });
         let members = members.collect::<Result<Vec<_>, Fault>>()?;
@@ -241,8 +246,9 @@ impl<'a> Reader<'a> {
         }
         let answer = match &items[..] {
             [] => None,
-            [Item { value: Value::One(word), .. }] => Some(word.clone()),
-            [Item { value: Value::List(words), .. }] => Some(format!("[{}]", words.join(","))),
+            [only] => Some(
+                to_json("the output", self.answer, &only.value).map_err(|cause| (line, cause))?,
+            ),
             [_, extra, ..] => {
                 let extra_value = describe(&extra.value);
                 return Err((extra.line, format!("{extra_value} follows the output of one case")));
@@ -256,26 +262,41 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn to_json(field: &Key, value: &Value) -> Result<String, String> {
-    let one = |word: &String| match field.kind {
-        FieldKind::Text => Ok(serde_json::Value::from(word.as_str()).to_string()),
-        FieldKind::Integer => word.parse::<i64>().map(|number| number.to_string()).map_err(|_| {
-            format!(
-                "{} must be a whole number that fits 64 bits, not `{}`",
-                field.name,
-                excerpt(word)
-            )
-        }),
-    };
-    match (value, field.is_list) {
-        (Value::One(word), false) => one(word),
-        (Value::List(words), true) => {
-            Ok(format!("[{}]", words.iter().map(one).collect::<Result<Vec<_>, _>>()?.join(",")))
+/// With no type to go by, a word is taken to be JSON already.
+fn to_json(name: &str, kind: Option<&Type>, value: &Value) -> Result<String, String> {
+    let refuse = |wanted: &str| format!("{name} must be {wanted}, not {}", describe(value));
+    match (kind, value) {
+        (None | Some(Type::Array(_) | Type::List | Type::Tree), Value::List(items)) => {
+            let items = items.iter().map(|item| match item {
+                Value::One(word)
+                    if kind == Some(&Type::Tree)
+                        && ["null", "None", "#"].contains(&word.as_str()) =>
+                {
+                    Ok("null".into())
+                }
+                _ => to_json(name, kind.and_then(Type::item), item),
+            });
+            Ok(format!("[{}]", items.collect::<Result<Vec<_>, _>>()?.join(",")))
         }
-        (_, true) => {
-            Err(format!("{} must be a list in brackets, not {}", field.name, describe(value)))
+        (_, Value::List(_)) => Err(refuse("one value")),
+        (Some(Type::Array(_) | Type::List | Type::Tree), _) => Err(refuse("a list in brackets")),
+        (None, Value::One(word)) => Ok(word.clone()),
+        (Some(Type::Text | Type::Char), Value::One(word)) => {
+            Ok(serde_json::Value::from(word.as_str()).to_string())
         }
-        (_, false) => Err(format!("{} must be one value, not a list", field.name)),
+        (Some(Type::Bool), Value::One(word)) => word
+            .to_lowercase()
+            .parse::<bool>()
+            .map(|truth| truth.to_string())
+            .map_err(|_| refuse("true or false")),
+        (Some(Type::Double), Value::One(word)) => {
+            let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
+            number.map(|number| format!("{number:?}")).ok_or_else(|| refuse("a number"))
+        }
+        (Some(Type::Int | Type::Long), Value::One(word)) => word
+            .parse::<i64>()
+            .map(|number| number.to_string())
+            .map_err(|_| refuse("a whole number that fits 64 bits")),
     }
 }
 

@@ -1,0 +1,124 @@
+// Serves a function of solution.cpp. `call.h` holds the call, and the compiler picks the overload.
+
+#if __has_include(<bits/stdc++.h>)
+#include <bits/stdc++.h>
+#else
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <climits>
+#include <cmath>
+#include <deque>
+#include <functional>
+#include <iostream>
+#include <list>
+#include <map>
+#include <numeric>
+#include <queue>
+#include <set>
+#include <sstream>
+#include <stack>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+#endif
+
+#include "serve.h"
+
+#ifndef SOLVERLAB_HAS_ListNode
+struct ListNode {
+  int val;
+  ListNode* next;
+  ListNode(int val = 0, ListNode* next = nullptr) : val(val), next(next) {}
+};
+#endif
+#ifndef SOLVERLAB_HAS_TreeNode
+struct TreeNode {
+  int val;
+  TreeNode *left, *right;
+  TreeNode(int val = 0, TreeNode* left = nullptr, TreeNode* right = nullptr) : val(val), left(left), right(right) {}
+};
+#endif
+
+// All that can be is defined before the solution, out of reach of its macros.
+namespace solverlab {
+
+template <class Node>
+std::vector<Node**> links(Node* node) {
+  if constexpr (requires { node->left; }) return {&node->left, &node->right};
+  else return {&node->next};
+}
+
+template <class T>
+T read() {
+  T value{};
+  if constexpr (std::is_same_v<T, bool>) value = solverlab_read_bool();
+  else if constexpr (std::is_same_v<T, char>) value = read<std::string>()[0];
+  else if constexpr (std::is_integral_v<T>) value = solverlab_read_whole();
+  else if constexpr (std::is_floating_point_v<T>) value = solverlab_read_double();
+  else if constexpr (std::is_same_v<T, std::string>) {
+    solverlab_at++;
+    for (int byte; (byte = solverlab_read_byte()) >= 0;) value += char(byte);
+  } else if constexpr (std::is_pointer_v<T>) {
+    using Node = std::remove_pointer_t<T>;
+    for (std::deque<Node**> open{&value}; solverlab_more(); open.pop_front()) {
+      if (solverlab_take("null")) continue;
+      const int val = read<int>();
+      Node* node = *open.front() = new Node{val};
+      for (Node** link : links(node)) *link = nullptr, open.push_back(link);
+    }
+  } else {
+    while (solverlab_more()) value.push_back(read<typename T::value_type>());
+    // With no room to spare, the sanitizer sees a step past the end.
+    value.shrink_to_fit();
+  }
+  return value;
+}
+
+template <class T>
+T argument() {
+  solverlab_more();
+  return read<T>();
+}
+
+// It goes by the type that the function returns, so that nothing is rounded.
+template <class T>
+void write(const T& value) {
+  if constexpr (std::is_same_v<T, bool>) fputs(value ? "true" : "false", solverlab_out);
+  else if constexpr (std::is_same_v<T, char>) solverlab_write_text(&value, 1);
+  else if constexpr (std::is_integral_v<T>) fputs(std::to_string(value).c_str(), solverlab_out);
+  else if constexpr (std::is_floating_point_v<T>) solverlab_write_double(value);
+  else if constexpr (std::is_convertible_v<T, std::string_view>) {
+    solverlab_write_text(std::string_view(value).data(), std::string_view(value).size());
+  } else if constexpr (requires { value.has_value(); }) {
+    value ? write(*value) : void(fputs("null", solverlab_out));
+  } else if constexpr (std::is_pointer_v<T>) {
+    std::vector<T> nodes{value};
+    std::vector<std::optional<long long>> values;
+    for (size_t at = 0; at < nodes.size(); at++) {
+      if (!nodes[at]) continue;
+      solverlab_refuse_cycle(nodes.size());
+      values.resize(at), values.push_back(nodes[at]->val);
+      for (auto link : links(nodes[at])) nodes.push_back(*link);
+    }
+    write(values);
+  } else {
+    const char* mark = "";
+    fputc('[', solverlab_out);
+    for (const typename T::value_type& item : value) fputs(std::exchange(mark, ","), solverlab_out), write(item);
+    fputc(']', solverlab_out);
+  }
+}
+
+}  // namespace solverlab
+
+using namespace std;
+#define main solution_main
+#include "solution.cpp"
+
+static void solverlab_solve(bool solverlab_writes) {
+#include "call.h"
+  solverlab_stop((void*)&solverlab_result);
+  if (solverlab_writes) solverlab::write(solverlab_result);
+}

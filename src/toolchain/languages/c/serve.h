@@ -1,0 +1,139 @@
+/* What the drivers for C and C++ share: the requests, the clock, and JSON's simple values. */
+
+#include <math.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "steps.h"
+
+#define SOLVERLAB_MOST_NODES 2000000
+
+/* The next character of the case being read, and where its answer goes. */
+static const char *solverlab_at;
+static FILE *solverlab_out;
+static long long solverlab_ns;
+static unsigned long long solverlab_call_steps;
+
+/* Reads the case, calls the solution between `start` and `stop`, and writes the answer if asked to. */
+static void solverlab_solve(bool writes);
+
+/* The barriers keep the compiler from moving the call out from between the two readings. */
+static long long solverlab_now(void *escaping) {
+  struct timespec now;
+  __asm__ volatile("" : : "r"(escaping) : "memory");
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  __asm__ volatile("" : : "r"(escaping) : "memory");
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+static void solverlab_start(void *inputs) {
+  solverlab_ns -= solverlab_now(inputs);
+  solverlab_steps = 0;
+}
+
+static void solverlab_stop(void *answer) {
+  solverlab_call_steps = solverlab_steps;
+  solverlab_ns += solverlab_now(answer);
+}
+
+/* Passes the bracket or comma before an item of an array. False at its end. */
+static bool solverlab_more(void) {
+  const char mark = *solverlab_at++;
+  if (mark == '[' && *solverlab_at == ']') return solverlab_at++, false;
+  return mark != ']';
+}
+
+/* Passes `word` if it comes next. */
+static bool solverlab_take(const char *word) {
+  const bool is_next = *solverlab_at == *word;
+  solverlab_at += is_next ? strlen(word) : 0;
+  return is_next;
+}
+
+static long long solverlab_read_whole(void) { return strtoll(solverlab_at, (char **)&solverlab_at, 10); }
+static double solverlab_read_double(void) { return strtod(solverlab_at, (char **)&solverlab_at); }
+static bool solverlab_read_bool(void) { return !solverlab_take("false") && solverlab_take("true"); }
+
+/* The next byte of a string, or -1 at its end. Only ASCII is ever escaped. */
+static int solverlab_read_byte(void) {
+  static const char escapes[] = "b\bf\fn\nr\rt\t\"\"\\\\//";
+  const unsigned char byte = *solverlab_at++;
+  if (byte != '\\') return byte == '"' ? -1 : byte;
+  if (*solverlab_at != 'u') return strchr(escapes, *solverlab_at++)[1];
+  const char digits[] = {solverlab_at[3], solverlab_at[4], 0};
+  solverlab_at += 5;
+  return (int)strtol(digits, NULL, 16);
+}
+
+static void solverlab_write_text(const char *text, size_t length) {
+  fputc('"', solverlab_out);
+  for (size_t at = 0; at < length; at++) {
+    const unsigned char byte = text[at];
+    if (byte < ' ' || byte == '"' || byte == '\\') fprintf(solverlab_out, "\\u%04x", byte);
+    else fputc(byte, solverlab_out);
+  }
+  fputc('"', solverlab_out);
+}
+
+/* Always with a point or an exponent, so that it never passes for a whole number. */
+static void solverlab_write_double(double number) {
+  char digits[40];
+  snprintf(digits, sizeof digits, "%.17g", number);
+  if (isfinite(number)) fprintf(solverlab_out, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+  else fputs(isnan(number) ? "\"NaN\"" : number > 0 ? "\"Infinity\"" : "\"-Infinity\"", solverlab_out);
+}
+
+static void solverlab_refuse_cycle(size_t nodes) {
+  if (nodes > SOLVERLAB_MOST_NODES) fputs("the nodes of the answer form a cycle\n", stderr), _Exit(1);
+}
+
+static void solverlab_answer(char **cases, long take, long passes) {
+  unsigned long long *steps = (unsigned long long *)calloc(take + 1, sizeof *steps);
+  solverlab_ns = 0;
+  fputs("\"answers\":[", solverlab_out);
+  while (passes-- > 0) {
+    for (long index = 0; index < take; index++) {
+      if (passes == 0 && index > 0) fputc(',', solverlab_out);
+      solverlab_at = cases[index];
+      solverlab_solve(passes == 0);
+      steps[index] = solverlab_call_steps;
+    }
+  }
+  fprintf(solverlab_out, "],\"ns\":%lld,\"counts\":[", solverlab_ns);
+#ifdef SOLVERLAB_COUNTS
+  for (long index = 0; index < take; index++) fprintf(solverlab_out, "%s{\"steps\":%llu}", index ? "," : "", steps[index]);
+#endif
+  fputc(']', solverlab_out);
+  free(steps);
+}
+
+int main(void) {
+#ifdef __GLIBC__
+  /* This thread has a deep stack. Those that the solution starts get the usual one. */
+  pthread_attr_t usual;
+  pthread_attr_init(&usual), pthread_attr_setstacksize(&usual, 8 << 20), pthread_setattr_default_np(&usual);
+#endif
+  FILE *requests = fdopen(3, "r"), *replies = fdopen(4, "w");
+  char request[80], **cases = NULL;
+  long held = 0, take, passes;
+  fputs("@solverlab {\"protocol\":1,\"problems\":[]}\n", replies);
+  while (fflush(replies) == 0 && fgets(request, sizeof request, requests)) {
+    /* A reply is sent whole, or not at all if the solution crashes. */
+    char *reply;
+    size_t size;
+    solverlab_out = open_memstream(&reply, &size);
+    if (sscanf(request, "load %ld", &take) == 1) {
+      while (held > 0) free(cases[--held]);
+      free(cases), cases = (char **)calloc(take + 1, sizeof *cases);
+      for (size_t room = 0; held < take && getline(&cases[held], &room, requests) > 0; room = 0) held++;
+    } else if (sscanf(request, "solve %ld %ld", &take, &passes) == 2) {
+      solverlab_answer(cases, take, passes);
+    }
+    fclose(solverlab_out), fprintf(replies, "@solverlab {%s}\n", reply), free(reply);
+  }
+  _Exit(0);
+}

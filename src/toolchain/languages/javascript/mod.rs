@@ -1,0 +1,148 @@
+//! JavaScript on Node.js, and TypeScript by way of it.
+
+use std::{fs, path::PathBuf, process::Command};
+
+use crate::{
+    error::{Error, Result},
+    json,
+    toolchain::{
+        cache::{self, Recipe},
+        language::{Build, Call, Function, Language},
+        source::{Source, regex},
+    },
+    worker::{Launch, MEMORY_MIB},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Script {
+    Java,
+    Type,
+}
+
+fn node(source: &Source) -> Result<PathBuf> {
+    cache::find("node", "Node.js", source)
+}
+
+/// V8 is told of a little less stack than it has.
+fn launch(source: &Source, words: &[PathBuf]) -> Result<Launch> {
+    let options = [
+        node(source)?,
+        "--stack-size=250000".into(),
+        format!("--max-old-space-size={MEMORY_MIB}").into(),
+    ];
+    Ok(Launch {
+        stack_mib: 256,
+        limits_itself: true,
+        has_jit: true,
+        ..Launch::new(options.iter().chain(words))
+    })
+}
+
+impl Script {
+    /// A folder with `solution.js` and the driver. As on the judges, an error of types stops nothing.
+    fn prepare(self, source: &Source) -> Result<PathBuf> {
+        let files = |recipe: Recipe| {
+            recipe.file("driver.js", include_str!("driver.js")).file("package.json", "{}")
+        };
+        if self == Self::Java {
+            return files(Recipe::new(&self, source, &node(source)?))
+                .file("solution.js", &*source.text)
+                .make(|_| Ok(()));
+        }
+        let tsc = cache::find("tsc", "TypeScript", source)?;
+        let (mut recipe, mut names) =
+            (files(Recipe::new(&self, source, &tsc)), vec!["solution.ts".to_string()]);
+        for near in self.beside(source) {
+            names.push(format!("./{}", near.name()));
+            recipe = recipe.file(near.name(), near.text);
+        }
+        recipe.file("solution.ts", &*source.text).make(|folder| {
+            let mut command = Command::new(tsc);
+            command
+                .args([
+                    "--target",
+                    "es2020",
+                    "--module",
+                    "commonjs",
+                    "--sourceMap",
+                    "--noResolve",
+                    "--noLib",
+                ])
+                .args(names);
+            let complaints = cache::attempt(&mut command, folder)?.err().unwrap_or_default();
+            // Errors of syntax have the numbers from 1000 to 1199.
+            match regex(r"(?m)^.*error TS1[01]\d\d:.*").find(&complaints) {
+                None if folder.join("solution.js").is_file() => Ok(()),
+                found => {
+                    let shown = found.map_or(&*complaints, |found| found.as_str());
+                    Err(cache::refusal(
+                        &command,
+                        &regex(r"\((\d+),(\d+)\)").replace(shown, ":$1:$2"),
+                        source,
+                    ))
+                }
+            }
+        })
+    }
+}
+
+impl Language for Script {
+    fn extensions(&self) -> &'static [&'static str] {
+        match self {
+            Self::Java => &["js", "cjs", "mjs"],
+            Self::Type => &["ts"],
+        }
+    }
+
+    fn imports(&self, source: &Source) -> Vec<PathBuf> {
+        let names = source.mentions(r#"(?:require\s*\(|\bfrom)\s*['"](\.[^'"]+)['"]"#).into_iter();
+        names
+            .flat_map(|name| [name.into(), format!("{name}.{}", self.extensions()[0])])
+            .map(|name: String| source.folder().join(name))
+            .collect()
+    }
+
+    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>> {
+        let scripts = self.prepare(source)?;
+        let folder = Recipe::default().key((&scripts, names)).make(|folder| {
+            let request =
+                serde_json::json!({"names": names, "folder": source.folder().to_string_lossy()});
+            cache::run(
+                Command::new(node(source)?).arg(scripts.join("driver.js")).arg(request.to_string()),
+                folder,
+                source,
+            )
+            .map(drop)
+        })?;
+        let listed = fs::read_to_string(folder.join("functions.json"))
+            .map_err(Error::file("read", &folder))?;
+        json::parse(&listed).map_err(|cause| source.fault(cause))
+    }
+
+    fn driver(&self, source: &Source, call: &Call, _: Build) -> Result<Launch> {
+        launch(
+            source,
+            &[self.prepare(source)?.join("driver.js"), call.to_json(source).to_string().into()],
+        )
+    }
+
+    fn program(&self, source: &Source, _: Build) -> Result<Launch> {
+        let is_in_place = *self == Self::Java && source.path.is_file();
+        let script = if is_in_place {
+            source.path.clone()
+        } else {
+            self.prepare(source)?.join("solution.js")
+        };
+        // A syntax error is bad input, and no crash.
+        cache::run(
+            Command::new(node(source)?).arg("--check").arg(&script),
+            source.folder(),
+            source,
+        )?;
+        launch(source, &["--enable-source-maps".into(), script])
+    }
+
+    fn empty_program(&self) -> &'static str {
+        "0;"
+    }
+}

@@ -1,0 +1,63 @@
+//! Says why a process died, and at which line of the user's file, from its last words.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::task::Stop;
+
+const LONGEST_CAUSE: usize = 300;
+
+/// What the runtimes say, the most telling first. The groups make up the cause.
+static CAUSES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+    [
+        r"has overflowed its stack\s+fatal runtime error: (stack overflow)",
+        r"terminate called after throwing an instance of '(.*)'(?:\s+what\(\):\s+(.*))?",
+        r"(?m)^\S+:\d+:\d+: runtime error: (.*)",
+        r"ERROR: (AddressSanitizer): ([\w-]+)",
+        r"(?m)panicked at .*:\n(.*)",
+        r#"(?m)^(?:panic:|fatal error:|Exception in thread ".*?") (.*)"#,
+        r"(?m)^(\w*Error\b.*)",
+    ]
+    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+});
+
+/// A place in the user's file. Python lists the innermost last, and the others first.
+static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"\bsolution\.\w+:(\d+)|\n\s+at [\w.$<>]+\(\w+\.java:(\d+)\)|\.[cm]?js:(\d+)|(?s:.*)File "[^"<]*", line (\d+)"#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+const OUT_OF_MEMORY: [&str; 7] = [
+    "memory allocation of",
+    "std::bad_alloc",
+    "MemoryError",
+    "out of memory",
+    "out-of-memory",
+    "rss limit exhausted",
+    "cannot allocate memory",
+];
+
+pub(super) fn explain(status: &str, stderr: &str, limit_mib: u64) -> Stop {
+    let groups = |found: regex::Captures| -> Vec<String> {
+        found.iter().skip(1).flatten().map(|group| group.as_str().into()).collect()
+    };
+    let cause = CAUSES.iter().find_map(|cause| Some(groups(cause.captures(stderr)?).join(": ")));
+    let cause = cause.unwrap_or_else(|| match stderr.trim().lines().next_back() {
+        Some(words) => format!("the process ended ({status}) after: {words}"),
+        None => format!("the process ended ({status})"),
+    });
+    let line = PLACE.captures(stderr).map(|found| format!(" at line {}", groups(found).concat()));
+    let cause = cause.chars().take(LONGEST_CAUSE).collect::<String>() + &line.unwrap_or_default();
+    classify(cause, stderr, limit_mib)
+}
+
+/// Running out of memory is told apart, as it is no finding at the far end of an axis.
+pub(super) fn classify(cause: String, said: &str, limit_mib: u64) -> Stop {
+    match OUT_OF_MEMORY.iter().any(|words| said.contains(words)) {
+        true => {
+            Stop::OutOfMemory(format!("out of memory at the limit of {limit_mib} MiB: {cause}"))
+        }
+        false => Stop::Crash(cause),
+    }
+}

@@ -1,0 +1,75 @@
+//! Runs a program once, to its end: a compiler, a generator, or a solution that reads standard input.
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, SeekFrom, Write},
+    process::{Command, ExitStatus},
+    time::Duration,
+};
+
+use super::{crash, task::Stop, watchdog::Watched};
+use crate::error::{Error, Result};
+
+const MOST_OUTPUT_MIB: u64 = 32;
+const KEPT_STDERR: u64 = 64 << 10;
+
+pub(crate) struct Finished {
+    /// How it ended by itself, or why it was stopped.
+    pub status: Result<ExitStatus, Stop>,
+    pub stdout: Vec<u8>,
+    /// The end of it.
+    pub stderr: String,
+}
+
+impl Finished {
+    pub fn code(&self) -> Option<i32> {
+        self.status.as_ref().ok()?.code()
+    }
+
+    /// What went wrong, for a run that is known to have.
+    pub fn stop(&self, memory_mib: u64) -> Stop {
+        self.status.clone().map_or_else(
+            |stop| stop,
+            |status| crash::explain(&status.to_string(), &self.stderr, memory_mib),
+        )
+    }
+}
+
+/// All three streams are files, as on a judge, so nothing can block on a full pipe.
+pub(crate) fn execute(command: &mut Command, stdin: &[u8], limit: Duration) -> Result<Finished> {
+    let action = format!("run {}", command.get_program().display());
+    try_to_execute(command, stdin, limit).map_err(Error::io(action))
+}
+
+fn try_to_execute(command: &mut Command, stdin: &[u8], limit: Duration) -> io::Result<Finished> {
+    let [mut input, output, errors] =
+        [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+    input.write_all(stdin)?;
+    input.rewind()?;
+    let watched = Watched::spawn(
+        command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?),
+    )?;
+    let most = MOST_OUTPUT_MIB << 20;
+    watched.cap(vec![(output.try_clone()?, most), (errors.try_clone()?, 8 * most)]);
+    let is_in_time = watched.within(limit, || watched.wait()).is_some();
+    let status = watched.end()?;
+
+    let read = |mut file: &File, from: u64| {
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(from))?;
+        file.take(most).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let (printed, complained) = (output.metadata()?.len(), errors.metadata()?.len());
+    Ok(Finished {
+        status: match is_in_time {
+            _ if printed > most || complained > 8 * most => {
+                Err(Stop::Crash(format!("it printed more than the limit of {MOST_OUTPUT_MIB} MiB")))
+            }
+            false => Err(Stop::Timeout(limit)),
+            true => Ok(status),
+        },
+        stdout: read(&output, 0)?,
+        stderr: String::from_utf8_lossy(&read(&errors, complained.saturating_sub(KEPT_STDERR))?)
+            .into_owned(),
+    })
+}

@@ -1,0 +1,109 @@
+//! Files as people submit them. Each under `tests/submissions` stands for a kind.
+
+use serde_json::json;
+
+use crate::{
+    has, lab,
+    support::{Run, find},
+};
+
+fn check(name: &str, flags: &str) -> Option<Run> {
+    let tools = [("py", "python3"), ("java", "javac"), ("rs", "rustc")];
+    let tool = tools
+        .iter()
+        .find(|(extension, _)| name.ends_with(extension))
+        .map_or("c++", |(_, tool)| tool);
+    let path = format!("{}/tests/submissions/{name}", env!("CARGO_MANIFEST_DIR"));
+    has(tool).then(|| {
+        lab().run(&format!("check robot --solver dp --source '{path}' --cases 10 --json {flags}"))
+    })
+}
+
+fn pass(names: &str) {
+    for name in names.split_whitespace() {
+        if let Some(run) = check(name, "") {
+            find(
+                &run.exits(0).json()["problems"][0]["solvers"],
+                &[("solver", name), ("status", "passed")],
+            );
+        }
+    }
+}
+
+#[test]
+fn what_the_judge_supplies_is_supplied() {
+    pass("py-bisect.py py-digits.py judge-pair.java cpp23.cpp");
+}
+
+#[test]
+fn the_function_is_found_wherever_it_is() {
+    pass(
+        "inner-class.java out-of-class.cpp rust-crate.rs default-parameter.py header.h sibling-a.cpp gbk.cpp",
+    );
+}
+
+#[test]
+fn the_file_cannot_break_the_worker() {
+    pass("threads.py unguarded-main.py mutes-cout.cpp reads-stdin.cpp");
+}
+
+#[test]
+fn an_unclear_order_is_tried_and_never_blamed() {
+    pass("two-orders.py short-names.java");
+    if has("python3") {
+        let lab = lab();
+        lab.write("wrong.py", "def movingCount(a, b, c):\n    return 1");
+        lab.run("check robot --source wrong.py").exits(2).says("Pass --order");
+        lab.run("check robot --source wrong.py --order mnk --cases 0").exits(1);
+    }
+}
+
+#[test]
+fn each_of_two_classes_is_checked_and_can_be_chosen() {
+    let Some(both) = check("two-classes.cpp", "") else { return };
+    let [failure] = &both.exits(1).json()["failures"].as_array().unwrap().clone()[..] else {
+        panic!()
+    };
+    assert_eq!(failure["solver"], "two-classes.cpp:Solution1.movingCount");
+    lab().shell(failure["replay"].as_str().unwrap()).exits(1);
+    check("two-classes.cpp", "--entry Solution2").unwrap().exits(0);
+}
+
+#[test]
+fn python_2_is_run_as_such_or_named() {
+    let is_installed = ["python2", "python2.7"]
+        .iter()
+        .any(|python| lab().shell(&format!("{python} -c pass")).code == 0);
+    for name in ["py2-division.py", "py2-names.py", "py2-print.py"] {
+        match check(name, "") {
+            Some(run) if is_installed => drop(run.exits(0)),
+            Some(run) => drop(run.exits(2).says("Python 2").says("looks like")),
+            None => {}
+        }
+    }
+}
+
+#[test]
+fn a_check_is_as_strict_as_the_judge() {
+    for (name, kind, words) in [
+        ("out-of-bounds.cpp", "crash", "heap-buffer-overflow at line 8"),
+        ("no-return.cpp", "crash", "without returning a value at line 5"),
+        ("returns-double.cpp", "wrong-answer", ""),
+    ] {
+        let Some(run) = check(name, "") else { return };
+        let failure = &run.exits(1).json()["failures"][0];
+        assert_eq!(
+            (&failure["kind"], &failure["input"]),
+            (&json!(kind), &json!({"m": 1, "n": 1, "k": 0}))
+        );
+        assert!(failure["detail"].as_str().unwrap().ends_with(words), "{failure}");
+    }
+    let lab = lab();
+    lab.write(
+        "wraps.rs",
+        "fn moving_count(m: i32, n: i32, k: i32) -> i32 {\n    m + i32::MAX - i32::MAX\n}",
+    );
+    let case = "check robot --source wraps.rs --case 'm=1, n=1, k=0'";
+    lab.run(case).exits(1).says("attempt to add with overflow at line 2");
+    lab.run(&format!("{case} --no-sanitizers")).exits(0);
+}
