@@ -2,7 +2,7 @@
 
 /// A listener for progress. The command line draws it as a bar.
 pub(crate) trait Progress: Sync {
-    /// A stage of `steps` steps begins, and any earlier one is over.
+    /// A stage of `steps` steps begins, and any earlier one is over. 0 stands for a number that is not known.
     fn begin(&self, stage: &str, steps: u64);
     fn step(&self);
     /// A remark that should stay on the screen.

@@ -23,6 +23,14 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn steps(&self) -> Result<String, String>;
     fn drawn(&self) -> Result<Picture, String>;
     fn suits_judge(&self) -> bool;
+    /// Numbers that grow with its cost.
+    fn sizes(&self) -> &[u64] {
+        &[]
+    }
+    /// As it would be pasted into its judge, if that is not its JSON.
+    fn pasted(&self) -> Option<String> {
+        None
+    }
     /// What each law that applies makes of this instance.
     fn relatives(&self) -> Vec<Relative>;
 }

@@ -36,8 +36,12 @@ impl<P: 'static> Family<P> {
 pub struct Workload<P> {
     pub(crate) name: String,
     pub(crate) about: String,
-    /// The size of its batch, if it is raced only on request.
-    pub(crate) heavy_batch: Option<usize>,
+    /// The size of its batch, if that is not the usual one.
+    pub(crate) batch: Option<usize>,
+    /// Whether it is raced only on request.
+    pub(crate) is_heavy: bool,
+    /// Whether it is a list of given cases, and no generator.
+    pub(crate) is_fixed: bool,
     pub(crate) generate: Generator<(), P>,
 }
 
@@ -52,7 +56,9 @@ impl<P: 'static> Workload<P> {
         Self {
             name: name.into(),
             about: about.into(),
-            heavy_batch: None,
+            batch: None,
+            is_heavy: false,
+            is_fixed: false,
             generate: Arc::new(move |(), rng| generate(rng)),
         }
     }
@@ -60,7 +66,7 @@ impl<P: 'static> Workload<P> {
     /// Marks it as too slow for a default run. It is raced only when named with `--workload`, on
     /// a batch of this many instances.
     pub fn heavy(mut self, batch: usize) -> Self {
-        self.heavy_batch = Some(batch.max(1));
+        (self.batch, self.is_heavy) = (Some(batch.max(1)), true);
         self
     }
 }

@@ -19,5 +19,6 @@ pub use inputs::{Axis, Family, Size, Workload};
 pub use picture::{Picture, Tone};
 pub use probe::{NoProbe, Probe};
 pub use problem::{Law, Problem};
+pub(crate) use rng::Choice;
 pub use rng::Rng;
 pub use solver::Solver;

@@ -52,6 +52,8 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 
     /// Valid instances that are strictly simpler than this one, the boldest cut first.
+    ///
+    /// Generated cases shrink without this, through their [`Rng`]. It runs after that.
     fn shrink(&self) -> impl Iterator<Item = Self> {
         std::iter::empty()
     }
@@ -59,6 +61,12 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Whether a judge could pose this instance. By default, a `--source` gets no others.
     fn is_within_judge_limits(&self) -> bool {
         true
+    }
+
+    /// Every instance that a judge could pose, if there are at most a million or so. A check of a
+    /// fast `--source` runs them all, which proves it right.
+    fn judge_cases() -> Vec<Self> {
+        Vec::new()
     }
 
     /// Whether `got` is right, given one right answer. Override it where several are right.

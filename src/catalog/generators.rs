@@ -23,8 +23,8 @@ pub(super) fn family<P: Problem>(Family { name, generate }: Family<P>) -> Family
 }
 
 pub(super) fn workload<P: Problem>(workload: Workload<P>) -> Workload<Drawn> {
-    let Workload { name, about, heavy_batch, generate } = workload;
-    Workload { generate: erase(generate, &name), name, about, heavy_batch }
+    let Workload { name, about, batch, is_heavy, is_fixed, generate } = workload;
+    Workload { generate: erase(generate, &name), name, about, batch, is_heavy, is_fixed }
 }
 
 pub(super) fn axis<P: Problem>(axis: Axis<P>) -> Axis<Drawn> {

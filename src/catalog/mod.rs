@@ -1,5 +1,8 @@
-//! Problems and solvers as owned data, whether they came from Rust, a source file or another program.
+//! Problems and solvers as owned data, whether they came from Rust, a folder, a source file or another program.
 
+mod affordable;
+mod constraints;
+pub(crate) mod folder;
 mod generators;
 mod outside;
 mod problem;
@@ -8,6 +11,7 @@ mod solver;
 mod solver_list;
 mod source;
 
+pub(crate) use affordable::Affordable;
 pub(crate) use generators::Drawn;
 pub(crate) use problem::ProblemEntry;
 pub use registry::Registry;

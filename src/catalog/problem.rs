@@ -1,8 +1,13 @@
 //! A problem as owned data, wherever it came from.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::HashSet,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
 
 use super::{
+    affordable::Affordable,
     generators::Drawn,
     solver::{Role, SolverEntry},
 };
@@ -14,7 +19,7 @@ use crate::{
 };
 
 /// Cases that are made only when they are needed.
-pub(crate) type Cases = Arc<dyn Fn() -> Vec<TestCase> + Send + Sync>;
+pub(crate) type Cases = Arc<dyn Fn() -> Result<Vec<TestCase>> + Send + Sync>;
 
 /// What a source must be, to solve the problem.
 #[derive(Clone)]
@@ -40,19 +45,31 @@ pub(crate) struct Signature {
 pub(crate) struct ProblemEntry {
     pub name: String,
     pub title: String,
+    /// Where it came from, as the user typed it.
+    pub folder: Option<PathBuf>,
     pub schema: Schema,
     pub interface: Interface,
     pub solvers: Vec<SolverEntry>,
+    /// The name of the solver that the others are held to.
+    pub reference: Option<String>,
+    /// Solvers that cannot be run here, each with the reason.
+    pub left_out: Vec<(String, String)>,
     pub families: Vec<Family<Drawn>>,
     pub workloads: Vec<Workload<Drawn>>,
     pub axes: Vec<Axis<Drawn>>,
     /// What every check runs first, whatever its seed.
     pub fixed_cases: Cases,
+    /// Every valid input, or none if they are too many.
+    pub every_case: Cases,
     /// What the report draws, each with its title as its origin.
     pub examples: Cases,
     /// Whether generated and shrunk cases keep to the judge's limits.
     pub keeps_to_judge: bool,
-    pub(super) preferred: Option<String>,
+    /// For a reference that is a brute force, and does not say what it can afford.
+    pub affordable: Option<Arc<Mutex<Affordable>>>,
+    /// For a package with no time limit: how many times its slowest accepted run the limit is.
+    pub limit_factor: Option<f64>,
+    pub preferred: Option<String>,
 }
 
 impl ProblemEntry {
@@ -71,11 +88,7 @@ impl ProblemEntry {
     /// The workloads among `names`, or with none named, all but the heavy ones.
     pub fn select_workloads(&self, names: &[String]) -> Vec<&Workload<Drawn>> {
         let is_chosen = |workload: &&Workload<Drawn>| {
-            if names.is_empty() {
-                workload.heavy_batch.is_none()
-            } else {
-                names.contains(&workload.name)
-            }
+            if names.is_empty() { !workload.is_heavy } else { names.contains(&workload.name) }
         };
         self.workloads.iter().filter(is_chosen).collect()
     }
@@ -90,13 +103,22 @@ impl ProblemEntry {
         self.solvers.iter().filter(|solver| solver.role == Role::Contender)
     }
 
-    pub fn reference(&self) -> &SolverEntry {
-        let dedicated = self.solvers.iter().find(|solver| solver.role == Role::Reference);
-        dedicated.unwrap_or_else(|| self.first_contender())
+    pub fn reference(&self) -> Option<&SolverEntry> {
+        self.solvers.iter().find(|solver| self.is_reference(solver))
     }
 
     pub fn is_reference(&self, solver: &SolverEntry) -> bool {
-        self.reference().name == solver.name
+        self.reference.as_ref() == Some(&solver.name)
+    }
+
+    /// Whether `solver` is a folder's reference, which need not manage large cases.
+    pub fn is_brute_force(&self, solver: &SolverEntry) -> bool {
+        self.affordable.is_some() && self.is_reference(solver)
+    }
+
+    /// What a command line calls it.
+    pub fn argument(&self) -> String {
+        self.folder.as_ref().map_or(self.name.clone(), |folder| folder.display().to_string())
     }
 
     pub fn may_pose(&self, case: &Case) -> bool {
@@ -105,7 +127,14 @@ impl ProblemEntry {
 
     /// The solver that `solve` uses.
     pub fn preferred(&self) -> Result<&SolverEntry> {
-        self.preferred.as_ref().map_or(Ok(self.first_contender()), |name| self.solver(name))
+        // A folder's reference is a brute force, and so the last resort.
+        let first = self
+            .contenders()
+            .min_by_key(|solver| self.folder.is_some() && self.is_reference(solver));
+        let first = first.ok_or_else(|| {
+            Error::Usage(format!("{} has no solver that is meant to be right", self.name))
+        });
+        self.preferred.as_ref().map_or(first, |name| self.solver(name))
     }
 
     /// A record that knows the solvers and has no results yet.
@@ -122,10 +151,6 @@ impl ProblemEntry {
             solvers: solvers.collect(),
             ..ProblemRecord::default()
         }
-    }
-
-    fn first_contender(&self) -> &SolverEntry {
-        self.contenders().next().expect("a validated problem has a solver")
     }
 
     pub(super) fn validate(&self) -> Result<()> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     generators,
     problem::{Interface, ProblemEntry, Signature, distinct, find},
+    solver::Role,
     solver_list::Solvers,
 };
 use crate::{
@@ -29,12 +30,17 @@ impl Registry {
 
     /// Adds a problem with its solvers.
     pub fn problem<P: Problem>(mut self, solvers: Solvers<P>) -> Self {
+        let with_role = |role| solvers.entries.iter().find(|solver| solver.role == role);
+        let reference = with_role(Role::Reference)
+            .or(with_role(Role::Contender))
+            .map(|solver| solver.name.clone());
         self.problems.push(ProblemEntry {
             name: P::NAME.into(),
             title: P::TITLE.into(),
             schema: Schema {
                 keys: P::FIELDS.iter().map(Key::of).collect(),
                 answer: None,
+                is_stdin: false,
                 parse_case: Arc::new(|text| json::parse::<P>(text).map(case::erase)),
                 parse_answer: Arc::new(|text| {
                     json::parse::<P::Answer>(text).map(|answer| Json::of(&answer))
@@ -50,12 +56,25 @@ impl Registry {
             families: P::families().into_iter().map(generators::family).collect(),
             workloads: P::workloads().into_iter().map(generators::workload).collect(),
             axes: P::axes().into_iter().map(generators::axis).collect(),
-            fixed_cases: Arc::new(fixed_cases::<P>),
+            fixed_cases: Arc::new(|| Ok(fixed_cases::<P>())),
+            every_case: Arc::new(|| {
+                Ok(P::judge_cases()
+                    .into_iter()
+                    .map(|instance| {
+                        TestCase::new(case::erase(instance), "the list of all inputs".into())
+                    })
+                    .collect())
+            }),
+            reference,
+            folder: None,
+            left_out: Vec::new(),
+            affordable: None,
+            limit_factor: None,
             examples: Arc::new(|| {
                 let examples = examples::<P>().into_iter();
-                examples
+                Ok(examples
                     .map(|(title, instance)| TestCase::new(case::erase(instance), title.into()))
-                    .collect()
+                    .collect())
             }),
             keeps_to_judge: false,
             preferred: solvers.preferred,

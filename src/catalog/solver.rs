@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::{
     api::{Case, Claim},
     error::Result,
+    results::Kind,
     toolchain::language::Build,
     worker::{Launch, runner::Runner},
 };
@@ -16,6 +17,8 @@ pub(crate) struct SolverEntry {
     pub name: String,
     pub idea: String,
     pub role: Role,
+    /// For one that is known to be wrong: how it must fail. Any way will do if this is empty.
+    pub fails_by: Vec<Kind>,
     pub claims: Vec<Claim>,
     pub threads: usize,
     /// The program that serves it, and what that calls it.
@@ -53,13 +56,19 @@ impl SolverEntry {
             builds: Arc::new(builds.into()),
             doubts: Vec::new(),
             own_name: name.into(),
-            flags: match name.starts_with('-') {
-                true => vec![format!("--solver={name}")],
-                false => vec!["--solver".into(), name.into()],
-            },
+            flags: Self::selecting(name),
+            fails_by: Vec::new(),
             is_for_judge: false,
             acceptance: Arc::new(|_| true),
             runner: None,
+        }
+    }
+
+    pub fn selecting(name: &str) -> Vec<String> {
+        if name.starts_with('-') {
+            vec![format!("--solver={name}")]
+        } else {
+            vec!["--solver".into(), name.into()]
         }
     }
 

@@ -4,19 +4,26 @@ use regex::Regex;
 
 use super::{
     context::{Context, Found},
-    shared_flags::RunFlags,
+    problem_flags::SourceFlags,
+    shared_flags::{RunFlags, SolverFlag},
 };
 use crate::{
-    commands::bench::{self, Baseline, Mode, Options},
+    catalog::Registry,
+    commands::bench::{self, Baseline, Job, Mode, Options},
     error::{Error, Result},
+    json,
     report::{self, Block},
     results::ProblemRecord,
+    toolchain::language::Build,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A regular expression for PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER
     filter: Option<Regex>,
+    /// Only this problem, or a folder
+    #[arg(long, value_name = "PATH")]
+    problem: Option<String>,
     /// Fewer cases, samples and plots
     #[arg(long, conflicts_with = "full")]
     quick: bool,
@@ -44,11 +51,18 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         (_, Some(name)) => Baseline::Compare(name.clone()),
         _ => Baseline::None,
     };
-    let settings = &args.run.settings(context);
-    let (filter, seed, out) = (args.filter.as_ref(), args.run.seed, &args.run.out);
+    let opened = args.problem.as_ref().map(|name| {
+        SourceFlags::default().open(name, &SolverFlag::default(), &args.run, Build::Strict, context)
+    });
+    let (settings, problems) = match opened.transpose()? {
+        Some(opened) => (opened.settings, vec![opened.problem]),
+        None => (args.run.settings(context), context.registry.problems.clone()),
+    };
+    let (settings, registry) = (&settings, &Registry { problems });
+    let (filter, seed, out) = (args.filter.as_ref(), args.run.seed, &settings.replays.out);
     context.console.warn_if_debug();
     let outcome = bench::run(
-        context.registry,
+        registry,
         &Options { mode, filter, baseline, seed, out, settings },
         context.console,
     )?;
@@ -126,4 +140,18 @@ fn baseline_name(name: &str) -> Result<String, &'static str> {
         return Err("use letters, digits, - and _, and none of the names new, change and report");
     }
     Ok(name.into())
+}
+
+/// One group of criterion's benchmarks, in the process that `bench` starts for it.
+pub(super) fn run_job(job: &str, context: &Context) -> Result<Found> {
+    let job: Job = json::parse(job).map_err(Error::Usage)?;
+    let selected = SolverFlag { names: job.solvers.clone() };
+    let opened = SourceFlags::default().open(
+        &job.argument,
+        &selected,
+        &RunFlags::default(),
+        Build::Plain,
+        context,
+    )?;
+    job.run(&opened.problem, &opened.settings).map(|()| Found::Nothing)
 }

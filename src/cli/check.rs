@@ -7,27 +7,29 @@ use serde::Serialize;
 
 use super::{
     context::{Context, Found},
-    shared_flags::{OrderFlag, RunFlags, SolverFlag},
-    source_flags::SourceFlags,
+    problem_flags::SourceFlags,
+    shared_flags::{RunFlags, SolverFlag},
 };
 use crate::{
     catalog::ProblemEntry,
+    commands::check,
     engine::{
-        check::{self, Checked},
-        plan::{DEFAULT_CASES, DEFAULT_JUDGE_CASES, Plan, Shard},
+        check::Checked,
+        plan::{Plan, Shard},
         settings::Settings,
     },
     error::{Error, Result},
     import::text::Text,
     report::{self, Block},
     results::{Check, Failure},
+    toolchain::language::Build,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Only this problem
+    /// Only this problem, or a folder
     problem: Option<String>,
-    /// Random cases for each problem, after the edge cases and the tiny ones [default: 1000, or 500 within the judge's limits]
+    /// Random cases for each problem, after the edge cases and the tiny ones [default: 1000, or for a source or a folder as many as fit in 10 s]
     #[arg(long, value_name = "N",  conflicts_with = "given",
           value_parser = value_parser!(u64).range(..=1_000_000_000_000))]
     cases: Option<u64>,
@@ -48,8 +50,6 @@ pub(super) struct Args {
     #[command(flatten)]
     sources: SourceFlags,
     #[command(flatten)]
-    order: OrderFlag,
-    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -62,18 +62,20 @@ struct Summary<'a> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let settings = Settings { apply_laws: !args.skip_laws, ..args.run.settings(context) };
-    let problems = context.registry.select(args.problem.as_deref())?.into_iter();
-    let opened =
-        problems.map(|problem| args.sources.open(problem, &args.order, &settings, context));
+    let all = || context.registry.problems.iter().map(|problem| problem.name.clone()).collect();
+    let names: Vec<String> = args.problem.clone().map_or_else(all, |name| vec![name]);
+    let opened = names
+        .iter()
+        .map(|name| args.sources.open(name, &args.solvers, &args.run, Build::Strict, context));
     let opened = opened.collect::<Result<Vec<_>>>()?;
     args.solvers.validate(&opened.iter().map(|opened| &opened.problem).collect::<Vec<_>>())?;
 
     let mut checks = Vec::new();
     for opened in &opened {
-        let solvers = &opened.selection(&args.solvers).select(&opened.problem);
+        let solvers = &opened.selection.select(&opened.problem);
         if !solvers.is_empty() {
             let checked = Checked { solvers, excuse_known_wrong: args.solvers.names.is_empty() };
+            let settings = Settings { apply_laws: !args.skip_laws, ..opened.settings.clone() };
             let plan = plan(args, &opened.problem, context)?;
             checks.push(check::run(&plan, checked, &settings, context.console)?);
         }
@@ -102,27 +104,42 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     if args.shard.is_none() {
         let rows =
             || checks.iter().flat_map(|check| &check.solvers).filter(|row| row.status.is_verdict());
-        if rows().next().is_none() {
-            return Err(Error::Usage("no answer could be checked: the cases are too large for the solvers or the reference".into()));
+        // A brute force that only vouches for itself has checked nothing.
+        let is_brute_force = |name: &str| {
+            opened[0]
+                .problem
+                .solver(name)
+                .is_ok_and(|solver| opened[0].problem.is_brute_force(solver))
+        };
+        let is_alone = checks.iter().map(|check| check.solvers.len()).sum::<usize>() == 1;
+        if !rows().any(|row| is_alone || !is_brute_force(&row.solver)) {
+            return Err(Error::Usage(match opened[0].problem.reference() {
+                    Some(_) => "no answer could be checked: the cases are too large for the solvers or the reference".into(),
+                    None => "no answer could be checked: there is nothing to hold it to. Add a brute force brute.*, or answers NAME.ans".into(),
+                }));
         }
         let has_verdict = |name: &str| rows().any(|row| row.solver == name);
-        opened
-            .iter()
-            .try_for_each(|opened| opened.require("checked", has_verdict, &args.solvers))?;
+        opened.iter().try_for_each(|opened| opened.require("checked", has_verdict))?;
     }
     Ok(Found::Nothing)
 }
 
 fn plan<'a>(args: &Args, problem: &'a ProblemEntry, context: &Context) -> Result<Plan<'a>> {
     let plan = match (&args.file, &args.case) {
-        (Some(path), _) => Plan::given(problem, args.order.read_file(problem, path, context)?),
-        (_, Some(text)) => {
-            Plan::given(problem, args.order.read(problem, &Text::new("--case", text), context)?)
+        (Some(path), _) => {
+            Plan::given(problem, args.sources.order.read_file(problem, path, context)?)
         }
-        _ if problem.keeps_to_judge => {
-            Plan::generated(problem, args.run.seed, args.cases.unwrap_or(DEFAULT_JUDGE_CASES))
-        }
-        _ => Plan::generated(problem, args.run.seed, args.cases.unwrap_or(DEFAULT_CASES)),
+        (_, Some(text)) => Plan::given(
+            problem,
+            args.sources.order.read(problem, &Text::new("--case", text), context)?,
+        ),
+        _ => Plan::generated(problem, args.run.seed, args.cases)?,
     };
+    if plan.len() == 0 && problem.folder.is_some() {
+        return Err(Error::in_file(
+            &problem.argument(),
+            "it has no cases. Add a generator gen.*, files NAME.in, or constraints in problem.toml",
+        ));
+    }
     Ok(plan.shard(args.shard))
 }

@@ -107,7 +107,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 
 fn compare(args: &Args, builds: &Builds, context: &Context) -> Result<Found> {
     let selections = select(args, context)?;
-    let out = args.run.out.join("compare");
+    let out = args.run.settings(context).replays.out.join("compare");
     folder::ensure_usable(&out)?;
     context.console.warn_if_debug();
     let settings = &args.run.settings(context);

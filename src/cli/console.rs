@@ -89,7 +89,12 @@ impl Progress for Console {
         if !io::stderr().is_terminal() {
             return self.line(&format!("{stage} ..."));
         }
-        let style = ProgressStyle::with_template("{msg:20} [{bar:30}] {percent:>3}%  {elapsed}");
+        let template = if steps == 0 {
+            "{msg:20} {human_pos}  {elapsed}"
+        } else {
+            "{msg:20} [{bar:30}] {percent:>3}%  {elapsed}"
+        };
+        let style = ProgressStyle::with_template(template);
         let style = style.expect("the template is valid").progress_chars("=> ");
         let bar = ProgressBar::new(steps).with_style(style).with_message(stage.to_string());
         bar.tick();

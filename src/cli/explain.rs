@@ -44,7 +44,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     } else {
         context.console.print(&picture::text(&explanation, context.console.shows_colour()))?;
     }
-    let out = args.run.out.join("explain");
+    let out = settings.replays.out.join("explain");
     folder::publish(&out, &picture::files(&explanation, &problem.title))?;
     let drawn = out.join("explain.svg");
     context
@@ -58,7 +58,7 @@ fn instance(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Te
         (Some(name), _) => {
             Batch::of_workload(problem, problem.workload(name)?, args.run.seed, Some(1))?.cases
         }
-        (None, []) => (problem.examples)(),
+        (None, []) => (problem.examples)()?,
         (None, words) => {
             let text = file_or_text(words, context)?;
             let mut cases = args.order.read(problem, &text, context)?;

@@ -2,12 +2,16 @@
 
 use serde_json::json;
 
-use super::context::{Context, Found};
-use crate::{catalog::Role, error::Result, report::Block};
+use super::{
+    context::{Context, Found},
+    problem_flags::SourceFlags,
+    shared_flags::{RunFlags, SolverFlag},
+};
+use crate::{catalog::Role, error::Result, report::Block, toolchain::language::Build};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Only this problem
+    /// Only this problem, or a folder
     problem: Option<String>,
     /// Print one JSON value
     #[arg(long)]
@@ -16,7 +20,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let (mut rows, mut blocks) = (Vec::new(), Vec::new());
-    for problem in context.registry.select(args.problem.as_deref())? {
+    let open = |name: &String| {
+        SourceFlags::default().open(
+            name,
+            &SolverFlag::default(),
+            &RunFlags::default(),
+            Build::Plain,
+            context,
+        )
+    };
+    let named = args.problem.as_ref().map(open).transpose()?.map(|opened| vec![opened.problem]);
+    for problem in named.as_ref().unwrap_or(&context.registry.problems) {
         rows.extend(problem.listed().map(|solver| {
             let known_wrong = solver.role == Role::KnownWrong;
             json!({"problem": problem.name, "solver": solver.name, "known_wrong": known_wrong, "idea": solver.idea})
@@ -26,8 +40,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             vec![solver.name.clone(), format!("{warning}{}", solver.idea)]
         });
         let workloads = problem.workloads.iter().map(|workload| {
-            let remark =
-                if workload.heavy_batch.is_some() { " (only with --workload)" } else { "" };
+            let remark = if workload.is_heavy { " (only with --workload)" } else { "" };
             vec![workload.name.clone(), format!("{}{remark}", workload.about)]
         });
         let axes = problem.axes.iter().map(|axis| vec![axis.name.clone(), axis.about.clone()]);

@@ -10,12 +10,12 @@ mod explain;
 mod fit;
 mod invocation;
 mod list;
+mod problem_flags;
 mod race;
 mod report;
 mod scale;
 mod shared_flags;
 mod solve;
-mod source_flags;
 
 use std::process::ExitCode;
 
@@ -26,9 +26,8 @@ use invocation::Invocation;
 
 use crate::{
     catalog::Registry,
-    commands::bench::Job,
     error::{Error, Result},
-    json, worker,
+    worker,
 };
 
 /// Cross-checks, races and plots the strategies that solve one problem.
@@ -139,10 +138,7 @@ fn run(command: Command, context: &Context) -> Result<Found> {
             worker::guard::serve();
             Ok(Found::Nothing)
         }
-        Command::CriterionJob { job } => {
-            json::parse::<Job>(&job).map_err(Error::Usage)?.run(context.registry)?;
-            Ok(Found::Nothing)
-        }
+        Command::CriterionJob { job } => bench::run_job(&job, context),
         Command::NoTests => Ok(Found::Nothing),
     }
 }

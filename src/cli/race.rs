@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{
     context::{Context, Found},
-    shared_flags::{OrderFlag, RunFlags, SolverFlag, count},
-    source_flags::SourceFlags,
+    problem_flags::SourceFlags,
+    shared_flags::{RunFlags, SolverFlag, count},
 };
 use crate::{
     catalog::ProblemEntry,
@@ -15,10 +15,12 @@ use crate::{
     progress::Progress,
     report::{self, Block},
     stats::median::FEWEST_SAMPLES,
+    toolchain::language::Build,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// A problem, or a folder
     problem: String,
     /// Only this workload; may be repeated
     #[arg(long = "workload", value_name = "NAME")]
@@ -37,29 +39,21 @@ pub(super) struct Args {
     #[command(flatten)]
     sources: SourceFlags,
     #[command(flatten)]
-    order: OrderFlag,
-    #[command(flatten)]
     run: RunFlags,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let settings = args.run.settings(context);
-    let opened = args.sources.open(
-        context.registry.find(&args.problem)?,
-        &args.order,
-        &settings,
-        context,
-    )?;
-    let problem = &opened.problem;
+    let opened =
+        args.sources.open(&args.problem, &args.solvers, &args.run, Build::Plain, context)?;
+    let (problem, settings) = (&opened.problem, &opened.settings);
     args.solvers.validate(&[problem])?;
-    let solvers = &opened.selection(&args.solvers).contenders(problem)?;
+    let solvers = &opened.selection.contenders(problem)?;
     let workloads =
         batches(args, problem, context)?.into_iter().map(|batch| (batch, solvers.clone()));
 
     context.console.warn_if_debug();
 
-    let options =
-        Options { heats: args.heats, seed: args.run.seed, barred: Vec::new(), settings: &settings };
+    let options = Options { heats: args.heats, seed: args.run.seed, barred: Vec::new(), settings };
     let race = race::run(problem, workloads.collect(), &options, context.console)?;
 
     if args.run.json {
@@ -82,14 +76,14 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     if timed().next().is_none() {
         return Err(Error::Usage("nothing was timed: the cases are too large for these solvers, or there is no second answer to hold theirs to".into()));
     }
-    opened.require("timed", |name| timed().any(|row| row.solver == name), &args.solvers)?;
+    opened.require("timed", |name| timed().any(|row| row.solver == name))?;
     Ok(Found::Nothing)
 }
 
 fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec<Batch>> {
     if let Some(path) = &args.file {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let cases = args.order.read_file(problem, path, context)?;
+        let cases = args.sources.order.read_file(problem, path, context)?;
         return Ok(vec![Batch::new(problem, cases).named(&name, "from a file")]);
     }
     args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;

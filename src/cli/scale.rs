@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::{
     context::{Context, Found},
-    shared_flags::{OrderFlag, RunFlags, SolverFlag, seconds},
-    source_flags::SourceFlags,
+    problem_flags::SourceFlags,
+    shared_flags::{RunFlags, SolverFlag, seconds},
 };
 use crate::{
     api::Axis,
@@ -18,10 +18,12 @@ use crate::{
     progress::Progress,
     report::{self, Spare, folder},
     results::{FitRow, Record, Run, Sweep},
+    toolchain::language::Build,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// A problem, or a folder
     problem: String,
     /// Only this axis; may be repeated
     #[arg(long = "axis", value_name = "NAME")]
@@ -40,8 +42,6 @@ pub(super) struct Args {
     #[command(flatten)]
     sources: SourceFlags,
     #[command(flatten)]
-    order: OrderFlag,
-    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -53,16 +53,11 @@ struct Summary<'a> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let settings = args.run.settings(context);
-    let opened = args.sources.open(
-        context.registry.find(&args.problem)?,
-        &args.order,
-        &settings,
-        context,
-    )?;
-    let problem = &opened.problem;
+    let opened =
+        args.sources.open(&args.problem, &args.solvers, &args.run, Build::Plain, context)?;
+    let (problem, settings) = (&opened.problem, &opened.settings);
     args.solvers.validate(&[problem])?;
-    let solvers = &opened.selection(&args.solvers).contenders(problem)?;
+    let solvers = &opened.selection.contenders(problem)?;
     args.axes.iter().try_for_each(|name| problem.axis(name).map(drop))?;
     let axes = problem.axes.iter().filter(|axis| match args.axes.is_empty() {
         true => !axis.is_for_sources || args.sources.has_sources(),
@@ -71,20 +66,28 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let walks =
         axes.map(|axis| Ok((axis, sizes(axis, &args.sizes)?))).collect::<Result<Vec<_>>>()?;
     if walks.is_empty() {
-        return Err(Error::Usage(format!("{} has no axis to sweep", problem.name)));
+        return Err(Error::Usage(format!(
+            "{} has no axis to sweep{}",
+            problem.name,
+            if problem.folder.is_some() {
+                ". Give it a generator with {size}, or constraints, in problem.toml"
+            } else {
+                ""
+            }
+        )));
     }
     // A folder of its own, so that the report of `bench` stays.
-    let out = args.run.out.join("scale");
+    let out = settings.replays.out.join("scale");
     folder::ensure_usable(&out)?;
 
     context.console.warn_if_debug();
 
-    let budget = scale::budget(args.budget, &settings);
+    let budget = scale::budget(args.budget, settings);
     let run = Run::starting_now("scale", None, args.run.seed);
     let sweeps = walks.iter().map(|(axis, sizes)| {
         scale::run(
             &Walk { problem, axis, sizes, solvers, budget, seed: args.run.seed },
-            &settings,
+            settings,
             context.console,
         )
     });
@@ -126,11 +129,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             "nothing was measured: no solver got through the first size".into(),
         ));
     }
-    opened.require(
-        "measured",
-        |name| measured().any(|series| series.solver == name),
-        &args.solvers,
-    )?;
+    opened.require("measured", |name| measured().any(|series| series.solver == name))?;
     Ok(Found::Nothing)
 }
 

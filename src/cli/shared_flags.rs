@@ -17,13 +17,14 @@ use crate::{
         cases::{self, TestCase},
         text::Text,
     },
+    json::Json,
     progress::Progress,
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
-pub(super) const DEFAULT_MEMORY: u64 = 2048;
+const DEFAULT_MEMORY: u64 = 2048;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct RunFlags {
     /// The seed of all generated cases
     #[arg(long, value_name = "S", default_value_t = 1)]
@@ -31,16 +32,16 @@ pub(super) struct RunFlags {
     /// The time limit of one solve, raised to 50 times the reference's time if that is more
     /// [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
-    /// The memory limit of a worker process
-    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = value_parser!(u64).range(64..))]
-    memory: u64,
+    pub timeout: Option<Duration>,
+    /// The memory limit of a worker process [default: 2048]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(64..))]
+    pub memory: Option<u64>,
     /// Threads for checking [default: one for each core]
     #[arg(long, value_name = "N", value_parser = count(1, 512))]
-    threads: Option<usize>,
-    /// The folder for reports and counterexamples
-    #[arg(long, value_name = "DIR", default_value = "reports/latest")]
-    pub out: PathBuf,
+    pub threads: Option<usize>,
+    /// The folder for reports and counterexamples [default: reports/latest, or the cache if that is inside the problem's folder]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
     /// Print one JSON value
     #[arg(long)]
     pub json: bool,
@@ -48,30 +49,25 @@ pub(super) struct RunFlags {
 
 impl RunFlags {
     pub fn settings(&self, context: &Context) -> Settings {
-        let mut settings = default_settings(self.memory, context);
-        settings
-            .replays
-            .flags
-            .extend(self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64())));
-        settings.replays.out.clone_from(&self.out);
+        let memory = self.memory.map(|mib| format!("--memory={mib}"));
+        let flags = memory
+            .into_iter()
+            .chain(self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64())));
         Settings {
-            limit: self.timeout.map_or(settings.limit, Limit),
+            memory_mib: self.memory.unwrap_or(DEFAULT_MEMORY),
+            // Unoptimized code is slower by about this much.
+            limit: Limit(
+                self.timeout
+                    .unwrap_or(DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 }),
+            ),
             threads: self.threads.unwrap_or(0),
-            ..settings
+            apply_laws: true,
+            replays: Replays {
+                program: context.program.clone(),
+                flags: flags.collect(),
+                out: self.out.clone().unwrap_or("reports/latest".into()),
+            },
         }
-    }
-}
-
-pub(super) fn default_settings(memory: u64, context: &Context) -> Settings {
-    let flags =
-        (memory != DEFAULT_MEMORY).then(|| format!("--memory={memory}")).into_iter().collect();
-    Settings {
-        memory_mib: memory,
-        // Unoptimized code is slower by about this much.
-        limit: Limit(DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 }),
-        threads: 0,
-        apply_laws: true,
-        replays: Replays { program: context.program.clone(), flags, out: PathBuf::new() },
     }
 }
 
@@ -109,7 +105,7 @@ pub(super) fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct OrderFlag {
     /// The order of values pasted without their names, and of a source's parameters, such as kmn
     #[arg(long, value_name = "KEYS")]
@@ -143,11 +139,23 @@ impl OrderFlag {
         path: &Path,
         context: &Context,
     ) -> Result<Vec<TestCase>> {
-        self.read(problem, &Text::read(path)?, context)
+        let mut cases = self.read(problem, &Text::read(path)?, context)?;
+        let answer = ["ans", "out"]
+            .map(|end| path.with_extension(end))
+            .into_iter()
+            .find(|answer| answer.is_file());
+        if let (Some(answer), [only], true) = (
+            answer,
+            &mut cases[..],
+            problem.schema.is_stdin && path.extension() == Some("in".as_ref()),
+        ) {
+            only.expected = Some(Json::of(&Text::read(&answer)?.content));
+        }
+        Ok(cases)
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub(super) struct SolverFlag {
     /// Only this solver; may be repeated
     #[arg(long = "solver", value_name = "NAME")]

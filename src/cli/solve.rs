@@ -4,8 +4,8 @@ use clap::value_parser;
 
 use super::{
     context::{Context, Found},
-    shared_flags::{DEFAULT_MEMORY, OrderFlag, default_settings, file_or_text},
-    source_flags::SourceFlags,
+    problem_flags::SourceFlags,
+    shared_flags::{RunFlags, SolverFlag, file_or_text},
 };
 use crate::{
     catalog::Role,
@@ -14,10 +14,12 @@ use crate::{
     error::{Error, Result},
     import::cases::TestCase,
     progress::Progress,
+    toolchain::language::Build,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// A problem, or a folder
     problem: String,
     /// A cases file, - for standard input, or a case such as "m = 2, n = 3, k = 1"
     #[arg(value_name = "FILE|TEXT", default_value = "-", allow_negative_numbers = true)]
@@ -28,23 +30,19 @@ pub(super) struct Args {
     /// Follow each answer by a shortest sequence of moves
     #[arg(long)]
     path: bool,
-    /// The memory limit
-    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = value_parser!(u64).range(64..))]
-    memory: u64,
+    /// The memory limit [default: 2048]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(64..))]
+    memory: Option<u64>,
     #[command(flatten)]
     sources: SourceFlags,
-    #[command(flatten)]
-    order: OrderFlag,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let settings = default_settings(args.memory, context);
-    let opened = args.sources.open(
-        context.registry.find(&args.problem)?,
-        &args.order,
-        &settings,
-        context,
-    )?;
+    let (selected, run) = (
+        SolverFlag { names: Vec::from_iter(args.solver.clone()) },
+        RunFlags { memory: args.memory, ..RunFlags::default() },
+    );
+    let opened = args.sources.open(&args.problem, &selected, &run, Build::Plain, context)?;
     let problem = &opened.problem;
     let named = match (&args.solver, &opened.added[..]) {
         (None, []) => None,
@@ -59,7 +57,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     if let Some(wrong) = named.filter(|solver| solver.role == Role::KnownWrong) {
         context.console.note(&format!("{} is known to be wrong", wrong.name));
     }
-    let cases = args.order.read(problem, &file_or_text(&args.input, context)?, context)?;
+    let cases = args.sources.order.read(problem, &file_or_text(&args.input, context)?, context)?;
     // Every case is vetted first, so that bad input prints no answers at all.
     let solvers =
         cases.iter().map(|test| solve::choose(problem, named, test)).collect::<Result<Vec<_>>>()?;
@@ -69,9 +67,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     };
     let paths = cases.iter().map(steps).collect::<Result<Vec<_>>>()?;
 
-    let mut examiner = Examiner::new(&settings);
+    let mut examiner = Examiner::new(&opened.settings);
     for ((test, solver), path) in cases.iter().zip(solvers).zip(paths) {
         match solve::run(problem, solver, test, &mut examiner)? {
+            Ok(answer) if problem.schema.is_stdin => {
+                context.console.print(&answer.parse::<String>().unwrap_or_default())?
+            }
             Ok(answer) if path.is_empty() => context.console.print(&format!("{answer}\n"))?,
             Ok(answer) => context.console.print(&format!("{answer}\t{path}\n"))?,
             Err(stop) => {

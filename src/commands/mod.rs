@@ -2,8 +2,10 @@
 
 pub(crate) mod bench;
 pub(crate) mod calibrate;
+pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod explain;
+pub(crate) mod open;
 pub(crate) mod race;
 pub(crate) mod scale;
 pub(crate) mod solve;

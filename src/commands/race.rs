@@ -144,7 +144,10 @@ impl<'a> Row<'a> {
 
     fn finish(self, oracle: &Oracle, sampler: &Sampler) -> RaceRow {
         let name = &self.solver.name;
-        let is_verified = sampler.standing(&oracle.problem.reference().name) != RowState::Failed
+        let is_verified = oracle
+            .problem
+            .reference()
+            .is_none_or(|reference| sampler.standing(&reference.name) != RowState::Failed)
             && oracle.verifies_all(name);
         let state = match (sampler.standing(name), self.pace) {
             (RowState::Timed, Ok(_)) if !is_verified => RowState::Unverified,

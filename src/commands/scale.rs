@@ -16,7 +16,7 @@ use crate::{
     },
     error::Result,
     progress::Progress,
-    results::{Series, Sweep},
+    results::{Point, Series, Sweep},
     stats::{growth, median::FEWEST_SAMPLES},
 };
 
@@ -57,6 +57,10 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
         progress.step();
     }
 
+    let start_ups = reaches.iter().map(|reach| {
+        oracles.first().map_or(Ok(None), |oracle| sampler.start_up(oracle, reach.solver))
+    });
+    let start_ups = start_ups.collect::<Result<Vec<_>>>()?;
     let unconfirmed = sizes.iter().zip(&oracles).filter(|&(&size, oracle)| {
         let mut present = reaches.iter().filter(|reach| reach.has(size));
         present.any(|reach| !oracle.verifies_all(&reach.solver.name))
@@ -66,7 +70,7 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
         about: axis.about.clone(),
         exponential: axis.is_exponential,
         unconfirmed: unconfirmed.map(|(&size, _)| size).collect(),
-        series: reaches.into_iter().map(series).collect(),
+        series: reaches.into_iter().zip(start_ups).map(series).collect(),
         failures: sampler.failures,
         disputes: sampler.disputes,
         ..Sweep::default()
@@ -105,9 +109,25 @@ fn time(
 
 /// A disturbance only ever adds time. A median would move with how many heats of each size were
 /// disturbed, and bend the curve.
-fn series(Reach { solver, mut points, cut_off, .. }: Reach) -> Series {
+fn series((Reach { solver, mut points, cut_off, .. }, empty_ns): (Reach, Option<f64>)) -> Series {
+    let least = |point: &Point| point.samples.iter().copied().reduce(f64::min);
+    // Where the first sizes take the same time, that is the program's own start-up, with its imports.
+    let start_up_ns =
+        empty_ns.map(
+            |empty| match points.iter().take(3).filter_map(least).collect::<Vec<_>>()[..] {
+                [first, second, third] if third < 1.2 * first => first.min(second).min(third),
+                _ => empty,
+            },
+        );
     for point in &mut points {
-        point.ns = point.samples.iter().copied().reduce(f64::min);
+        if let Some(start_up) = start_up_ns {
+            // What is hardly more than the start-up is mostly its noise.
+            if least(point).is_some_and(|ns| ns < 1.3 * start_up + 200e3) {
+                point.samples.clear();
+            }
+            point.samples.iter_mut().for_each(|ns| *ns -= start_up);
+        }
+        point.ns = least(point);
     }
-    Series { solver: solver.name.clone(), points, cut_off }
+    Series { solver: solver.name.clone(), points, cut_off, start_up_ns }
 }

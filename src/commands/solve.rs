@@ -17,7 +17,7 @@ pub(crate) fn choose<'a>(
 ) -> Result<&'a SolverEntry> {
     let accepts = |solver: &&SolverEntry| solver.accepts(&test.case);
     let mut trusted =
-        [problem.preferred()?].into_iter().chain(problem.contenders()).chain([problem.reference()]);
+        [problem.preferred()?].into_iter().chain(problem.contenders()).chain(problem.reference());
     let cause = match (named, trusted.find(accepts)) {
         (Some(named), _) if accepts(&named) => return Ok(named),
         (None, Some(able)) => return Ok(able),

@@ -42,15 +42,18 @@ impl Batch {
         seed: u64,
         size: Option<usize>,
     ) -> Result<Self> {
-        let size = size.or(workload.heavy_batch).unwrap_or(DEFAULT_BATCH);
+        let size = size.or(workload.batch).unwrap_or(DEFAULT_BATCH);
         let mut cases = Vec::new();
         for index in 0..4 * size as u64 {
-            let case = (workload.generate)((), &mut Rng::new(seed, &workload.name, index))?;
-            if problem.may_pose(&case) {
-                let name = &workload.name;
-                let origin = format!("instance {} of the workload {name}, seed {seed}", index + 1);
-                cases.push(TestCase::new(case, origin));
-            }
+            let origin =
+                format!("instance {} of the workload {}, seed {seed}", index + 1, workload.name);
+            let test = TestCase::drawn(
+                &workload.generate,
+                (),
+                &mut Rng::new(seed, &workload.name, index),
+                origin,
+            )?;
+            cases.extend(Some(test).filter(|test| problem.may_pose(&test.case)));
             if cases.len() == size {
                 return Ok(Self::new(problem, cases).named(&workload.name, &workload.about));
             }
@@ -70,11 +73,16 @@ impl Batch {
             if inputs.iter().map(|input| input.text().len()).sum::<usize>() > AXIS_BYTES {
                 break;
             }
-            let case = (axis.generate)(size, &mut Rng::new(seed, &name, index))?;
-            let input = case.to_json();
+            let test = TestCase::drawn(
+                &axis.generate,
+                size,
+                &mut Rng::new(seed, &name, index),
+                format!("{name}, seed {seed}"),
+            )?;
+            let input = test.case.to_json();
             if !inputs.contains(&input) {
                 inputs.push(input);
-                cases.push(TestCase::new(case, format!("{name}, seed {seed}")));
+                cases.push(test);
             }
         }
         Ok(Self { name, about: axis.about.clone(), cases, load: Load::new(&problem.name, inputs) })

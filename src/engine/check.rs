@@ -3,17 +3,16 @@
 use rayon::prelude::*;
 
 use super::{
-    batch::Batch,
     examiner::Examiner,
-    oracle::Oracle,
+    findings,
     plan::Plan,
     settings::Settings,
-    shrink,
     tally::{self, Tallies, Tally},
 };
 use crate::{
-    catalog::{Role, SolverEntry},
+    catalog::{ProblemEntry, Role, SolverEntry},
     error::{Error, Result},
+    import::cases::TestCase,
     progress::Progress,
     results::{Check, Dispute, Failure, Standing, Status},
 };
@@ -34,7 +33,10 @@ pub(crate) fn run(
 ) -> Result<Check> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
     let pool = pool.map_err(|error| Error::Process(format!("cannot start threads: {error}")))?;
-    progress.begin(&format!("check {}", plan.problem.name), plan.len());
+    progress.begin(
+        &format!("check {}", plan.problem.name),
+        if plan.is_timed() { 0 } else { plan.len() },
+    );
     pool.install(|| run_in_pool(plan, checked, settings, progress))
 }
 
@@ -46,30 +48,57 @@ fn run_in_pool(
 ) -> Result<Check> {
     let problem = plan.problem;
     let others = checked.solvers.iter().copied().filter(|solver| !problem.is_reference(solver));
-    let solvers: Vec<&SolverEntry> = [problem.reference()].into_iter().chain(others).collect();
+    let solvers: Vec<&SolverEntry> = problem.reference().into_iter().chain(others).collect();
     let is_selected =
         |solver: &SolverEntry| checked.solvers.iter().any(|other| other.name == solver.name);
 
     let mut tallies = tally::run(plan, &solvers, settings, progress)?;
-    if !is_selected(problem.reference()) && the_given_answer_stands_alone(&tallies.solvers) {
+    if problem.reference().is_some_and(|reference| !is_selected(reference))
+        && the_given_answer_stands_alone(&tallies.solvers)
+    {
         tallies.solvers[0].first_fault = None;
     }
     // A reference with a fault can neither fail nor pass anyone.
-    let is_moot = tallies.solvers[0].first_fault.is_some() && plan.needs_reference();
+    let is_moot = problem.reference().is_some()
+        && tallies.solvers[0].first_fault.is_some()
+        && plan.needs_reference();
     for tally in tallies.solvers.iter_mut().filter(|_| is_moot) {
         tally.first_fault.take_if(|(.., fault)| fault.rests_on_reference);
     }
 
+    let dispute =
+        if is_moot { None } else { first_dispute(problem, &solvers, &mut tallies, settings)? };
+
     let failures = solvers.par_iter().zip(&tallies.solvers).map(|(solver, tally)| {
-        let shrunk = |(_, test, fault)| shrink::failure(problem, solver, test, fault, settings);
-        tally.first_fault.clone().map(shrunk).transpose()
+        let shrunk = |(_, test, fault): (_, TestCase, _)| {
+            let may_swap = plan.is_generated || test.recipe.is_some();
+            findings::failure(problem, solver, (test, fault), may_swap, settings)
+        };
+        tally.first_fault.clone().or(tally.other_fault.clone()).map(shrunk).transpose()
     });
     let failures = failures.collect::<Result<Vec<Option<Failure>>>>()?;
 
-    let dispute = if is_moot { None } else { first_dispute(plan, &solvers, &tallies, settings)? };
-    let mut check = Check { problem: problem.name.clone(), cases: plan.len(), ..Check::default() };
-    for ((solver, tally), failure) in solvers.iter().zip(&tallies.solvers).zip(failures) {
-        let is_exhibit = checked.excuse_known_wrong && solver.role == Role::KnownWrong;
+    let (Tallies { cases, slowest, .. }, (repeat_with, exhaustive)) =
+        (&tallies, plan.extent(tallies.cases));
+    let mut check = Check {
+        problem: problem.name.clone(),
+        cases: *cases,
+        slowest: *slowest,
+        repeat_with,
+        exhaustive,
+        ..Check::default()
+    };
+    let are_sound =
+        tallies.solvers.iter().filter(|tally| tally.unjudged > 0 && tally.first_fault.is_none());
+    let have_each_other = problem.reference().is_none() && are_sound.count() > 1;
+    for ((solver, tally), mut failure) in solvers.iter().zip(&tallies.solvers).zip(failures) {
+        let is_astray = tally.first_fault.is_none() && tally.other_fault.is_some();
+        if let Some(failure) = failure.as_mut().filter(|_| is_astray) {
+            failure.detail =
+                format!("it is meant to fail in another way. {}", failure.detail).trim().into();
+        }
+        let is_exhibit =
+            checked.excuse_known_wrong && solver.role == Role::KnownWrong && !is_astray;
         let should_fail = solver.role == Role::KnownWrong && plan.is_whole();
         let is_disputed = dispute.iter().any(|dispute| dispute.involves(&solver.name));
         let status = match (&failure, is_exhibit) {
@@ -77,6 +106,7 @@ fn run_in_pool(
             (Some(_), false) => Status::Failed,
             (None, _) if is_moot || is_disputed => Status::CannotTell,
             (None, _) if tally.agreed + tally.unjudged == 0 => Status::Skipped,
+            (None, _) if tally.agreed == 0 && have_each_other => Status::AgreesWithOthers,
             (None, _) if tally.agreed == 0 => Status::CannotTell,
             (None, _) if is_exhibit || should_fail => Status::NotCaught,
             (None, _) => Status::Passed,
@@ -89,11 +119,19 @@ fn run_in_pool(
         }
         match failure {
             Some(failure) if is_exhibit => {
-                check.exhibits.push(settings.replays.inline(failure, solver))
+                check.exhibits.push(settings.replays.inline(problem, failure, solver))
             }
-            Some(failure) => check.failures.push(settings.replays.saved(failure, solver, progress)),
+            Some(failure) => {
+                check.failures.push(settings.replays.saved(problem, failure, solver, progress))
+            }
             None => {}
         }
+    }
+    for (solver, reason) in &problem.left_out {
+        check.solvers.push(Standing {
+            note: Some(reason.clone()),
+            ..standing(solver, Status::Skipped, &Tally::default())
+        });
     }
     check.disputes.extend(dispute);
     Ok(check)
@@ -113,25 +151,36 @@ fn standing(solver: &str, status: Status, tally: &Tally) -> Standing {
     let none = Tally::default();
     let Tally { agreed, skipped, unjudged, .. } =
         *if tally.first_fault.is_some() { &none } else { tally };
-    Standing { solver: solver.into(), status, agreed, skipped, unjudged }
+    Standing { solver: solver.into(), status, agreed, skipped, unjudged, note: None }
 }
 
-/// The first case that solvers with no fault answer differently, with no one to settle it.
+/// The first case that solvers with no fault answer differently, with no one to settle it. Once it has
+/// been shrunk, the reference often can, and then someone has a fault after all.
 fn first_dispute(
-    plan: &Plan,
+    problem: &ProblemEntry,
     solvers: &[&SolverEntry],
-    tallies: &Tallies,
+    tallies: &mut Tallies,
     settings: &Settings,
 ) -> Result<Option<Dispute>> {
-    let mut examiner = Examiner::strict(settings);
-    let credible =
-        solvers.iter().zip(&tallies.solvers).filter(|(_, tally)| tally.first_fault.is_none());
-    for test in tallies.disputed.values() {
-        let oracle = &mut Oracle::new(plan.problem, Batch::new(plan.problem, vec![test.clone()]));
-        for (solver, _) in credible.clone() {
-            examiner.examine(oracle, solver)?;
+    for (&position, test) in &tallies.disputed {
+        let credible = solvers
+            .iter()
+            .zip(&mut tallies.solvers)
+            .filter(|(_, tally)| tally.first_fault.is_none());
+        let (credible, mut own): (Vec<&SolverEntry>, Vec<&mut Tally>) =
+            credible.map(|(solver, tally)| (*solver, tally)).unzip();
+        let Some((test, dispute)) = findings::dispute(problem, &credible, test, settings)? else {
+            continue;
+        };
+        let mut examiner = Examiner::strict(settings);
+        for (solver, tally) in
+            credible.iter().zip(&mut own).filter(|(solver, _)| dispute.involves(&solver.name))
+        {
+            tally.first_fault = examiner
+                .fault(problem, test.clone(), solver)?
+                .map(|fault| (position, test.clone(), fault));
         }
-        if let Some(dispute) = oracle.dispute(0, |_| true)? {
+        if own.iter().all(|tally| tally.first_fault.is_none()) {
             return Ok(Some(dispute));
         }
     }

@@ -1,6 +1,9 @@
 //! Finds out how a solver does on each case of a batch.
 
-use std::time::Duration;
+use std::{
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use super::{
     batch::Batch,
@@ -9,7 +12,7 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    catalog::{ProblemEntry, SolverEntry},
+    catalog::{Affordable, ProblemEntry, SolverEntry},
     error::Result,
     import::cases::TestCase,
     json::Json,
@@ -23,7 +26,11 @@ type Solved = (usize, Result<Json, Stop>);
 pub(crate) struct Examiner {
     pub workers: Workers,
     pub limit: Limit,
-    apply_laws: bool,
+    pub apply_laws: bool,
+    /// Whether a brute force is asked only as far as time allows.
+    pub is_thrifty: bool,
+    /// The longest that one solve can have taken so far.
+    pub slowest: Duration,
     build: Build,
 }
 
@@ -34,6 +41,8 @@ impl Examiner {
             workers,
             limit: settings.limit,
             apply_laws: settings.apply_laws,
+            is_thrifty: false,
+            slowest: Duration::ZERO,
             build: Build::Plain,
         }
     }
@@ -133,6 +142,7 @@ impl Examiner {
                 }
             }
         }
+        self.slowest = self.slowest.max(longest);
         solved.sort_by_key(|&(index, _)| index);
         Ok((solved, longest))
     }
@@ -144,13 +154,79 @@ impl Examiner {
         first: usize,
         limit: Limit,
     ) -> Result<Vec<Solved>> {
-        let (solved, time) =
-            self.solve_each(oracle.problem.reference(), &oracle.batch, first, limit)?;
+        let (solved, time) = match (oracle.problem.reference(), &oracle.problem.affordable) {
+            (None, _) => (Vec::new(), Duration::ZERO),
+            (Some(reference), None) => self.solve_each(reference, &oracle.batch, first, limit)?,
+            // Its time says nothing of what the others may take.
+            (Some(reference), Some(known)) => {
+                (self.ask_brute_force(reference, known, &oracle.batch, first)?, Duration::ZERO)
+            }
+        };
         oracle.reference_time = oracle.reference_time.max(Some(time));
         for (index, answer) in &solved {
             if let Ok(answer) = answer {
                 oracle.hear_reference(*index, answer.clone());
             }
+        }
+        Ok(solved)
+    }
+
+    /// What a brute force cannot afford, it declines. That includes a crash on all but small cases, as
+    /// it was written for those.
+    fn ask_brute_force(
+        &mut self,
+        reference: &SolverEntry,
+        known: &Mutex<Affordable>,
+        batch: &Batch,
+        first: usize,
+    ) -> Result<Vec<Solved>> {
+        let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
+        let sizes = |index: usize| batch.cases[index].case.sizes();
+        let mut answers: Vec<Option<Json>> = vec![None; batch.len()];
+        let cheap: Vec<usize> =
+            (first..batch.len()).filter(|&index| known().is_cheap(sizes(index))).collect();
+        let patience = known().usual_patience(self.limit.0);
+        if cheap.len() > 1
+            && let Ok(done) =
+                self.run(reference, &batch.load.part(&cheap), Task::SOLVE, Limit(patience))?
+        {
+            cheap
+                .iter()
+                .zip(done.answers)
+                .for_each(|(&index, answer)| answers[index] = Some(answer));
+        }
+        let mut solved = Vec::new();
+        for (index, answer) in answers.into_iter().enumerate().skip(first) {
+            let test = &batch.cases[index];
+            let is_optional = self.is_thrifty && (test.recipe.is_some() || test.expected.is_some());
+            let patience = if is_optional {
+                known().patience(sizes(index), self.limit.0)
+            } else {
+                Some(self.limit.0)
+            };
+            let (None, Some(patience)) = (&answer, patience) else {
+                solved.push((index, answer.ok_or(Stop::Declined)));
+                continue;
+            };
+            let outcome =
+                self.run(reference, &batch.load.part(&[index]), Task::SOLVE, Limit(patience))?;
+            known().learn(
+                sizes(index).into(),
+                outcome.as_ref().map_or(patience, |done| done.time),
+                outcome.is_ok(),
+            );
+            solved.push((
+                index,
+                match outcome {
+                    Ok(mut done) => Ok(done.answers.remove(0)),
+                    Err(Stop::Crash(cause))
+                        if Affordable::is_small(sizes(index), test.case.to_json().text()) =>
+                    {
+                        Err(Stop::Crash(cause))
+                    }
+                    Err(_) => Err(Stop::Declined),
+                },
+            ));
         }
         Ok(solved)
     }

@@ -15,6 +15,8 @@ const WHILE_SHRINKING: Duration = Duration::from_millis(100);
 pub(crate) struct Limit(pub Duration);
 
 impl Limit {
+    /// For a package whose limit follows from its accepted runs.
+    pub const UNTIL_KNOWN: Self = Self(Duration::from_secs(30));
     pub const NONE: Self = Self(Duration::MAX);
 
     pub fn for_reference(self) -> Self {
@@ -30,7 +32,8 @@ impl Limit {
         Self(self.0.saturating_mul(solves.try_into().unwrap_or(u32::MAX)))
     }
 
-    pub fn for_shrinking(self) -> Self {
-        Self(self.0.min(WHILE_SHRINKING))
+    /// A whole program needs some time just to start.
+    pub fn for_shrinking(self, is_program: bool) -> Self {
+        Self(self.0.min(WHILE_SHRINKING * if is_program { 5 } else { 1 }))
     }
 }

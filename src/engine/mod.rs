@@ -7,6 +7,7 @@
 pub(crate) mod batch;
 pub(crate) mod check;
 pub(crate) mod examiner;
+mod findings;
 pub(crate) mod limit;
 pub(crate) mod oracle;
 pub(crate) mod plan;

@@ -46,6 +46,7 @@ impl Fault {
             solver: solver.name.clone(),
             kind: self.kind,
             input: test.case.to_json(),
+            pasted: test.case.pasted(),
             expected: self.expected,
             got: self.got,
             detail: self.detail,
@@ -170,7 +171,12 @@ impl<'a> Oracle<'a> {
         }
         'candidates: for (_, candidate) in &answers {
             for (_, got) in &answers {
-                if !test.case.is_right(candidate, got)? {
+                // A checker may give up when the output is better than the answer that it is shown.
+                if !test
+                    .case
+                    .is_right(candidate, got)
+                    .or_else(|error| if candidate == got { Err(error) } else { Ok(false) })?
+                {
                     continue 'candidates;
                 }
             }

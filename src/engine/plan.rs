@@ -1,6 +1,6 @@
 //! Which cases a check runs.
 
-use std::str::FromStr;
+use std::{str::FromStr, time::Duration};
 
 use crate::{
     api::{Rng, Size},
@@ -11,8 +11,16 @@ use crate::{
 
 /// The random cases of a default check, for each problem.
 pub(crate) const DEFAULT_CASES: u64 = 1000;
-/// Within the judge's limits no case is small, and a solution may be a hundred times slower than ours.
-pub(crate) const DEFAULT_JUDGE_CASES: u64 = 500;
+/// The fewest for a source, which may be a hundred times slower than our solvers.
+const DEFAULT_JUDGE_CASES: u64 = 500;
+
+/// How long a default check of a source or a folder goes on, and how long if that lets it run every valid input.
+const USUAL_TIME: Duration = Duration::from_secs(10);
+const TIME_FOR_PROOF: Duration = Duration::from_secs(30);
+/// A folder's first cases are small, so that a slow solution still gets a verdict and a brute force
+/// shows what it can afford. However slow they are, the first few are all run.
+const SMALL_FIRST: u64 = 100;
+const FEWEST_IN_FOLDER: u64 = 10;
 
 /// A numbered list of cases. Random ones are made on demand, each from its own generator, so case
 /// `i` of a seed is the same whichever thread or shard asks for it.
@@ -20,8 +28,16 @@ pub(crate) struct Plan<'a> {
     pub problem: &'a ProblemEntry,
     fixed: Vec<TestCase>,
     random: u64,
+    /// Every valid input. These take the place of all random cases but the first.
+    every: Vec<TestCase>,
     seed: u64,
     shard: Shard,
+    /// How many of the random cases are small.
+    small: u64,
+    /// Whether the cases are the problem's own, and not the user's.
+    pub is_generated: bool,
+    /// Whether the clock ends it.
+    is_timed: bool,
 }
 
 /// One of `count` equal parts of a plan, numbered from 1.
@@ -32,29 +48,131 @@ pub(crate) struct Shard {
 }
 
 impl<'a> Plan<'a> {
-    /// The edge cases, every tiny instance, the examples, then `random` more.
-    pub fn generated(problem: &'a ProblemEntry, seed: u64, random: u64) -> Self {
-        let mut fixed = (problem.fixed_cases)();
-        fixed.retain(|test| problem.may_pose(&test.case));
-        Self { random, seed, ..Self::given(problem, fixed) }
+    /// The problem's fixed cases, then `random` more. With `None`, as many as is usual.
+    pub fn generated(problem: &'a ProblemEntry, seed: u64, random: Option<u64>) -> Result<Self> {
+        let mut plan = Self {
+            is_generated: true,
+            fixed: (problem.fixed_cases)()?,
+            ..Self::random(problem, seed, random.unwrap_or(DEFAULT_CASES))
+        };
+        plan.fixed.retain(|test| problem.may_pose(&test.case));
+        if plan.has_sources() {
+            plan.fixed.sort_by_cached_key(|test| test.case.to_json().text().len());
+            (plan.is_timed, plan.random) = (random.is_none(), random.unwrap_or(u64::MAX / 4));
+        }
+        if plan.random > DEFAULT_JUDGE_CASES && (problem.keeps_to_judge || problem.folder.is_some())
+        {
+            plan.every = (problem.every_case)()?;
+            // In this order, a run that is cut short has still seen all parts.
+            Rng::new(seed, "every", 0).shuffle(&mut plan.every);
+        }
+        if problem.families.is_empty() {
+            (plan.is_timed, plan.random) = (false, 0);
+        } else if !plan.every.is_empty() {
+            plan.random = plan.random.min(DEFAULT_JUDGE_CASES + plan.every.len() as u64);
+        }
+        Ok(plan)
     }
 
     pub fn random(problem: &'a ProblemEntry, seed: u64, random: u64) -> Self {
-        Self { random, seed, ..Self::given(problem, Vec::new()) }
+        let (random, small) = (
+            if problem.families.is_empty() { 0 } else { random },
+            if problem.folder.is_some() { SMALL_FIRST } else { 0 },
+        );
+        Self { random, seed, small, ..Self::given(problem, Vec::new()) }
     }
 
-    pub fn given(problem: &'a ProblemEntry, cases: Vec<TestCase>) -> Self {
-        Self { problem, fixed: cases, random: 0, seed: 0, shard: Shard { number: 1, count: 1 } }
+    /// Small cases without end, and other ones than any usual seed has.
+    pub fn small(problem: &'a ProblemEntry) -> Self {
+        Self { small: u64::MAX, ..Self::random(problem, 999, u64::MAX) }
+    }
+
+    pub fn given(problem: &'a ProblemEntry, fixed: Vec<TestCase>) -> Self {
+        let shard = Shard { number: 1, count: 1 };
+        Self {
+            problem,
+            fixed,
+            random: 0,
+            every: Vec::new(),
+            seed: 0,
+            shard,
+            small: 0,
+            is_generated: false,
+            is_timed: false,
+        }
+    }
+
+    fn has_sources(&self) -> bool {
+        self.problem.solvers.iter().any(|solver| solver.is_for_judge)
+    }
+
+    fn index(&self, position: u64) -> u64 {
+        position * self.shard.count + (self.shard.number - 1)
+    }
+
+    /// The positions before this are for all solvers and the laws. The rest are for sources alone.
+    pub fn common(&self) -> u64 {
+        match self.is_generated && self.has_sources() {
+            true => (self.fixed.len() as u64 + DEFAULT_JUDGE_CASES)
+                .saturating_sub(self.shard.number - 1)
+                .div_ceil(self.shard.count),
+            false => u64::MAX,
+        }
+    }
+
+    /// Whether a check that has got to `position` should stop there.
+    pub fn is_over(&self, position: u64, elapsed: Duration, have_all_failed: bool) -> bool {
+        let fewest = match self.problem.folder {
+            Some(_) if have_all_failed => 0,
+            Some(_) => self.fixed.len() as u64 + FEWEST_IN_FOLDER,
+            None => self.common(),
+        };
+        let is_proof_in_reach = !self.every.is_empty()
+            && elapsed.as_secs_f64() * self.len() as f64
+                <= TIME_FOR_PROOF.as_secs_f64() * position as f64;
+        self.is_timed
+            && position >= fewest
+            && (have_all_failed || (elapsed > USUAL_TIME && !is_proof_in_reach))
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.is_timed
+    }
+
+    /// For a check that ran this many cases: the `--cases` that repeats it, and the number of valid
+    /// inputs if it ran them all.
+    pub fn extent(&self, cases: u64) -> (Option<u64>, Option<u64>) {
+        let (random, all) =
+            (cases.saturating_sub(self.fixed.len() as u64), self.every.len() as u64);
+        (
+            self.is_timed.then_some(random),
+            (all > 0 && self.shard.count == 1 && random == DEFAULT_JUDGE_CASES + all)
+                .then_some(all),
+        )
     }
 
     pub fn shard(self, shard: Option<Shard>) -> Self {
-        Self { shard: shard.unwrap_or(self.shard), ..self }
+        // Shards make up a whole only if they agree on its length.
+        let random = if shard.is_some() && self.is_timed {
+            self.random.min(DEFAULT_JUDGE_CASES)
+        } else {
+            self.random
+        };
+        Self {
+            shard: shard.unwrap_or(self.shard),
+            random,
+            is_timed: self.is_timed && shard.is_none(),
+            ..self
+        }
     }
 
     /// Whether it holds all that a default check would run, so that a known mistake must show. Within
     /// the judge's limits it need not.
     pub fn is_whole(&self) -> bool {
-        self.random >= DEFAULT_CASES && self.shard.count == 1 && !self.problem.keeps_to_judge
+        self.is_generated
+            && (self.random >= DEFAULT_CASES || self.problem.families.is_empty())
+            && self.shard.count == 1
+            && !self.problem.keeps_to_judge
     }
 
     pub fn needs_reference(&self) -> bool {
@@ -67,9 +185,12 @@ impl<'a> Plan<'a> {
     }
 
     pub fn case(&self, position: u64) -> Result<TestCase> {
-        let index = position * self.shard.count + (self.shard.number - 1);
+        let index = self.index(position);
         match index.checked_sub(self.fixed.len() as u64) {
             None => Ok(self.fixed[index as usize].clone()),
+            Some(index @ DEFAULT_JUDGE_CASES..) if !self.every.is_empty() => {
+                Ok(self.every[(index - DEFAULT_JUDGE_CASES) as usize].clone())
+            }
             Some(index) => self.random_case(index),
         }
     }
@@ -77,21 +198,30 @@ impl<'a> Plan<'a> {
     /// Families are drawn, not taken in turn, so that no shard gets only the slow ones.
     fn random_case(&self, index: u64) -> Result<TestCase> {
         let Self { problem, seed, .. } = self;
-        let rng = &mut Rng::new(*seed, &problem.name, index);
+        // A folder keeps its cases when it is renamed.
+        let rng = &mut Rng::new(
+            *seed,
+            if problem.folder.is_some() { "folder" } else { &problem.name },
+            index,
+        );
         let mut tries = 0;
         loop {
             let family = &problem.families[rng.below(problem.families.len() as u64) as usize];
             let size = match rng.below(16) {
                 _ if problem.keeps_to_judge => Size::Judge,
+                _ if index < self.small => Size::Small,
                 0 => Size::Large,
                 1..=7 => Size::Judge,
                 _ => Size::Small,
             };
-            let case = (family.generate)(size, rng)?;
+            let origin = match problem.folder.is_some() && family.name != "constraints" {
+                true => format!("{} with the seed {}", family.name, rng.program_seed()),
+                false => format!("random case {} of seed {seed} ({})", index + 1, family.name),
+            };
+            let test = TestCase::drawn(&family.generate, size, rng, origin)?;
             // Families that cannot keep to the limits are drawn again, though not for ever.
-            if problem.may_pose(&case) || tries == 1000 {
-                let origin = format!("random case {} of seed {seed} ({})", index + 1, family.name);
-                return Ok(TestCase::new(case, origin));
+            if problem.may_pose(&test.case) || tries == 1000 {
+                return Ok(test);
             }
             tries += 1;
         }
@@ -126,7 +256,7 @@ mod tests {
     #[test]
     fn shards_make_up_the_whole_plan() {
         let registry = problems::registry();
-        let plan = || Plan::generated(registry.find("robot").unwrap(), 5, 100);
+        let plan = || Plan::generated(registry.find("robot").unwrap(), 5, Some(100)).unwrap();
         let shard = |number| inputs(&plan().shard(Some(Shard { number, count: 7 })));
         let (mut parts, mut whole) = ((1..=7).flat_map(shard).collect::<Vec<_>>(), inputs(&plan()));
         parts.sort();
@@ -139,7 +269,7 @@ mod tests {
     fn the_cases_of_a_seed_are_pinned() {
         let registry = problems::registry();
         let fingerprint = |name| {
-            let mut plan = Plan::generated(registry.find(name).unwrap(), 1, 200);
+            let mut plan = Plan::generated(registry.find(name).unwrap(), 1, Some(200)).unwrap();
             // Examples belong to no seed, and are chosen for their looks.
             plan.fixed.retain(|test| !test.origin.starts_with("example"));
             Rng::fingerprint(&inputs(&plan).concat())

@@ -22,7 +22,7 @@ pub(crate) fn choose(
 ) -> Result<(SolverEntry, String)> {
     let plan = Plan::random(problem, 0, TRIAL_CASES);
     let mut passing = vec![0];
-    if readings.len() > 1 {
+    if readings.len() > 1 && problem.reference().is_some() {
         let cases = (0..plan.len()).map(|position| plan.case(position)).collect::<Result<_>>()?;
         let (oracle, mut examiner) =
             (&mut Oracle::new(problem, Batch::new(problem, cases)), Examiner::new(settings));

@@ -4,11 +4,11 @@ use std::{io::Write, path::PathBuf};
 
 use crate::{
     api::Rng,
-    catalog::SolverEntry,
+    catalog::{ProblemEntry, SolverEntry},
     error::{Error, Result},
-    import::cases,
+    import::{cases, text::to_bytes},
     progress::Progress,
-    results::Failure,
+    results::{Failure, Shrinking},
 };
 
 /// A case longer than this is replayed from its file instead of the command line.
@@ -24,24 +24,45 @@ pub(crate) struct Replays {
 }
 
 impl Replays {
-    pub fn inline(&self, mut failure: Failure, solver: &SolverEntry) -> Failure {
-        failure.replay = self.command(&failure, solver, "--case", &case_line(&failure));
+    pub fn inline(
+        &self,
+        problem: &ProblemEntry,
+        mut failure: Failure,
+        solver: &SolverEntry,
+    ) -> Failure {
+        let line = case_line(&failure);
+        // A case of a package is a file already, and may be too long for a command line.
+        failure.replay = match problem.schema.is_stdin
+            && line.len() > LONGEST_INLINE
+            && failure.shrinking == Shrinking::NotShrunk
+            && failure.origin.ends_with(".in")
+        {
+            true => self.command(problem, solver, "--file", &failure.origin),
+            false => self.command(problem, solver, "--case", &line),
+        };
         failure
     }
 
     /// A file that cannot be written costs a note, never the finding.
     pub fn saved(
         &self,
+        problem: &ProblemEntry,
         failure: Failure,
         solver: &SolverEntry,
         progress: &dyn Progress,
     ) -> Failure {
-        let mut failure = self.inline(failure, solver);
+        let mut failure = self.inline(problem, failure, solver);
         let line = case_line(&failure);
-        match self.write(&failure.problem, &line) {
+        let write =
+            |extension, content: &[u8]| self.write(&failure.problem, &line, extension, content);
+        let pasted = failure
+            .pasted
+            .as_deref()
+            .map_or(Ok(String::new()), |pasted| write("in", &to_bytes(pasted)));
+        match pasted.and_then(|_| write("jsonl", format!("{line}\n").as_bytes())) {
             Ok(path) => {
                 if line.len() > LONGEST_INLINE {
-                    failure.replay = self.command(&failure, solver, "--file", &path);
+                    failure.replay = self.command(problem, solver, "--file", &path);
                 }
                 failure.saved = Some(path);
             }
@@ -51,24 +72,31 @@ impl Replays {
     }
 
     /// The file is named after its content, so a later run never replaces another case.
-    fn write(&self, problem: &str, line: &str) -> Result<String> {
+    fn write(&self, problem: &str, line: &str, extension: &str, content: &[u8]) -> Result<String> {
         let folder = self.out.join("counterexamples");
         let stem: String = problem.chars().filter(|c| c.is_ascii_alphanumeric()).collect();
-        let path = folder.join(format!("{stem}-{:016x}.jsonl", Rng::fingerprint(line)));
+        let path = folder.join(format!("{stem}-{:016x}.{extension}", Rng::fingerprint(line)));
         let write = || {
             std::fs::create_dir_all(&folder)?;
             let mut file = tempfile::Builder::new()
                 .make_in(&folder, |path| std::fs::File::create_new(path))?;
-            writeln!(file, "{line}")?;
+            file.write_all(content)?;
             file.persist(&path).map(drop).map_err(|error| error.error)
         };
         write().map_err(Error::file("write", &path))?;
         Ok(path.display().to_string())
     }
 
-    fn command(&self, failure: &Failure, solver: &SolverEntry, flag: &str, value: &str) -> String {
+    fn command(
+        &self,
+        problem: &ProblemEntry,
+        solver: &SolverEntry,
+        flag: &str,
+        value: &str,
+    ) -> String {
+        let problem = problem.argument();
         let words = (self.program.iter().map(String::as_str))
-            .chain(["check", &failure.problem])
+            .chain(["check", &problem])
             .chain(solver.flags.iter().chain(&self.flags).map(String::as_str))
             .chain([flag, value]);
         shlex::try_join(words).expect("names and JSON hold no NUL")

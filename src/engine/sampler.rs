@@ -81,15 +81,9 @@ pub(crate) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Self {
-        let (failures, disputes) = Default::default();
-        Self {
-            examiner: Examiner::new(settings),
-            settings,
-            progress,
-            cut_off: None,
-            failures,
-            disputes,
-        }
+        let (mut examiner, (failures, disputes)) = (Examiner::new(settings), Default::default());
+        examiner.is_thrifty = true;
+        Self { examiner, settings, progress, cut_off: None, failures, disputes }
     }
 
     pub fn consult(&mut self, oracle: &mut Oracle) -> Result<()> {
@@ -245,6 +239,16 @@ impl<'a> Sampler<'a> {
         Ok((counts, elapsed))
     }
 
+    /// For a program that is started for each case: how long one that does nothing takes.
+    pub fn start_up(&mut self, oracle: &Oracle, solver: &SolverEntry) -> Result<Option<f64>> {
+        if solver.builds.get(Build::Plain)?.dialect != Dialect::PerCase {
+            return Ok(None);
+        }
+        let done =
+            self.examiner.run(solver, &oracle.batch.load, Task::START_UP, self.settings.limit)?;
+        Ok(done.ok().map(|done| done.time.as_nanos() as f64))
+    }
+
     /// Turns a setback into a finding where it is one, and says what becomes of the solver's row.
     ///
     /// A check of the batch finds the instance at fault and shrinks it. If it is the reference that
@@ -258,6 +262,9 @@ impl<'a> Sampler<'a> {
         let (index, fault) = match setback {
             Setback::Error(error) => return Err(error),
             Setback::Stopped(Stop::Declined) => return Ok(RowState::Skipped),
+            Setback::Stopped(_) if oracle.problem.is_brute_force(solver) => {
+                return Ok(RowState::Skipped);
+            }
             _ if solver.role == Role::Baseline => return Ok(RowState::Failed),
             Setback::Wrong(index, fault) => (index, fault),
             Setback::Stopped(stop) => {
@@ -277,7 +284,7 @@ impl<'a> Sampler<'a> {
                     &oracle.batch.cases[index],
                     Shrinking::NotRepeatable,
                 );
-                self.settings.replays.saved(failure, solver, self.progress)
+                self.settings.replays.saved(oracle.problem, failure, solver, self.progress)
             });
         let state =
             if failure.solver == solver.name { RowState::Failed } else { RowState::Unverified };

@@ -1,78 +1,97 @@
-//! Makes a failing case small.
+//! Makes a case small while it keeps failing, with no help from the user.
+//!
+//! An instance is the choices that its generator made. Whatever comes of an edited record is valid,
+//! because the generator made it. So shrinking drops and lowers choices, and keeps what still fails.
 
-use std::time::{Duration, Instant};
-
-use super::{examiner::Examiner, oracle::Fault, settings::Settings};
-use crate::{
-    api::{Case, Rng, Size},
-    catalog::{ProblemEntry, SolverEntry},
-    error::{Error, Result},
-    import::cases::TestCase,
-    results::{Failure, Kind, Shrinking},
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
 };
 
-const PATIENCE: Duration = Duration::from_secs(60);
+use super::plan::Plan;
+use crate::{
+    api::{Case, Choice, Rng, Size},
+    catalog::ProblemEntry,
+    error::Result,
+    import::cases::{Recipe, TestCase},
+    results::Shrinking,
+};
 
-/// Replaces the case by a simpler one that still fails, for as long as there is one.
-///
-/// What is reported has failed in a fresh process, or says that it has not.
-pub(super) fn failure(
-    problem: &ProblemEntry,
-    solver: &SolverEntry,
-    found: TestCase,
-    fault: Fault,
-    settings: &Settings,
-) -> Result<Failure> {
-    let as_found = |shrinking| Ok(fault.clone().into_failure(problem, solver, &found, shrinking));
-    let unanswered = |case: &Case| TestCase::new(case.clone(), found.origin.clone());
-    let mut examiner = Examiner::strict(settings);
-    // A timeout has been repeated in a fresh process already.
-    if fault.kind != Kind::Timeout && examiner.fault(problem, found.clone(), solver)?.is_none() {
-        return as_found(Shrinking::NotRepeatable);
-    }
-    for (other, doubt) in &solver.doubts {
-        if examiner.fault(problem, found.clone(), other)?.is_none() {
-            return Err(Error::in_file(&solver.name, doubt));
-        }
-    }
-    let is_wrong_answer = fault.kind == Kind::WrongAnswer;
-    // Only the reference can judge smaller cases, so it must see the fault too.
-    if is_wrong_answer
-        && found.expected.is_some()
-        && examiner.fault(problem, unanswered(&found.case), solver)?.is_none()
-    {
-        return as_found(Shrinking::Unfinished);
-    }
+/// Fresh small cases are tried first, as many as this and for at most this long.
+const SMALL_CASES: u64 = 300;
+const SMALL_CASES_TIME: Duration = Duration::from_secs(3);
+/// The most edited records to try. A problem with its own shrinker needs only a head start.
+const MOST_EDITS: usize = 40_000;
+const EDITS_BEFORE_OWN: usize = 300;
+/// A count comes early in a long record.
+const MOST_COUNTS: usize = 64;
 
-    if !has_shrinker(problem, &found.case)? {
-        return as_found(Shrinking::NotShrunk);
-    }
-    if !is_wrong_answer {
-        examiner.limit = settings.limit.for_shrinking();
-    }
-    let (smallest, shrinking) = descend(&found.case, |candidate| {
-        if problem.may_pose(&found.case) && !problem.may_pose(candidate) {
-            return Ok(false);
-        }
-        let fault = examiner.fault(problem, unanswered(candidate), solver)?;
-        // Runaway allocation is a crash or a timeout, whichever limit it meets first.
-        Ok(fault.is_some_and(|fault| (fault.kind == Kind::WrongAnswer) == is_wrong_answer))
-    })?;
+/// Fewer values, then less text, then smaller digits.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Bulk(usize, usize, String);
 
-    let Some(test) = smallest.as_ref().map(unanswered) else { return as_found(shrinking) };
-    match Examiner::strict(settings).fault(problem, test.clone(), solver)? {
-        Some(fault) => Ok(fault.into_failure(problem, solver, &test, shrinking)),
-        None => as_found(Shrinking::Unfinished),
+impl Bulk {
+    fn of(case: &Case) -> Self {
+        let text = case.pasted().unwrap_or_else(|| case.to_json().to_string()).replace("null", "");
+        Self(
+            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).count(),
+            text.len(),
+            text,
+        )
     }
 }
 
+struct Shrinker<'a> {
+    best: TestCase,
+    bulk: Bulk,
+    choices: Vec<Choice>,
+    fails: &'a mut dyn FnMut(&Case) -> Result<bool>,
+    /// The cases that have been found not to fail.
+    passing: HashSet<String>,
+    edits_left: usize,
+    give_up: Instant,
+}
+
+/// The smallest case found that `fails`, and how far that got. `may_swap` allows one that has nothing to do with `found`.
+pub(super) fn shrink(
+    problem: &ProblemEntry,
+    found: &TestCase,
+    may_swap: bool,
+    patience: Duration,
+    fails: &mut dyn FnMut(&Case) -> Result<bool>,
+) -> Result<(TestCase, Shrinking)> {
+    let has_own = has_own_shrinker(problem, &found.case)?;
+    let mut shrinker = Shrinker {
+        best: TestCase { expected: None, ..found.clone() },
+        bulk: Bulk::of(&found.case),
+        choices: Vec::new(),
+        fails,
+        passing: HashSet::new(),
+        edits_left: if has_own { EDITS_BEFORE_OWN } else { MOST_EDITS },
+        give_up: Instant::now() + patience,
+    };
+    let mut shrinking = Shrinking::NotShrunk;
+    if may_swap && !problem.families.is_empty() {
+        shrinker.try_small_cases(problem, has_own)?;
+        shrinking = Shrinking::Searched;
+    }
+    if shrinker.has_record()? {
+        shrinker.edit_choices()?;
+        shrinking = if shrinker.is_spent() { Shrinking::Unfinished } else { Shrinking::Minimal };
+    }
+    if has_own {
+        shrinking = shrinker.descend()?;
+    }
+    Ok((shrinker.best, shrinking))
+}
+
 /// An instance with no simpler version may be the smallest there is, so a few others are asked too.
-fn has_shrinker(problem: &ProblemEntry, case: &Case) -> Result<bool> {
-    let others = problem
-        .families
-        .iter()
-        .map(|family| (family.generate)(Size::Judge, &mut Rng::new(0, "", 0)));
-    for case in [Ok(case.clone())].into_iter().chain(others) {
+fn has_own_shrinker(problem: &ProblemEntry, case: &Case) -> Result<bool> {
+    let families = problem.families.iter().filter(|_| problem.folder.is_none());
+    for case in [Ok(case.clone())]
+        .into_iter()
+        .chain(families.map(|family| (family.generate)(Size::Judge, &mut Rng::new(0, "", 0))))
+    {
         if case?.smaller().next().is_some() {
             return Ok(true);
         }
@@ -80,29 +99,254 @@ fn has_shrinker(problem: &ProblemEntry, case: &Case) -> Result<bool> {
     Ok(false)
 }
 
-/// The simplest failing case that greedy descent finds, unless that is `start` itself.
-///
-/// After a success it goes on from the same place in the new list of candidates, as those before
-/// have mostly just been tried. It ends when a whole list from the top brings nothing.
-fn descend(
-    start: &Case,
-    mut fails: impl FnMut(&Case) -> Result<bool>,
-) -> Result<(Option<Case>, Shrinking)> {
-    let give_up = Instant::now() + PATIENCE;
-    let (mut smallest, mut resume) = (None, 0);
-    'descent: loop {
-        let current = smallest.as_ref().unwrap_or(start).clone();
-        for (place, candidate) in current.smaller().enumerate().skip(resume) {
-            if Instant::now() > give_up {
-                return Ok((smallest, Shrinking::Unfinished));
-            }
-            if fails(&candidate)? {
-                (smallest, resume) = (Some(candidate), place);
-                continue 'descent;
+impl Shrinker<'_> {
+    fn is_spent(&self) -> bool {
+        self.edits_left == 0 || Instant::now() > self.give_up
+    }
+
+    /// Makes `case` the best so far, if it is smaller and fails.
+    fn offer(&mut self, case: Case) -> Result<bool> {
+        let bulk = Bulk::of(&case);
+        if bulk >= self.bulk || self.passing.contains(&bulk.2) {
+            return Ok(false);
+        }
+        if !(self.fails)(&case)? {
+            self.passing.insert(bulk.2);
+            return Ok(false);
+        }
+        (self.best.case, self.bulk) = (case, bulk);
+        Ok(true)
+    }
+
+    /// A mistake that shows on a large case mostly shows on a small one too. For a generator whose
+    /// choices cannot be recorded, this is all that can be done.
+    fn try_small_cases(&mut self, problem: &ProblemEntry, has_own: bool) -> Result<()> {
+        let (plan, until) = (Plan::small(problem), Instant::now() + SMALL_CASES_TIME);
+        let mut fixed =
+            if has_own || problem.folder.is_some() { Vec::new() } else { (problem.fixed_cases)()? };
+        fixed.sort_by_cached_key(|test| Bulk::of(&test.case));
+        let fresh = (0..if has_own { 0 } else { SMALL_CASES }).map(|position| plan.case(position));
+        for test in fresh.take_while(|_| Instant::now() < until).chain(fixed.into_iter().map(Ok)) {
+            let test = test?;
+            if Instant::now() < until && self.offer(test.case.clone())? {
+                self.best.recipe = test.recipe;
             }
         }
-        if std::mem::take(&mut resume) == 0 {
-            return Ok((smallest, Shrinking::Minimal));
+        Ok(())
+    }
+
+    /// Runs the generator again to learn its choices. One that ignores its seed makes another case
+    /// each time, and is run until that fails too.
+    fn has_record(&mut self) -> Result<bool> {
+        let (Some(recipe), until) = (self.best.recipe.clone(), Instant::now() + SMALL_CASES_TIME)
+        else {
+            return Ok(false);
+        };
+        while let Ok((case, choices)) = recipe(None) {
+            if choices.is_empty() || Instant::now() > until {
+                break;
+            }
+            if case.to_json() == self.best.case.to_json() || (self.fails)(&case)? {
+                (self.bulk, self.best.case, self.choices) = (Bulk::of(&case), case, choices);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn values(&self) -> Vec<i128> {
+        self.choices.iter().map(|choice| choice.value).collect()
+    }
+
+    /// What the generator makes of a script. It may well fail on one that chance would never give it.
+    fn replay(&mut self, script: Vec<i128>) -> Option<(Case, Vec<Choice>)> {
+        let recipe: Recipe = self.best.recipe.clone().filter(|_| !self.is_spent())?;
+        self.edits_left -= 1;
+        recipe(Some(script)).ok()
+    }
+
+    fn attempt(&mut self, script: Vec<i128>) -> Result<bool> {
+        let Some((case, choices)) = self.replay(script) else { return Ok(false) };
+        let weight = |choices: &[Choice]| {
+            (
+                choices.len(),
+                choices
+                    .iter()
+                    .map(|choice| (choice.value - choice.simplest()).unsigned_abs() >> 1)
+                    .sum::<u128>(),
+            )
+        };
+        let is_same_but_simpler =
+            weight(&choices) < weight(&self.choices) && case.to_json() == self.best.case.to_json();
+        let is_better = is_same_but_simpler || self.offer(case)?;
+        if is_better {
+            self.choices = choices;
+        }
+        Ok(is_better)
+    }
+
+    fn edit_choices(&mut self) -> Result<()> {
+        loop {
+            let before = self.best.case.to_json();
+            self.drop_counted_items()?;
+            self.drop_or_clear_runs()?;
+            self.lower_each()?;
+            if self.best.case.to_json() == before {
+                self.lower_pairs()?;
+            }
+            if self.best.case.to_json() == before || self.is_spent() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// "n, then n items" shrinks only if items go while n falls. A count is a choice that shortens the
+    /// record when it is lowered, and by how much tells the choices of one item.
+    fn drop_counted_items(&mut self) -> Result<()> {
+        let mut count = 0;
+        while count < self.choices.len().min(MOST_COUNTS) && !self.is_spent() {
+            let mut lower = self.values();
+            lower[count] -= 1;
+            let shorter = self.replay(lower).map_or(usize::MAX, |(_, choices)| choices.len());
+            let width = self.choices.len().saturating_sub(shorter);
+            let mut items = (self.choices.len() - count - 1).checked_div(width).unwrap_or(0);
+            while items > 0 {
+                let mut start = count + 1;
+                while start + items * width <= self.choices.len() && !self.is_spent() {
+                    let mut script = self.values();
+                    script[count] -= items as i128;
+                    // The items of two arrays of one length lie in two places.
+                    let apart = (script.len() - count - 1) / 2;
+                    let split =
+                        (width == 2 && start + apart + items <= script.len() && items <= apart)
+                            .then(|| {
+                                [
+                                    &script[..start],
+                                    &script[start + items..start + apart],
+                                    &script[start + apart + items..],
+                                ]
+                                .concat()
+                            });
+                    script.drain(start..start + items * width);
+                    if !self.attempt(script)?
+                        && !split.map_or(Ok(false), |split| self.attempt(split))?
+                    {
+                        start += if items == 1 { 1 } else { items * width };
+                    }
+                }
+                items /= 2;
+            }
+            count += 1;
+        }
+        Ok(())
+    }
+
+    fn drop_or_clear_runs(&mut self) -> Result<()> {
+        let mut length = self.choices.len();
+        while length > 0 {
+            let mut start = 0;
+            while start < self.choices.len() && !self.is_spent() {
+                let run = start..(start + length).min(self.choices.len());
+                let (mut dropped, mut cleared) = (self.values(), self.values());
+                dropped.drain(run.clone());
+                run.for_each(|at| cleared[at] = self.choices[at].simplest());
+                // In a long record, what matters is which choices are not clear, and where they stand.
+                let is_clear = cleared == self.values();
+                let may_drop = !is_clear || self.choices.len() <= 4 * MOST_COUNTS;
+                if (!is_clear && self.attempt(cleared)?) || !(may_drop && self.attempt(dropped)?) {
+                    start += length;
+                }
+            }
+            length = if length > 4 { length / 2 } else { length - 1 };
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, at: usize, value: i128) -> Result<bool> {
+        let mut script = self.values();
+        if script.get(at).is_none_or(|&old| old == value) {
+            return Ok(false);
+        }
+        script[at] = value;
+        self.attempt(script)
+    }
+
+    /// The simplest values first, then a bisection. Small steps down are for `rand() % n`, which a
+    /// bisection only scrambles.
+    fn lower_each(&mut self) -> Result<()> {
+        let mut at = 0;
+        while let Some(&choice) = self.choices.get(at).filter(|_| !self.is_spent()) {
+            let (simplest, sign) = (choice.simplest(), (choice.value - choice.simplest()).signum());
+            let distance = |shrinker: &Self| {
+                shrinker.choices.get(at).map_or(0, |now| (now.value - simplest).abs())
+            };
+            let mut near = 0;
+            while near < distance(self).min(10) && !self.set(at, simplest + sign * near)? {
+                near += 1;
+            }
+            if sign < 0 {
+                self.set(at, simplest + distance(self))?;
+            }
+            let mut step = distance(self) / 2;
+            while step > 0 && distance(self) > near {
+                let before = distance(self);
+                if step > before
+                    || !self.set(
+                        at,
+                        self.choices[at].value
+                            - (self.choices[at].value - simplest).signum() * step,
+                    )?
+                    || distance(self) >= before
+                    || step < 64
+                {
+                    step /= 2;
+                }
+            }
+            at += 1;
+        }
+        Ok(())
+    }
+
+    /// Values that must stay equal, or keep their distance, can only fall together.
+    fn lower_pairs(&mut self) -> Result<()> {
+        let count = if self.choices.len() <= 12 { self.choices.len() } else { 0 };
+        for (a, b) in (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))) {
+            for (sign, others) in [(1, b..b + 1), (-1, b..b + 1), (1, b..count)] {
+                let Some(first) = self.choices.get(a).filter(|_| self.choices.len() == count)
+                else {
+                    return Ok(());
+                };
+                let (mut script, step) = (self.values(), first.value - first.simplest());
+                script[a] -= step;
+                others.for_each(|other| script[other] -= sign * step);
+                if step != 0 {
+                    self.attempt(script)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Greedy descent through the problem's own simpler versions.
+    ///
+    /// After a success it goes on from the same place in the new list of candidates, as those before
+    /// have mostly just been tried. It ends when a whole list from the top brings nothing.
+    fn descend(&mut self) -> Result<Shrinking> {
+        let mut resume = 0;
+        'descent: loop {
+            let current = self.best.case.clone();
+            for (place, candidate) in current.smaller().enumerate().skip(resume) {
+                if Instant::now() > self.give_up {
+                    return Ok(Shrinking::Unfinished);
+                }
+                if (self.fails)(&candidate)? {
+                    (self.best.case, resume) = (candidate, place);
+                    continue 'descent;
+                }
+            }
+            if std::mem::take(&mut resume) == 0 {
+                return Ok(Shrinking::Minimal);
+            }
         }
     }
 }

@@ -27,6 +27,7 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
     let Ok(text) = Text::decode("file", bytes) else { return false };
     match reader {
         "cases" => cases(&text),
+        "manifests" => crate::catalog::folder::try_manifest(&text),
         "measurements" => measurements(&text),
         "messages" => text.content.lines().all(worker::try_message),
         "results" => results(&text),

@@ -12,6 +12,15 @@ const LONGEST_INPUT: usize = 600;
 pub(crate) fn blocks(check: &Check) -> Vec<Block> {
     let rows = check.solvers.iter().map(|row| vec![row.solver.clone(), outcome(row, check)]);
     let mut blocks = vec![Block::table(&["solver", "result"], rows)];
+    blocks.extend(check.repeat_with.filter(|_| !check.has_findings()).map(|cases| {
+        match check.exhaustive {
+            Some(all) => Block::Paragraph(format!(
+                "All {} valid inputs were run. To repeat this run, pass --cases {cases}.",
+                units::whole(all)
+            )),
+            None => Block::Paragraph(format!("To repeat this run, pass --cases {cases}.")),
+        }
+    }));
     blocks.extend(findings(&check.failures, &check.disputes));
     blocks.extend(check.exhibits.iter().map(|exhibit| failure(exhibit, " (known wrong)")));
     blocks.extend(uncaught(check).map(Block::Paragraph));
@@ -31,7 +40,24 @@ pub(crate) fn findings(failures: &[Failure], disputes: &[Dispute]) -> Vec<Block>
 }
 
 fn outcome(row: &Standing, check: &Check) -> String {
-    let verdict = match row.status {
+    let verdict = match (row.status, &row.note) {
+        (Status::Skipped, Some(note)) => return format!("skipped: {note}"),
+        (_, Some(note)) => return format!("cannot tell: {note}"),
+        (status, None) => status,
+    };
+    let verdict = match verdict {
+        Status::Passed if check.exhaustive.is_some() && row.agreed == check.cases => {
+            format!(
+                "passed {}, among them every valid input: that is a proof",
+                units::whole(row.agreed)
+            )
+        }
+        Status::AgreesWithOthers => {
+            return format!(
+                "agrees with the others on {}; there is no reference",
+                units::whole(row.unjudged)
+            );
+        }
         Status::Passed => format!("passed {}", units::whole(row.agreed)),
         Status::Failed => "FAILED".into(),
         Status::WrongAsExpected => "fails, as a known-wrong solver should".into(),
@@ -59,6 +85,10 @@ pub(super) fn kind(kind: Kind) -> &'static str {
 fn failure(failure: &Failure, remark: &str) -> Block {
     let found = match failure.shrinking {
         Shrinking::Minimal => format!("shrunk from {}", failure.origin),
+        Shrinking::Searched => format!(
+            "{}; then only other seeds and sizes were tried, as its choices cannot be edited",
+            failure.origin
+        ),
         Shrinking::NotShrunk => format!("{}, as it came: it was not shrunk", failure.origin),
         Shrinking::Unfinished => format!("{}; a smaller input may fail too", failure.origin),
         Shrinking::NotRepeatable => format!(
@@ -66,17 +96,25 @@ fn failure(failure: &Failure, remark: &str) -> Block {
             failure.origin
         ),
     };
+    // What a program printed is shown as it was, and not as a JSON string.
+    let is_program = failure.pasted.is_some() && failure.input.text().starts_with("{\"stdin\":");
+    let printed = |answer: &Json| {
+        shorten(&answer.parse::<String>().ok().filter(|_| is_program).unwrap_or(answer.to_string()))
+    };
     let lines = [
-        ("input", Some(shorten(failure.input.text()))),
-        ("expected", failure.expected.as_ref().map(Json::text).map(shorten)),
-        ("got", failure.got.as_ref().map(Json::text).map(shorten)),
+        ("input", Some(shorten(failure.pasted.as_deref().unwrap_or(failure.input.text())))),
+        ("expected", failure.expected.as_ref().map(printed)),
+        ("got", failure.got.as_ref().map(printed)),
         ("cause", Some(shorten(&failure.detail)).filter(|detail| !detail.is_empty())),
         ("found", Some(found)),
         ("saved", failure.saved.clone()),
         ("replay", Some(failure.replay.clone())),
     ];
-    let lines =
-        lines.into_iter().filter_map(|(label, value)| Some(format!("  {label:<9} {}\n", value?)));
+    let lines = lines.into_iter().filter_map(|(label, value)| match value?.trim_end() {
+        // Lines of their own can be copied as they are.
+        several if several.contains('\n') => Some(format!("  {label}\n{several}\n")),
+        one => Some(format!("  {label:<9} {one}\n")),
+    });
     Block::Verbatim(format!(
         "{}{remark}: {}\n{}",
         failure.solver,

@@ -84,7 +84,10 @@ fn classes(sweep: &Sweep) -> Block {
         [
             vec![series.solver.clone()],
             classes.into(),
-            vec![series.cut_off.map(cut_off).unwrap_or_default()],
+            vec![
+                series.start_up_ns.map(units::time).unwrap_or_default(),
+                series.cut_off.map(cut_off).unwrap_or_default(),
+            ],
         ]
         .concat()
     });
@@ -98,6 +101,7 @@ fn classes(sweep: &Sweep) -> Block {
             "allocations",
             "steps",
             "memory",
+            ">start-up, left out",
             "timing cut off",
         ],
         rows,

@@ -1,5 +1,7 @@
 //! What a check found.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
@@ -16,6 +18,15 @@ pub(crate) struct Check {
     /// Known-wrong solvers that a whole check did not catch, which shows that its cases are weak.
     #[serde(default)]
     pub uncaught: Vec<String>,
+    /// The `--cases` that repeats it, if the clock decided how many it ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat_with: Option<u64>,
+    /// The number of valid inputs that there are, if it ran them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exhaustive: Option<u64>,
+    /// The longest solve.
+    #[serde(skip)]
+    pub slowest: Duration,
 }
 
 /// How one solver did. The counts are 0 for a solver that failed.
@@ -27,6 +38,9 @@ pub(crate) struct Standing {
     pub skipped: u64,
     /// Cases that it answered with no expected answer to hold it to.
     pub unjudged: u64,
+    /// Why it was skipped, or cannot be told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +48,8 @@ pub(crate) struct Standing {
 pub(crate) enum Status {
     Passed,
     Failed,
+    /// The problem has no reference, and it answers as the other solvers do.
+    AgreesWithOthers,
     /// There was nothing trustworthy to hold it to.
     CannotTell,
     /// It declined every case.
@@ -50,6 +66,9 @@ pub(crate) struct Failure {
     pub solver: String,
     pub kind: Kind,
     pub input: Json,
+    /// The input as it would be pasted into the judge, for a folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pasted: Option<String>,
     pub expected: Option<Json>,
     pub got: Option<Json>,
     pub detail: String,
@@ -71,8 +90,10 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Shrinking {
-    /// None of the problem's simpler versions of the input fails.
+    /// None of the simpler versions of the input fails.
     Minimal,
+    /// It is the smallest of many generated cases that fail. Their choices could not be edited.
+    Searched,
     /// There is no way to make simpler versions of the input.
     NotShrunk,
     /// A smaller input may fail too.
@@ -103,7 +124,9 @@ impl Check {
     }
 
     pub fn passed(&self, solver: &str) -> bool {
-        self.solvers.iter().any(|row| row.solver == solver && row.status == Status::Passed)
+        self.solvers.iter().any(|row| {
+            row.solver == solver && matches!(row.status, Status::Passed | Status::AgreesWithOthers)
+        })
     }
 }
 

@@ -26,6 +26,9 @@ pub(crate) struct Series {
     pub solver: String,
     pub points: Vec<Point>,
     pub cut_off: Option<CutOff>,
+    /// For a program: what has been taken off each time for starting it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_up_ns: Option<f64>,
 }
 
 /// Timing and counting have budgets of their own, so the last points may have only one of them.

@@ -50,6 +50,7 @@ mod tests {
             solver: solver.into(),
             points: (1..).zip(times).map(point).collect(),
             cut_off: None,
+            start_up_ns: None,
         }
     }
 

@@ -22,7 +22,7 @@ mod usage;
 mod watchdog;
 
 pub(crate) use channel::Workers;
-pub(crate) use execution::execute;
+pub(crate) use execution::{Finished, execute};
 pub(crate) use launch::{Confinement, Dialect, Launch, MEMORY_MIB, tie_to_parent};
 pub(crate) use protocol::Offer;
 #[cfg(any(test, fuzzing))]

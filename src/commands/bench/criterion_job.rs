@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     api::{Case, Rng},
-    catalog::{ProblemEntry, Registry},
-    engine::batch::Batch,
+    catalog::ProblemEntry,
+    engine::{batch::Batch, examiner::Examiner, limit::Limit, settings::Settings},
     error::Result,
-    worker::timing,
+    worker::{Task, timing},
 };
 
 /// Plots cost time in proportion to this. criterion's default of 100,000 triples a run.
@@ -26,6 +26,8 @@ const MOST_CURVES: usize = 5;
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Job {
     pub problem: String,
+    /// What a command line calls it.
+    pub argument: String,
     /// A workload, or an axis if there are `sizes`.
     pub subject: String,
     pub sizes: Vec<u64>,
@@ -70,21 +72,16 @@ impl Job {
         self.solvers.len() * self.sizes.len().max(1)
     }
 
-    pub fn run(&self, registry: &Registry) -> Result<()> {
+    pub fn run(&self, problem: &ProblemEntry, settings: &Settings) -> Result<()> {
         timing::steady_the_allocator();
-        let problem = registry.find(&self.problem)?;
-        let mut batches: Vec<(Option<u64>, Vec<Case>)> = Vec::new();
-        let instances = |batch: Batch| batch.cases.into_iter().map(|test| test.case).collect();
+        let mut batches: Vec<(Option<u64>, Batch)> = Vec::new();
         if self.sizes.is_empty() {
             let workload = problem.workload(&self.subject)?;
-            batches.push((
-                None,
-                instances(Batch::of_workload(problem, workload, self.seed, self.batch)?),
-            ));
+            batches.push((None, Batch::of_workload(problem, workload, self.seed, self.batch)?));
         }
         for &size in &self.sizes {
             let axis = problem.axis(&self.subject)?;
-            batches.push((Some(size), instances(Batch::at_size(problem, axis, size, self.seed)?)));
+            batches.push((Some(size), Batch::at_size(problem, axis, size, self.seed)?));
         }
 
         let criterion = Criterion::default()
@@ -106,9 +103,27 @@ impl Job {
         group.plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic));
         for (size, batch) in &batches {
             for name in &self.solvers {
-                let Some(runner) = &problem.solver(name)?.runner else { continue };
-                let mut solve_next = runner.cycle(batch);
-                let routine = |bencher: &mut criterion::Bencher| bencher.iter(&mut solve_next);
+                let (solver, mut examiner) = (problem.solver(name)?, Examiner::new(settings));
+                let cases: Vec<Case> = batch.cases.iter().map(|test| test.case.clone()).collect();
+                let mut solve_next = solver.runner.as_ref().map(|runner| runner.cycle(&cases));
+                let routine = |bencher: &mut criterion::Bencher| match &mut solve_next {
+                    Some(solve_next) => bencher.iter(solve_next),
+                    // A solver in another program is timed there, in whole passes over the batch.
+                    None => bencher.iter_custom(|solves| {
+                        let passes = solves.div_ceil(cases.len() as u64);
+                        let done = examiner.run(
+                            solver,
+                            &batch.load,
+                            Task::timing(cases.len(), passes),
+                            Limit::NONE,
+                        );
+                        let done = done
+                            .ok()
+                            .and_then(Result::ok)
+                            .expect("it has been timed on this batch before");
+                        done.time.mul_f64(solves as f64 / (passes * cases.len() as u64) as f64)
+                    }),
+                };
                 match size {
                     Some(size) => {
                         group.bench_function(BenchmarkId::new(label(name), size), routine)

@@ -20,8 +20,8 @@ use crate::{
     catalog::{Registry, SolverEntry},
     engine::{
         batch::Batch,
-        check::{self, Checked},
-        plan::Plan,
+        check::Checked,
+        plan::{DEFAULT_CASES, Plan},
         settings::Settings,
         walk::Walk,
     },
@@ -124,8 +124,16 @@ fn measure(
     let (problem, &Options { mode, seed, settings, .. }) = (schedule.problem, options);
     let mut results = problem.blank_record();
     let checked = Checked { solvers: &schedule.checked, excuse_known_wrong: true };
-    results.check =
-        check::run(&Plan::generated(problem, seed, mode.cases), checked, settings, progress)?;
+    results.check = super::check::run(
+        &Plan::generated(
+            problem,
+            seed,
+            Some(mode.cases).filter(|&cases| problem.folder.is_none() || cases < DEFAULT_CASES),
+        )?,
+        checked,
+        settings,
+        progress,
+    )?;
 
     let budget = scale::budget(mode.sweeping, settings);
     for (axis, solvers) in &schedule.axes {
@@ -149,7 +157,7 @@ fn measure(
 
     let mut drawn = schedule.checked.clone();
     drawn.retain(|solver| results.bar(&solver.name) != Some(RowState::Failed));
-    for example in (problem.examples)() {
+    for example in (problem.examples)()? {
         results.pictures.push(explain::run(problem, &example, &drawn, settings)?);
     }
     Ok(results)
@@ -162,6 +170,7 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
         let names = solvers.iter().map(|solver| solver.name.clone());
         Job {
             problem: schedule.problem.name.clone(),
+            argument: schedule.problem.argument(),
             solvers: names
                 .filter(|name| {
                     results.is_none_or(|results| {

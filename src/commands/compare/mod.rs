@@ -19,7 +19,7 @@ use crate::{
         batch::Batch,
         check::{self, Checked},
         oracle::Oracle,
-        plan::{DEFAULT_CASES, Plan},
+        plan::Plan,
         sampler::Sampler,
     },
     error::{Error, Result},
@@ -115,12 +115,8 @@ impl Comparer<'_> {
         let (Selection { problem, solvers, .. }, Options { seed, settings, .. }) =
             (selection, self.options);
         let checked = Checked { solvers, excuse_known_wrong: false };
-        let mut check = check::run(
-            &Plan::generated(problem, *seed, DEFAULT_CASES),
-            checked,
-            settings,
-            self.progress,
-        )?;
+        let mut check =
+            check::run(&Plan::generated(problem, *seed, None)?, checked, settings, self.progress)?;
         let is_old = |name: &String| {
             old.iter().any(|offer| offer.name == problem.name && offer.solvers.contains(name))
         };

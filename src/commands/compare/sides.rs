@@ -83,7 +83,7 @@ impl Options<'_> {
         problem: &'p ProblemEntry,
         workload: &Workload<Drawn>,
     ) -> Result<Oracle<'p>> {
-        let size = workload.heavy_batch.or(Some(BATCH));
+        let size = workload.batch.or(Some(BATCH));
         Ok(Oracle::new(problem, Batch::of_workload(problem, workload, self.seed, size)?))
     }
 }

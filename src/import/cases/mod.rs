@@ -10,7 +10,7 @@ mod unknown_keys;
 
 pub(crate) use pasted::key_order;
 use schema::Draft;
-pub(crate) use schema::{Key, Parser, Schema, TestCase};
+pub(crate) use schema::{Key, Parser, Recipe, Schema, TestCase};
 pub(crate) use types::Type;
 use unknown_keys::UnknownKeys;
 
@@ -39,9 +39,22 @@ pub(crate) fn read(schema: &Schema, text: &Text, order: Option<&str>) -> Result<
             case,
             expected,
             origin: format!("{}, line {}", text.origin, draft.line),
+            recipe: None,
         });
         Ok(())
     };
+    if schema.is_stdin && !(text.may_be_json() && text.content.contains("\"stdin\"")) {
+        let (drafts, instance) =
+            (pasted::program_drafts(text), |input| serde_json::json!({"stdin": input}).to_string());
+        for (line, input, output) in drafts {
+            admit(Draft {
+                line,
+                instance: instance(input),
+                expected: output.map(|output| Json::of(&output).to_string()),
+            })?;
+        }
+        return Ok(Reading { cases, notes });
+    }
     let is_json_only = schema.keys.is_empty();
     let bare = (is_json_only || text.may_be_json()).then(|| text.uncommented());
     if let Some(bare) = bare.filter(|bare| is_json_only || json_cases::looks_like(&bare.content)) {

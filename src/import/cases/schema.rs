@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::types::Type;
 use crate::{
-    api::{Case, Field, FieldKind},
+    api::{Case, Choice, Field, FieldKind, Generator, Rng},
+    error::Result,
     json::Json,
 };
 
@@ -15,11 +16,31 @@ pub(crate) struct TestCase {
     pub expected: Option<Json>,
     /// Where it comes from, such as `cases.jsonl, line 3`.
     pub origin: String,
+    pub recipe: Option<Recipe>,
 }
+
+/// Runs a case's generator again, and records its choices. With a script, it makes those instead.
+pub(crate) type Recipe =
+    Arc<dyn Fn(Option<Vec<i128>>) -> Result<(Case, Vec<Choice>)> + Send + Sync>;
 
 impl TestCase {
     pub fn new(case: Case, origin: String) -> Self {
-        Self { case, expected: None, origin }
+        Self { case, expected: None, origin, recipe: None }
+    }
+
+    /// A case from a generator, which knows how it was made.
+    pub fn drawn<Arg: Copy + Send + Sync + 'static>(
+        generate: &Generator<Arg, Result<Case>>,
+        arg: Arg,
+        rng: &mut Rng,
+        origin: String,
+    ) -> Result<Self> {
+        let (again, start) = (generate.clone(), rng.clone());
+        let recipe: Recipe = Arc::new(move |script| {
+            let mut rng = start.clone().recording(script);
+            Ok((again(arg, &mut rng)?, rng.into_choices()))
+        });
+        Ok(Self { recipe: Some(recipe), ..Self::new(generate(arg, rng)?, origin) })
     }
 }
 
@@ -37,6 +58,8 @@ pub(crate) struct Schema {
     pub keys: Vec<Key>,
     /// The type of an answer, where it is known.
     pub answer: Option<Type>,
+    /// Whether a case is the text that a program reads.
+    pub is_stdin: bool,
     pub parse_case: Parser<Case>,
     /// Reads an answer and writes it back in the form that solvers give it.
     pub parse_answer: Parser<Json>,

@@ -28,6 +28,16 @@ pub(super) fn all() -> Vec<Family<Lock>> {
         }),
         family("split", |open, rng| maybe_gap(open.split(rng), rng)),
         family("detour", |open, rng| near(open, &[0, 0, 1, 2, 3], rng).detours(rng.below(24), rng)),
+        // A search that settles a state too early, or stops too soon, is wrong only where several ways
+        // differ by two moves. Random walls between the start and a near target give many of those.
+        family("maze", |open, rng| {
+            near(open, &[1, 2, 2, 3, -2], rng).maze(rng.pick(&[0.3, 0.45, 0.6]), rng)
+        }),
+        family("maze-with-detours", |open, rng| {
+            near(open, &[0, 1, 2, 2, 3], rng)
+                .maze(rng.pick(&[0.1, 0.25, 0.4]), rng)
+                .detours(rng.below(40), rng)
+        }),
         family("tunnel", |open, rng| open.tunnel(rng.pick(&[5, 20, 50, 80, 300, 1000]), rng)),
         family("wrap-around", |open, rng| near(open, &[-2, -1, 0, 1], rng).scatter(0.04, rng)),
         family("duplicates", |open, rng| {

@@ -40,6 +40,17 @@ impl Layout {
         self
     }
 
+    /// Kills with this probability each state that lies on a shortest way to the target, or on one
+    /// that is two moves longer.
+    pub fn maze(mut self, share: f64, rng: &mut Rng) -> Self {
+        let Self { shape, start, target, .. } = self;
+        let way = |state| shape.distance(start, state) + shape.distance(state, target);
+        let near =
+            every_state(shape).filter(|&state| state != start && way(state) <= way(start) + 2);
+        self.deadends.extend(near.filter(|_| rng.chance(share)));
+        self
+    }
+
     /// Kills every state that is exactly `radius` moves from `centre`.
     pub fn shell(mut self, centre: u32, radius: u32) -> Self {
         let mut ring = vec![centre];

@@ -102,8 +102,8 @@ pub(super) fn edges() -> Vec<Robot> {
     cases.map(|(m, n, k)| robot(m, n, k)).into()
 }
 
-/// Every grid up to 12 by 12, with every k that makes a difference there.
-pub(super) fn tiny() -> Vec<Robot> {
-    let grids = (1..=12).flat_map(|m| (1..=12).map(move |n| (m, n)));
-    grids.flat_map(|(m, n)| (0..=18).map(move |k| robot(m, n, k))).collect()
+/// Every grid with sides up to `longest`, with every k up to `most_k`.
+pub(super) fn grids(longest: i64, most_k: i64) -> Vec<Robot> {
+    let grids = (1..=longest).flat_map(|m| (1..=longest).map(move |n| (m, n)));
+    grids.flat_map(|(m, n)| (0..=most_k).map(move |k| robot(m, n, k))).collect()
 }

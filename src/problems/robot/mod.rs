@@ -41,7 +41,8 @@ impl Problem for Robot {
     }
 
     fn tiny_cases() -> Vec<Self> {
-        families::tiny()
+        // Up to 12 by 12, a k above 18 makes no difference.
+        families::grids(12, 18)
     }
 
     fn laws() -> Vec<Law<Self>> {
@@ -74,6 +75,10 @@ impl Problem for Robot {
         (1..=100).contains(&self.m())
             && (1..=100).contains(&self.n())
             && (0..=20).contains(&self.k())
+    }
+
+    fn judge_cases() -> Vec<Self> {
+        families::grids(100, 20)
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {

@@ -35,7 +35,11 @@ pub(in crate::report) fn charts(
         sweep.series.iter().filter(|series| !visible(series, metric).is_empty()).collect();
     let values = || shown.iter().flat_map(|series| visible(series, metric));
     let x_spacing = if sweep.exponential { Spacing::Linear } else { Spacing::Decimal };
-    let y_spacing = if metric == Metric::Heap { Spacing::Binary } else { Spacing::Decimal };
+    let y_spacing = if matches!(metric, Metric::Heap | Metric::Memory) {
+        Spacing::Binary
+    } else {
+        Spacing::Decimal
+    };
     let plot = Plot {
         sweep,
         metric,
@@ -87,7 +91,7 @@ impl Plot<'_> {
         );
         let unit = match self.metric {
             Metric::Time | Metric::TimePerState => units::time,
-            Metric::Heap => units::bytes,
+            Metric::Heap | Metric::Memory => units::bytes,
             _ => units::count,
         };
         canvas.y_axis(&self.y, (LEFT, RIGHT), unit);

@@ -306,3 +306,31 @@ fn describe(value: &Value) -> String {
         Value::List(_) => "a list".into(),
     }
 }
+
+/// The line, the input and perhaps the output of each example for a program. A text that does not
+/// begin with a label is one input, as it stands.
+pub(super) fn program_drafts(text: &Text) -> Vec<(usize, String, Option<String>)> {
+    let mut drafts: Vec<(usize, String, Option<String>)> = Vec::new();
+    let mut label = None;
+    for (number, line) in (1..).zip(text.content.lines()) {
+        match (sections::label_of(line), label, drafts.last_mut()) {
+            (Some(Label::Input), ..) => {
+                label = Some(Label::Input);
+                drafts.push((number, String::new(), None));
+            }
+            (Some(other), ..) => label = Some(other),
+            (None, None, _) if !line.trim().is_empty() => break,
+            (None, Some(Label::Input), Some((_, input, _))) => *input += &format!("{line}\n"),
+            (None, Some(Label::Output | Label::Expected), Some((.., output))) => {
+                *output.get_or_insert_default() += &format!("{line}\n")
+            }
+            _ => {}
+        }
+    }
+    drafts.iter_mut().for_each(|(_, input, _)| *input = format!("{}\n", input.trim_matches('\n')));
+    if drafts.is_empty() {
+        vec![(1, format!("{}\n", text.content.trim_end_matches('\n')), None)]
+    } else {
+        drafts
+    }
+}

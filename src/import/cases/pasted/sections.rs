@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Label {
@@ -51,14 +51,6 @@ pub(super) fn split(content: &str) -> Vec<Section> {
     for found in LABEL.captures_iter(&plain) {
         let whole = found.get_match();
         let text = &plain[from..whole.start()];
-        let next = [
-            ("input", Label::Input),
-            ("output", Label::Output),
-            ("expected", Label::Expected),
-            ("heading", Label::Heading),
-        ]
-        .into_iter()
-        .find_map(|(group, label)| found.name(group).map(|_| label));
         // An explanation may well end a line in the word "output".
         let before = text.trim_end_matches([' ', '\t']);
         let opens_line =
@@ -68,10 +60,30 @@ pub(super) fn split(content: &str) -> Vec<Section> {
         }
         sections.push(Section { label, line, text: text.into() });
         line += text.matches('\n').count();
-        (label, from) = (next.unwrap_or(Label::Prose), whole.end());
+        (label, from) = (label_in(&found), whole.end());
     }
     sections.push(Section { label, line, text: plain[from..].into() });
     sections
+}
+
+fn label_in(found: &Captures) -> Label {
+    let labels = [
+        ("input", Label::Input),
+        ("output", Label::Output),
+        ("expected", Label::Expected),
+        ("heading", Label::Heading),
+    ];
+    labels
+        .into_iter()
+        .find_map(|(group, label)| found.name(group).map(|_| label))
+        .unwrap_or(Label::Prose)
+}
+
+/// The label that `line` is, with nothing else on it but the text of a judge's button.
+pub(super) fn label_of(line: &str) -> Option<Label> {
+    let plain: String = line.chars().take(40).filter_map(plain_character).collect();
+    let plain = plain.trim().trim_end_matches("Copy").replace("Examples", "Example");
+    LABEL.captures(&plain).filter(|found| found[0].len() == plain.len()).as_ref().map(label_in)
 }
 
 fn plain_character(character: char) -> Option<char> {

@@ -1,0 +1,100 @@
+//! Which cases a folder's reference can afford. It is a brute force, so that has to be found out.
+
+use std::time::{Duration, Instant};
+
+/// Any answer that comes this soon is cheap, as is one within three times the quickest.
+const CHEAP: Duration = Duration::from_millis(15);
+const LEAST_PATIENCE: Duration = Duration::from_millis(200);
+/// The time that may go to cases which are not known to be cheap: this, and a share of all time.
+const FIRST_TRIES: Duration = Duration::from_millis(500);
+const SHARE: f64 = 0.3;
+const MOST_KEPT: usize = 256;
+
+/// A case is described by its sizes, such as its lengths and whole arguments.
+pub(crate) struct Affordable {
+    started: Instant,
+    spent: Duration,
+    quickest: Option<Duration>,
+    cheap: Vec<Vec<u64>>,
+    too_dear: Vec<Vec<u64>>,
+}
+
+fn is_within(small: &[u64], large: &[u64]) -> bool {
+    small.iter().zip(large).all(|(small, large)| small <= large)
+}
+
+impl Affordable {
+    pub fn new() -> Self {
+        Self {
+            started: Instant::now(),
+            spent: Duration::ZERO,
+            quickest: None,
+            cheap: Vec::new(),
+            too_dear: Vec::new(),
+        }
+    }
+
+    pub fn is_cheap(&self, sizes: &[u64]) -> bool {
+        self.cheap.iter().any(|cheap| is_within(sizes, cheap)) && !self.is_too_dear(sizes)
+    }
+
+    fn is_too_dear(&self, sizes: &[u64]) -> bool {
+        self.too_dear.iter().any(|dear| is_within(dear, sizes))
+    }
+
+    /// Whether any brute force must be able to take the case.
+    pub fn is_small(sizes: &[u64], json: &str) -> bool {
+        json.len() <= 80
+            && (json.starts_with("{\"stdin") || sizes.iter().all(|&size| size <= 12))
+            && sizes.last().is_none_or(|&last| last <= 12)
+    }
+
+    pub fn usual_patience(&self, limit: Duration) -> Duration {
+        self.quickest.map_or(limit, |quickest| (10 * quickest).max(LEAST_PATIENCE).min(limit))
+    }
+
+    /// How long to wait for a case, or `None` to leave it out.
+    pub fn patience(&self, sizes: &[u64], limit: Duration) -> Option<Duration> {
+        if self.quickest.is_none() || self.is_cheap(sizes) {
+            return (self.quickest.is_some() || self.too_dear.len() < 4)
+                .then(|| self.usual_patience(limit));
+        }
+        let has_time = self.spent < FIRST_TRIES + self.started.elapsed().mul_f64(SHARE);
+        // Sizes do not tell all, so one case that was too dear does not rule out those like a cheap one.
+        let is_hopeless =
+            self.is_too_dear(sizes) && !self.cheap.iter().any(|cheap| is_within(sizes, cheap));
+        (has_time && !is_hopeless).then(|| self.usual_patience(limit))
+    }
+
+    pub fn learn(&mut self, sizes: Vec<u64>, time: Duration, is_answered: bool) {
+        if is_answered {
+            self.quickest = Some(self.quickest.map_or(time, |quickest| quickest.min(time)));
+        }
+        if is_answered && self.quickest.is_some_and(|quickest| time <= CHEAP.max(3 * quickest)) {
+            self.cheap.retain(|cheap| !is_within(cheap, &sizes));
+            self.cheap.truncate(MOST_KEPT);
+            self.cheap.insert(0, sizes);
+        } else {
+            self.spent += time;
+            self.too_dear.extend((!is_answered).then_some(sizes));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn smaller_cases_are_cheap_and_larger_ones_hopeless() {
+        let (mut known, limit) = (Affordable::new(), Duration::from_secs(2));
+        assert_eq!(known.patience(&[9, 9], limit), Some(limit));
+        known.learn(vec![5, 5], Duration::from_millis(1), true);
+        known.learn(vec![20, 1], LEAST_PATIENCE, false);
+        assert!(known.is_cheap(&[4, 5]) && !known.is_cheap(&[6, 1]));
+        assert_eq!(
+            (known.patience(&[6, 1], limit), known.patience(&[21, 1], limit)),
+            (Some(LEAST_PATIENCE), None)
+        );
+    }
+}

@@ -1,0 +1,112 @@
+//! Turns a fault or a dispute into a finding: repeated in a fresh process, and shrunk.
+
+use std::time::Duration;
+
+use super::{
+    batch::Batch,
+    examiner::Examiner,
+    oracle::{Fault, Oracle},
+    settings::Settings,
+    shrink::shrink,
+};
+use crate::{
+    api::Case,
+    catalog::{ProblemEntry, SolverEntry},
+    error::{Error, Result},
+    import::cases::TestCase,
+    results::{Dispute, Failure, Kind, Shrinking},
+};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+/// In a folder each try may be three processes.
+const FOLDER_PATIENCE: Duration = Duration::from_secs(20);
+
+fn patience(problem: &ProblemEntry) -> Duration {
+    if problem.folder.is_some() { FOLDER_PATIENCE } else { PATIENCE }
+}
+
+/// What is reported has failed in a fresh process, or says that it has not. `may_swap` allows a
+/// smaller case that has nothing to do with the one found.
+pub(super) fn failure(
+    problem: &ProblemEntry,
+    solver: &SolverEntry,
+    (found, fault): (TestCase, Fault),
+    may_swap: bool,
+    settings: &Settings,
+) -> Result<Failure> {
+    let as_found = |shrinking| Ok(fault.clone().into_failure(problem, solver, &found, shrinking));
+    let unanswered = |case: &Case| TestCase::new(case.clone(), found.origin.clone());
+    let mut examiner = Examiner::strict(settings);
+    // A timeout has been repeated in a fresh process already.
+    if fault.kind != Kind::Timeout && examiner.fault(problem, found.clone(), solver)?.is_none() {
+        return as_found(Shrinking::NotRepeatable);
+    }
+    for (other, doubt) in &solver.doubts {
+        if examiner.fault(problem, found.clone(), other)?.is_none() {
+            return Err(Error::in_file(&solver.name, doubt));
+        }
+    }
+    let is_wrong_answer = fault.kind == Kind::WrongAnswer;
+    // Only the reference can judge smaller cases, so it must see the fault too.
+    if is_wrong_answer
+        && found.expected.is_some()
+        && examiner.fault(problem, unanswered(&found.case), solver)?.is_none()
+    {
+        return as_found(Shrinking::NotShrunk);
+    }
+
+    // Runaway allocation is a crash or a timeout, whichever limit it meets first.
+    let is_runaway =
+        |fault: &Fault| fault.kind == Kind::Timeout || fault.detail.contains("out of memory");
+    if is_runaway(&fault) {
+        examiner.limit = settings.limit.for_shrinking(problem.schema.is_stdin);
+    }
+    let patience = patience(problem) / if is_runaway(&fault) { 3 } else { 1 };
+    let (smallest, shrinking) = shrink(problem, &found, may_swap, patience, &mut |candidate| {
+        if problem.may_pose(&found.case) && !problem.may_pose(candidate) {
+            return Ok(false);
+        }
+        let other = examiner.fault(problem, unanswered(candidate), solver)?;
+        Ok(other.is_some_and(|other| {
+            if is_runaway(&fault) { is_runaway(&other) } else { other.kind == fault.kind }
+        }))
+    })?;
+
+    if smallest.case.to_json() == found.case.to_json() {
+        return as_found(shrinking);
+    }
+    match Examiner::strict(settings).fault(problem, smallest.clone(), solver)? {
+        Some(fault) => Ok(fault.into_failure(problem, solver, &smallest, shrinking)),
+        None => as_found(Shrinking::Unfinished),
+    }
+}
+
+/// The smallest case found on which `solvers` still disagree, if they do on `found`.
+pub(super) fn dispute(
+    problem: &ProblemEntry,
+    solvers: &[&SolverEntry],
+    found: &TestCase,
+    settings: &Settings,
+) -> Result<Option<(TestCase, Dispute)>> {
+    let mut examiner = Examiner::strict(settings);
+    let mut dispute_on = |case: &Case| {
+        let oracle = &mut Oracle::new(
+            problem,
+            Batch::new(problem, vec![TestCase::new(case.clone(), found.origin.clone())]),
+        );
+        for solver in solvers.iter().filter(|solver| !problem.is_reference(solver)) {
+            examiner.examine(oracle, solver)?;
+        }
+        oracle.dispute(0, |_| true)
+    };
+    let Some(first) = dispute_on(&found.case)? else { return Ok(None) };
+    if found.recipe.is_some() {
+        let (smallest, _) = shrink(problem, found, true, patience(problem), &mut |case| {
+            Ok(problem.may_pose(case) && dispute_on(case)?.is_some())
+        })?;
+        if let Some(dispute) = dispute_on(&smallest.case)? {
+            return Ok(Some((smallest, dispute)));
+        }
+    }
+    Ok(Some((found.clone(), first)))
+}
