@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 fn instance(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<TestCase> {
     let cases = match (&args.workload, &args.input[..]) {
         (Some(name), _) => {
-            Batch::of_workload(problem, problem.workload(name)?, args.run.seed, Some(1))?.cases
+            Batch::of_workload(problem, problem.workload(name)?, args.run.seed, Some(1), 0)?.cases
         }
         (None, []) => (problem.examples)()?,
         (None, words) => {

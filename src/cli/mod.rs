@@ -16,6 +16,7 @@ mod report;
 mod scale;
 mod shared_flags;
 mod solve;
+mod worst;
 
 use std::process::ExitCode;
 
@@ -52,6 +53,8 @@ enum Command {
     Scale(scale::Args),
     /// Fit growth classes to measurements from a file
     Fit(fit::Args),
+    /// Search for the input that costs a solver most
+    Worst(worst::Args),
     /// Hold the working tree against a git revision: answers, counts and time
     Compare(compare::Args),
     /// Find out how small a slowdown `compare` can catch on this machine
@@ -115,6 +118,7 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Check(args) => check::run(&args, context),
         Command::Race(args) => race::run(&args, context),
         Command::Scale(args) => scale::run(&args, context),
+        Command::Worst(args) => worst::run(&args, context),
         Command::Fit(args) => fit::run(&args, context),
         Command::Compare(args) => compare::run(&args, context),
         Command::Calibrate(args) => calibrate::run(&args, context),

@@ -1,15 +1,15 @@
 //! `race`
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use super::{
     context::{Context, Found},
     problem_flags::SourceFlags,
-    shared_flags::{RunFlags, SolverFlag, count},
+    shared_flags::{RunFlags, SolverFlag, count, seconds},
 };
 use crate::{
-    catalog::ProblemEntry,
-    commands::race::{self, DEFAULT_HEATS, Options},
+    catalog::{ProblemEntry, Role},
+    commands::race::{self, Entry, FEWEST_HEATS, Options},
     engine::batch::Batch,
     error::{Error, Result},
     progress::Progress,
@@ -28,10 +28,16 @@ pub(super) struct Args {
     /// Race on the cases in this file, as one workload
     #[arg(long, value_name = "CASES", conflicts_with_all = ["workloads", "batch"])]
     file: Option<PathBuf>,
-    /// Fresh processes, each of which gives one sample
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_HEATS, value_parser = count(FEWEST_SAMPLES, 10_000))]
-    heats: usize,
-    /// Instances of each workload [default: 32, fewer for a heavy one]
+    /// Give each solver's time over this one's
+    #[arg(long, value_name = "SOLVER")]
+    against: Option<String>,
+    /// After 9 heats, go on until every interval is within 5%, but no longer than this
+    #[arg(long, value_name = "SECONDS", default_value = "12", value_parser = seconds, conflicts_with = "heats")]
+    budget: Duration,
+    /// Run just this many heats. Each is a fresh process with fresh instances
+    #[arg(long, value_name = "N", value_parser = count(FEWEST_SAMPLES, 10_000))]
+    heats: Option<usize>,
+    /// Instances in each heat [default: 32, or fewer for a heavy workload or a folder]
     #[arg(long, value_name = "N", value_parser = count(1, 10_000))]
     batch: Option<usize>,
     #[command(flatten)]
@@ -43,18 +49,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let opened =
-        args.sources.open(&args.problem, &args.solvers, &args.run, Build::Plain, context)?;
+    let mut selected = args.solvers.clone();
+    selected.names.extend(args.against.clone().filter(|_| !args.solvers.names.is_empty()));
+    let opened = args.sources.open(&args.problem, &selected, &args.run, Build::Plain, context)?;
     let (problem, settings) = (&opened.problem, &opened.settings);
     args.solvers.validate(&[problem])?;
     let solvers = &opened.selection.contenders(problem)?;
-    let workloads =
-        batches(args, problem, context)?.into_iter().map(|batch| (batch, solvers.clone()));
+    let against = args.against.as_deref().map(|name| problem.solver(name)).transpose()?;
+    let mut solvers = solvers.clone();
+    solvers.extend(against.filter(|against| {
+        against.role != Role::KnownWrong && solvers.iter().all(|solver| solver.name != against.name)
+    }));
+    let entries = batches(args, problem, context)?.into_iter().map(|batch| {
+        let workload = problem.workload(&batch.name).ok().filter(|_| args.file.is_none());
+        Entry { batch, workload, solvers: solvers.clone() }
+    });
 
     context.console.warn_if_debug();
-
-    let options = Options { heats: args.heats, seed: args.run.seed, barred: Vec::new(), settings };
-    let race = race::run(problem, workloads.collect(), &options, context.console)?;
+    let options = Options {
+        heats: args.heats.unwrap_or(FEWEST_HEATS),
+        budget: if args.heats.is_some() { Duration::ZERO } else { args.budget },
+        batch: args.batch,
+        seed: args.run.seed,
+        against: args.against.as_deref(),
+        barred: Vec::new(),
+        settings,
+    };
+    let race = race::run(problem, entries.collect(), &options, context.console)?;
 
     if args.run.json {
         context.console.json(&race)?;
@@ -67,6 +88,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             ]);
         }
         blocks.extend(report::check::findings(&race.failures, &race.disputes));
+        blocks.extend(report::race::remarks(&race));
         context.console.blocks(&blocks)?;
     }
     if race.has_findings() {
@@ -89,7 +111,7 @@ fn batches(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<Vec
     args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;
     let mut batches = Vec::new();
     for workload in problem.select_workloads(&args.workloads) {
-        match Batch::of_workload(problem, workload, args.run.seed, args.batch)? {
+        match Batch::of_workload(problem, workload, args.run.seed, args.batch, 0)? {
             batch if batch.len() > 0 => batches.push(batch),
             _ => context.console.note(&format!(
                 "{} is outside the judge's limits, so it needs --beyond-judge",

@@ -9,3 +9,4 @@ pub(crate) mod open;
 pub(crate) mod race;
 pub(crate) mod scale;
 pub(crate) mod solve;
+pub(crate) mod worst;

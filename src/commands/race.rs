@@ -1,27 +1,34 @@
-//! Is it faster? Solvers take turns on the same batch, in an order that keeps changing.
+//! Is it faster? Solvers take turns on the same instances, in an order that keeps changing.
 //!
-//! Taking turns makes a slow spell of the machine hit all of them alike. One process also has a
-//! bias of its own, from where its memory happens to lie, which no number of turns averages out.
-//! So a race is run in *heats*, each in a fresh process, and a heat gives one sample per solver.
+//! Taking turns makes a slow spell of the machine hit all of them alike. A process has a bias of its
+//! own, from where its memory happens to lie, and so has a batch of instances. So a race is run in
+//! *heats*, each with a fresh process and fresh instances, and a heat gives one sample per solver.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::{
-    api::Rng,
-    catalog::{ProblemEntry, SolverEntry},
+    api::{Rng, Workload},
+    catalog::{Drawn, ProblemEntry, SolverEntry},
     engine::{
         batch::Batch,
         oracle::Oracle,
-        sampler::{Pace, Sampler, Turn},
+        pace::Pace,
+        sampler::{Sampler, Turn},
         settings::Settings,
     },
     error::Result,
     progress::Progress,
-    results::{MeanCounts, Race, RaceRow, RacedWorkload, RowState},
-    stats::{median::median, rank},
+    results::{Race, RaceRow, RacedWorkload, RowState},
+    stats::{
+        median::median,
+        rank,
+        ratio::{self, Ratio},
+    },
 };
 
-pub(crate) const DEFAULT_HEATS: usize = 9;
+pub(crate) const FEWEST_HEATS: usize = 9;
+/// Sampling goes on until every interval reaches at most this far on each side.
+pub(crate) const PRECISION: f64 = 0.05;
 
 /// A turn lasts at least this long, to dwarf the cost of reading the clock and of cold caches.
 const TURN: Duration = Duration::from_millis(3);
@@ -33,55 +40,96 @@ const LONG_TURN_NS: f64 = 20e6;
 const LONG_SOLVE_NS: f64 = 500e6;
 
 pub(crate) struct Options<'a> {
+    /// This many heats are run in any case, and more while the budget lasts.
     pub heats: usize,
+    pub budget: Duration,
+    /// The instances of each heat, if not the usual number.
+    pub batch: Option<usize>,
     pub seed: u64,
+    pub against: Option<&'a str>,
     /// Solvers that get rows in this state and are not run.
     pub barred: Vec<(&'a str, RowState)>,
     pub settings: &'a Settings,
 }
 
+/// What to race on, and whom.
+pub(crate) struct Entry<'a> {
+    /// That of the first heat.
+    pub batch: Batch,
+    /// Where the later ones come from. With `None`, all heats have the same instances.
+    pub workload: Option<&'a Workload<Drawn>>,
+    pub solvers: Vec<&'a SolverEntry>,
+}
+
+/// One workload under way.
+struct Table<'a> {
+    workload: Option<&'a Workload<Drawn>>,
+    oracle: Oracle<'a>,
+    rows: Vec<Row<'a>>,
+    result: RacedWorkload,
+    spent: Duration,
+}
+
 /// One solver on one workload.
 struct Row<'a> {
     solver: &'a SolverEntry,
-    /// How it is timed, or why it is not.
-    pace: Result<Pace, RowState>,
-    samples: Vec<f64>,
-    counts: MeanCounts,
+    /// `None` once it is no longer timed.
+    pace: Option<Pace>,
+    result: RaceRow,
 }
 
-/// Races each batch with the solvers beside it.
 pub(crate) fn run(
     problem: &ProblemEntry,
-    workloads: Vec<(Batch, Vec<&SolverEntry>)>,
+    entries: Vec<Entry>,
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Race> {
-    progress
-        .begin(&format!("race {}", problem.name), (workloads.len() * (options.heats + 1)) as u64);
-    let sampler = &mut Sampler::new(options.settings, progress);
+    progress.begin(&format!("race {}", problem.name), (entries.len() * (options.heats + 1)) as u64);
+    let (started, sampler) = (Instant::now(), &mut Sampler::new(options.settings, progress));
     let mut tables = Vec::new();
-    for (batch, solvers) in workloads {
-        let mut oracle = Oracle::new(problem, batch);
-        sampler.consult(&mut oracle)?;
-        let rows = solvers.iter().map(|solver| Row::new(solver, &mut oracle, sampler, options));
-        let rows = rows.collect::<Result<Vec<_>>>()?;
-        tables.push((oracle, rows));
+    for entry in entries {
+        tables.push(Table::new(problem, entry, sampler, options)?);
         progress.step();
     }
     // The heats are the outer loop, so each workload's samples are spread over the whole race.
-    for number in 0..options.heats {
-        let rng = &mut Rng::new(options.seed, "heat", number as u64);
-        for (oracle, rows) in &mut tables {
-            heat(oracle, rows, sampler, rng)?;
+    for _ in 0..options.heats {
+        for table in &mut tables {
+            table.heat(sampler, options)?;
             progress.step();
         }
     }
+    while started.elapsed() < options.budget
+        && let Some(table) =
+            tables.iter_mut().filter(|table| !table.is_precise()).min_by_key(|table| table.spent)
+    {
+        table.heat(sampler, options)?;
+    }
 
-    let mut race = Race { problem: problem.name.clone(), heats: options.heats, ..Race::default() };
-    for (oracle, rows) in tables {
-        race.rows.extend(rows.into_iter().map(|row| row.finish(&oracle, sampler)));
-        let (unjudged, Batch { name, about, cases, .. }) = (oracle.unjudged(), oracle.batch);
-        race.workloads.push(RacedWorkload { name, about, batch: cases.len(), unjudged });
+    let mut race = Race {
+        problem: problem.name.clone(),
+        against: options.against.map(String::from),
+        waited: sampler.share_waited(),
+        ..Race::default()
+    };
+    let is_moot = problem
+        .reference()
+        .is_some_and(|reference| sampler.standing(&reference.name) == RowState::Failed);
+    for Table { rows, mut result, .. } in tables {
+        for Row { solver, result: mut row, .. } in rows {
+            row.state = match (sampler.standing(&solver.name), row.state) {
+                (RowState::Timed, RowState::Timed) if is_moot => RowState::Unverified,
+                (RowState::Timed, own) => own,
+                (standing, _) => standing,
+            };
+            row.samples.retain(|_| row.state == RowState::Timed);
+            row.is_unsettled = sampler.is_unsettled(&solver.name);
+            result.rests_on_few |= !result.is_fixed
+                && !row.samples.is_empty()
+                && ratio::rests_on_few(&row.samples, result.batch);
+            race.rows.push(row);
+        }
+        race.heats = race.heats.max(result.heats);
+        race.workloads.push(result);
     }
     race.failures.append(&mut sampler.failures);
     race.disputes.append(&mut sampler.disputes);
@@ -89,13 +137,145 @@ pub(crate) fn run(
     Ok(race)
 }
 
-fn heat(oracle: &mut Oracle, rows: &mut [Row], sampler: &mut Sampler, rng: &mut Rng) -> Result<()> {
-    let running =
-        rows.iter_mut().filter(|row| sampler.standing(&row.solver.name) == RowState::Timed);
-    let (mut rows, solvers): (Vec<&mut Row>, Vec<_>) = running
-        .filter_map(|row| row.pace.ok().map(|pace| (row.solver, pace)).map(|timed| (row, timed)))
-        .unzip();
-    let (mut order, mut turns): (Vec<usize>, _) = ((0..rows.len()).collect(), Vec::new());
+impl<'a> Table<'a> {
+    /// Checks each solver's answers, finds its pace and counts its work.
+    fn new(
+        problem: &'a ProblemEntry,
+        entry: Entry<'a>,
+        sampler: &mut Sampler,
+        options: &Options,
+    ) -> Result<Self> {
+        let Batch { name, about, .. } = entry.batch.clone();
+        let workload = entry.workload.filter(|workload| !workload.is_fixed);
+        let result = RacedWorkload {
+            name,
+            about,
+            batch: entry.batch.len(),
+            is_fixed: workload.is_none(),
+            ..RacedWorkload::default()
+        };
+        let oracle = Oracle::new(problem, entry.batch);
+        let mut table = Self { workload, oracle, rows: Vec::new(), result, spent: Duration::ZERO };
+        sampler.consult(&mut table.oracle)?;
+        table.lend_warm_up(sampler, options)?;
+        for solver in entry.solvers {
+            let (mut row, oracle) = (
+                Row { solver, pace: None, result: RaceRow::new(&table.result.name, &solver.name) },
+                &mut table.oracle,
+            );
+            let barred = options.barred.iter().find(|(name, _)| *name == solver.name);
+            row.result.state = barred.map_or(sampler.standing(&solver.name), |&(_, state)| state);
+            if row.can_run(oracle, sampler) {
+                sampler.restart();
+                match sampler
+                    .pace(oracle, solver, TURN, usize::MAX)
+                    .and_then(|pace| Ok((pace, sampler.count(oracle, solver)?.0)))
+                {
+                    Ok((pace, counts)) => {
+                        (row.pace, row.result.counts, row.result.keeps_answers) =
+                            (Some(pace), counts, pace.keeps_answers);
+                        row.result.start_up_ns =
+                            sampler.start_up(oracle, solver)?.or(pace.set_up_ns);
+                    }
+                    Err(setback) => row.result.state = sampler.settle(oracle, solver, setback)?,
+                }
+            }
+            table.rows.push(row);
+        }
+        Ok(table)
+    }
+
+    /// A solver that keeps its answers is warmed up on instances that no heat draws.
+    fn lend_warm_up(&self, sampler: &mut Sampler, options: &Options) -> Result<()> {
+        let others = self.workload.map(|workload| {
+            Batch::of_workload(self.oracle.problem, workload, !options.seed, options.batch, 0)
+        });
+        sampler.similar = others.transpose()?.map(|batch| batch.cases).unwrap_or_default();
+        Ok(())
+    }
+
+    fn is_precise(&self) -> bool {
+        let timed: Vec<&[f64]> = self
+            .rows
+            .iter()
+            .filter(|row| row.pace.is_some())
+            .map(|row| &row.result.samples[..])
+            .collect();
+        let best = timed.iter().min_by(|a, b| ratio::mean(a).total_cmp(&ratio::mean(b)));
+        best.is_none_or(|best| {
+            timed.iter().all(|times| Ratio::of_means(times, best).reach() <= PRECISION.ln_1p())
+        })
+    }
+
+    fn heat(&mut self, sampler: &mut Sampler, options: &Options) -> Result<()> {
+        let (started, number, problem) =
+            (Instant::now(), self.result.heats as u64, self.oracle.problem);
+        if self.rows.iter().all(|row| row.pace.is_none()) {
+            return Ok(());
+        }
+        if let Some(workload) = self.workload.filter(|_| number > 0) {
+            let batch = Batch::of_workload(problem, workload, options.seed, options.batch, number)?;
+            if batch.len() > 0 && batch.load.cases() != self.oracle.batch.load.cases() {
+                self.oracle = Oracle::new(problem, batch);
+                sampler.consult(&mut self.oracle)?;
+            }
+        }
+        if self.rows.iter().any(|row| row.result.keeps_answers) {
+            self.lend_warm_up(sampler, options)?;
+        }
+        let oracle = &mut self.oracle;
+        for row in &mut self.rows {
+            row.pace = row.pace.filter(|_| row.can_run(oracle, sampler));
+        }
+        let (mut rows, solvers): (Vec<&mut Row>, Vec<_>) = self
+            .rows
+            .iter_mut()
+            .filter_map(|row| row.pace.map(|pace| (row.solver, pace)).map(|timed| (row, timed)))
+            .unzip();
+        sampler.restart();
+        let turns = turns(&solvers, &mut Rng::new(options.seed, "heat", number));
+        for (row, times) in rows.iter_mut().zip(sampler.heat(oracle, &solvers, turns)) {
+            match times {
+                Ok(times) => row.result.samples.push(median(&times)),
+                Err(setback) => {
+                    (row.result.state, row.pace) =
+                        (sampler.settle(oracle, row.solver, setback)?, None)
+                }
+            }
+        }
+        sampler.settle_disputes(
+            oracle,
+            &solvers.iter().map(|(solver, _)| *solver).collect::<Vec<_>>(),
+        )?;
+        for row in rows
+            .into_iter()
+            .filter(|row| row.pace.is_some() && !oracle.verifies_all(&row.solver.name))
+        {
+            (row.result.state, row.pace) = (RowState::Unverified, None);
+        }
+        self.result.unjudged = self.result.unjudged.max(oracle.unjudged());
+        self.result.heats += 1;
+        self.spent += started.elapsed();
+        Ok(())
+    }
+}
+
+impl Row<'_> {
+    /// A brute force runs only on batches that it has been able to answer.
+    fn can_run(&mut self, oracle: &Oracle, sampler: &Sampler) -> bool {
+        if self.result.state == RowState::Timed
+            && oracle.problem.is_brute_force(self.solver)
+            && !oracle.has_all_of_reference()
+        {
+            self.result.state = RowState::Skipped;
+        }
+        self.result.state == RowState::Timed
+            && sampler.standing(&self.solver.name) == RowState::Timed
+    }
+}
+
+fn turns(solvers: &[(&SolverEntry, Pace)], rng: &mut Rng) -> Vec<Turn> {
+    let (mut order, mut turns): (Vec<usize>, _) = ((0..solvers.len()).collect(), Vec::new());
     for round in 0..TURNS {
         rng.shuffle(&mut order);
         for &index in &order {
@@ -106,62 +286,5 @@ fn heat(oracle: &mut Oracle, rows: &mut [Row], sampler: &mut Sampler, rng: &mut 
             );
         }
     }
-    sampler.examiner.workers.restart();
-    for (row, times) in rows.iter_mut().zip(sampler.heat(oracle, &solvers, turns)) {
-        match times {
-            Ok(times) => row.samples.push(median(&times)),
-            Err(setback) => row.pace = Err(sampler.settle(oracle, row.solver, setback)?),
-        }
-    }
-    sampler.settle_disputes(oracle, &rows.iter().map(|row| row.solver).collect::<Vec<_>>())
-}
-
-impl<'a> Row<'a> {
-    /// Checks the solver's answers, finds its pace and counts its work.
-    fn new(
-        solver: &'a SolverEntry,
-        oracle: &mut Oracle,
-        sampler: &mut Sampler,
-        options: &Options,
-    ) -> Result<Self> {
-        let barred = options.barred.iter().find(|(name, _)| *name == solver.name);
-        let mut counts = MeanCounts::default();
-        let pace = match barred.map_or(sampler.standing(&solver.name), |&(_, state)| state) {
-            RowState::Timed => {
-                let attempt = sampler.pace(oracle, solver, TURN, usize::MAX).and_then(|pace| {
-                    counts = sampler.count(oracle, solver)?.0;
-                    Ok(pace)
-                });
-                match attempt {
-                    Ok(pace) => Ok(pace),
-                    Err(setback) => Err(sampler.settle(oracle, solver, setback)?),
-                }
-            }
-            state => Err(state),
-        };
-        Ok(Self { solver, pace, samples: Vec::new(), counts })
-    }
-
-    fn finish(self, oracle: &Oracle, sampler: &Sampler) -> RaceRow {
-        let name = &self.solver.name;
-        let is_verified = oracle
-            .problem
-            .reference()
-            .is_none_or(|reference| sampler.standing(&reference.name) != RowState::Failed)
-            && oracle.verifies_all(name);
-        let state = match (sampler.standing(name), self.pace) {
-            (RowState::Timed, Ok(_)) if !is_verified => RowState::Unverified,
-            (RowState::Timed, Err(own)) => own,
-            (standing, _) => standing,
-        };
-        RaceRow {
-            workload: oracle.batch.name.clone(),
-            solver: name.clone(),
-            state,
-            ns: None,
-            samples: if state == RowState::Timed { self.samples } else { Vec::new() },
-            placing: None,
-            counts: self.counts,
-        }
-    }
+    turns
 }

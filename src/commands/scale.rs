@@ -49,7 +49,7 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
         let rng = &mut Rng::new(seed, "heat", number as u64);
         let mut steps: Vec<usize> = (0..oracles.len()).collect();
         rng.shuffle(&mut steps);
-        sampler.examiner.workers.restart();
+        sampler.restart();
         for step in steps {
             time(step, &mut oracles[step], &mut reaches, &mut sampler, rng)?;
             walk::settle_disputes(sizes[step], &mut oracles[step], &mut reaches, &mut sampler)?;

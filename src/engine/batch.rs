@@ -34,17 +34,19 @@ impl Batch {
         Self { name: name.into(), about: about.into(), ..self }
     }
 
-    /// The first instances of a workload. It is empty if too few of them are within the judge's
+    /// The instances of a workload for one heat. It is empty if too few of them are within the judge's
     /// limits, where the problem keeps to those.
     pub fn of_workload(
         problem: &ProblemEntry,
         workload: &Workload<Drawn>,
         seed: u64,
         size: Option<usize>,
+        heat: u64,
     ) -> Result<Self> {
         let size = size.or(workload.batch).unwrap_or(DEFAULT_BATCH);
         let mut cases = Vec::new();
-        for index in 0..4 * size as u64 {
+        let stride = 4 * size as u64;
+        for index in heat * stride..(heat + 1) * stride {
             let origin =
                 format!("instance {} of the workload {}, seed {seed}", index + 1, workload.name);
             let test = TestCase::drawn(

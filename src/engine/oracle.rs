@@ -105,6 +105,10 @@ impl<'a> Oracle<'a> {
         self.batch.cases[index].expected.as_ref().or(self.known[index].by_reference.as_ref())
     }
 
+    pub fn has_all_of_reference(&self) -> bool {
+        self.known.iter().all(|known| known.by_reference.is_some())
+    }
+
     /// The number of cases with no expected answer.
     pub fn unjudged(&self) -> usize {
         (0..self.batch.len()).filter(|&index| self.expected(index).is_none()).count()

@@ -53,8 +53,9 @@ impl Replays {
     ) -> Failure {
         let mut failure = self.inline(problem, failure, solver);
         let line = case_line(&failure);
-        let write =
-            |extension, content: &[u8]| self.write(&failure.problem, &line, extension, content);
+        let write = |extension, content: &[u8]| {
+            self.write("counterexamples", &failure.problem, &line, extension, content)
+        };
         let pasted = failure
             .pasted
             .as_deref()
@@ -72,8 +73,15 @@ impl Replays {
     }
 
     /// The file is named after its content, so a later run never replaces another case.
-    fn write(&self, problem: &str, line: &str, extension: &str, content: &[u8]) -> Result<String> {
-        let folder = self.out.join("counterexamples");
+    pub fn write(
+        &self,
+        folder: &str,
+        problem: &str,
+        line: &str,
+        extension: &str,
+        content: &[u8],
+    ) -> Result<String> {
+        let folder = self.out.join(folder);
         let stem: String = problem.chars().filter(|c| c.is_ascii_alphanumeric()).collect();
         let path = folder.join(format!("{stem}-{:016x}.{extension}", Rng::fingerprint(line)));
         let write = || {

@@ -1,29 +1,33 @@
 //! The one place where solvers are timed and counted. Every answer that is timed is judged too.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use super::{
     check::{self, Checked},
     examiner::Examiner,
     limit::Limit,
     oracle::{Fault, Mark, Oracle},
+    pace::Pace,
     plan::Plan,
     settings::Settings,
+    warm_up,
 };
 use crate::{
     catalog::{Role, SolverEntry},
     error::{Error, Result},
+    import::cases::TestCase,
+    json::Json,
     progress::{Progress, Silent},
     results::{Dispute, Failure, MeanCounts, RowState, Shrinking},
     toolchain::language::Build,
-    worker::{Dialect, Done, Stop, Task},
+    worker::{Dialect, Done, Load, Stop, Task},
 };
 
 /// No processor solves anything faster, so a worker that reports less has no clock.
 const SHORTEST_SOLVE_NS: f64 = 0.1;
 const COARSEST_CLOCK: Duration = Duration::from_millis(100);
-/// A turn is cut short if its untimed part would take this many times its length.
-const MOST_OVERHEAD: f64 = 5.0;
+
+const LEAST_TABLE: Duration = Duration::from_millis(2);
 
 /// Why a solver gave no sample.
 pub(crate) enum Setback {
@@ -42,25 +46,6 @@ impl From<Error> for Setback {
 
 pub(crate) type Attempt<T> = Result<T, Setback>;
 
-/// The work of one turn: some passes over the first `take` instances of a batch.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
-    pub take: usize,
-    pub passes: u64,
-    /// A first guess at the time of one solve.
-    pub ns: f64,
-}
-
-impl Pace {
-    pub fn turn_ns(self) -> f64 {
-        self.ns * self.solves()
-    }
-
-    fn solves(self) -> f64 {
-        self.take as f64 * self.passes as f64
-    }
-}
-
 /// One step of a heat, for the solver at this place in its list.
 #[derive(Clone, Copy)]
 pub(crate) enum Turn {
@@ -75,15 +60,51 @@ pub(crate) struct Sampler<'a> {
     progress: &'a dyn Progress,
     /// Ends any task, however many solves it holds. Without it only the limit of one solve counts.
     pub cut_off: Option<Limit>,
+    /// Instances like those being timed, to warm up a solver that keeps its answers.
+    pub similar: Vec<TestCase>,
+    /// The solvers whose present process has been warmed up, and those whose times never settled.
+    warm: HashSet<String>,
+    unsettled: HashSet<String>,
+    /// Of all timed turns, and what has been taken off that for waiting for a core.
+    timed: Duration,
+    waited: Duration,
     pub failures: Vec<Failure>,
     pub disputes: Vec<Dispute>,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Self {
-        let (mut examiner, (failures, disputes)) = (Examiner::new(settings), Default::default());
+        let mut examiner = Examiner::new(settings);
         examiner.is_thrifty = true;
-        Self { examiner, settings, progress, cut_off: None, failures, disputes }
+        let (similar, warm, unsettled, timed, waited, failures, disputes) = Default::default();
+        Self {
+            examiner,
+            settings,
+            progress,
+            cut_off: None,
+            similar,
+            warm,
+            unsettled,
+            timed,
+            waited,
+            failures,
+            disputes,
+        }
+    }
+
+    /// Ends all processes, so that the next tasks get fresh ones.
+    pub fn restart(&mut self) {
+        self.examiner.workers.restart();
+        self.warm.clear();
+    }
+
+    pub fn is_unsettled(&self, solver: &str) -> bool {
+        self.unsettled.contains(solver)
+    }
+
+    /// The share of the timed turns in which other processes had the cores.
+    pub fn share_waited(&self) -> f64 {
+        self.waited.div_duration_f64((self.timed + self.waited).max(Duration::from_nanos(1)))
     }
 
     pub fn consult(&mut self, oracle: &mut Oracle) -> Result<()> {
@@ -119,11 +140,7 @@ impl<'a> Sampler<'a> {
             )?;
         }
         let done = outcome.map_err(Setback::Stopped)?;
-        for (index, got) in done.answers.iter().enumerate() {
-            if let Mark::Fault(fault) = oracle.mark(index, solver, got)? {
-                return Err(Setback::Wrong(index, fault));
-            }
-        }
+        judge(oracle, solver, done.answers.iter().enumerate())?;
         Ok(done)
     }
 
@@ -136,8 +153,8 @@ impl<'a> Sampler<'a> {
         mut pace: Pace,
     ) -> Attempt<(f64, f64)> {
         loop {
-            let done =
-                self.run(oracle, solver, Task::timing(pace.take, pace.passes), pace.turn_ns())?;
+            let done = self.run(oracle, solver, pace.task(), pace.turn_ns())?;
+            (self.timed, self.waited) = (self.timed + done.time, self.waited + done.waited);
             let [ns, whole_ns] =
                 [done.time, done.elapsed].map(|time| time.as_nanos() as f64 / pace.solves());
             if ns >= SHORTEST_SOLVE_NS {
@@ -162,24 +179,87 @@ impl<'a> Sampler<'a> {
         turn: Duration,
         fewest: usize,
     ) -> Attempt<Pace> {
-        let (turn_ns, all) = (turn.as_nanos() as f64, oracle.batch.len());
-        let (mut pace, mut least_whole_ns) =
-            (Pace { take: fewest.min(all), passes: 1, ns: 0.0 }, f64::MAX);
-        // The first guess is cold, so it is made again until a turn is long enough to be trusted.
-        for round in 0..4 {
-            let (ns, whole_ns) = self.time(oracle, solver, pace)?;
-            least_whole_ns = least_whole_ns.min(whole_ns);
-            // Copying the input is not timed, and may take far longer than the solve.
-            let filling_ns = ns.max(least_whole_ns / MOST_OVERHEAD);
-            let is_trusted =
-                filling_ns * pace.solves() > if round == 0 { 4.0 * turn_ns } else { turn_ns / 2.0 };
-            let take = ((turn_ns / filling_ns) as usize).max(fewest).min(all);
-            pace = Pace { take, passes: (turn_ns / (filling_ns * take as f64)).ceil() as u64, ns };
-            if is_trusted {
-                break;
+        let (launch, instances) = (solver.builds.get(Build::Plain)?, (fewest, oracle.batch.len()));
+        let first = Pace::once(fewest.min(instances.1));
+        // As the reference it has seen these cases already.
+        if oracle.problem.is_reference(solver) && oracle.reference_time.is_some() {
+            self.restart();
+        }
+        let cold = self.run(oracle, solver, first.task(), 0.0)?;
+        let (mut ns, mut whole_ns) = self.time(oracle, solver, first)?;
+        let (repeat, is_driver) = (
+            Duration::from_nanos((ns * first.solves()) as u64),
+            matches!(launch.dialect, Dialect::Driver(_)),
+        );
+        if warm_up::looks_kept(cold.time, repeat) {
+            let (load, others) = (
+                oracle.batch.load.part(&warm_up::distinct(&oracle.batch)),
+                self.others(oracle, solver)?,
+            );
+            if warm_up::keeps_answers(solver, &load, &others, self.settings)? {
+                return Ok(Pace {
+                    ns: cold.time.as_nanos() as f64 / first.solves(),
+                    keeps_answers: true,
+                    ..first
+                });
             }
         }
-        Ok(pace)
+        // A table shows as a first call that is far slower, or as a slow start.
+        let table = Some(cold.time.saturating_sub(repeat))
+            .filter(|&extra| extra > (3 * repeat).max(LEAST_TABLE));
+        let set_up = cold
+            .start_up
+            .filter(|_| is_driver)
+            .map(|start_up| start_up + table.unwrap_or_default())
+            .or(table);
+
+        let mut pace = Pace::filling(turn, instances, ns, whole_ns);
+        self.warm_up(solver, &oracle.batch.load, pace.task())?;
+        // A short turn is mostly overhead, so the guess is made again until it no longer grows much.
+        let mut measured = if launch.has_jit { 0.0 } else { first.solves() };
+        while pace.solves() > 2.0 * measured {
+            measured = pace.solves();
+            let taken = self.time(oracle, solver, pace)?;
+            (ns, whole_ns) = (taken.0, whole_ns.min(taken.1));
+            pace = Pace::filling(turn, instances, ns, whole_ns);
+        }
+        Ok(Pace { set_up_ns: set_up.map(|time| time.as_nanos() as f64), ..pace })
+    }
+
+    fn others(&self, oracle: &Oracle, solver: &SolverEntry) -> Result<Load> {
+        warm_up::others(oracle.problem, &oracle.batch, &self.similar, solver)
+    }
+
+    /// Lets a JIT settle, once in each process.
+    fn warm_up(&mut self, solver: &SolverEntry, load: &Load, task: Task) -> Result<()> {
+        if solver.builds.get(Build::Plain)?.has_jit
+            && self.warm.insert(solver.name.clone())
+            && !self.examiner.warm_up(solver, load, task)?
+        {
+            self.unsettled.insert(solver.name.clone());
+        }
+        Ok(())
+    }
+
+    /// The time of one solve, on instances that the solver's process has not seen.
+    fn time_first_solves(
+        &mut self,
+        oracle: &mut Oracle,
+        solver: &SolverEntry,
+        pace: Pace,
+    ) -> Attempt<f64> {
+        let mut places = warm_up::distinct(&oracle.batch);
+        places.retain(|&place| place < pace.take);
+        let limit =
+            self.cut_off.unwrap_or(self.examiner.limit_on(oracle).for_solves(places.len() as u64));
+        let mut fresh = Examiner::new(self.settings);
+        fresh.workers.confinement = self.examiner.workers.confinement;
+        fresh.warm_up(solver, &self.others(oracle, solver)?, Task::SOLVE)?;
+        let done = fresh
+            .run(solver, &oracle.batch.load.part(&places), Task::timing(places.len(), 1), limit)?
+            .map_err(Setback::Stopped)?;
+        judge(oracle, solver, places.iter().copied().zip(&done.answers))?;
+        Ok((done.time.as_nanos() as f64 / places.len() as f64).max(SHORTEST_SOLVE_NS))
     }
 
     /// Has `solvers` take their `turns`, and returns each one's times of one solve.
@@ -192,18 +272,35 @@ impl<'a> Sampler<'a> {
         let mut all: Vec<Attempt<Vec<f64>>> = solvers.iter().map(|_| Ok(Vec::new())).collect();
         for turn in turns {
             let (Turn::WarmUp(index, _) | Turn::Timed(index)) = turn;
-            let ((solver, pace), Ok(times)) = (solvers[index], &mut all[index]) else { continue };
-            let taken = match turn {
-                Turn::WarmUp(_, take) => {
-                    self.time(oracle, solver, Pace { take, passes: 1, ..pace }).map(drop)
-                }
-                Turn::Timed(_) => self.time(oracle, solver, pace).map(|(ns, _)| times.push(ns)),
-            };
-            if let Err(setback) = taken {
+            if let Ok(times) = &mut all[index]
+                && let Err(setback) = self.take_turn(oracle, solvers[index], turn, times)
+            {
                 all[index] = Err(setback);
             }
         }
         all
+    }
+
+    fn take_turn(
+        &mut self,
+        oracle: &mut Oracle,
+        (solver, pace): (&SolverEntry, Pace),
+        turn: Turn,
+        times: &mut Vec<f64>,
+    ) -> Attempt<()> {
+        match (turn, times.first()) {
+            (Turn::WarmUp(..), _) if pace.keeps_answers => {}
+            (Turn::Timed(_), Some(&first)) if pace.keeps_answers => times.push(first),
+            (Turn::Timed(_), None) if pace.keeps_answers => {
+                times.push(self.time_first_solves(oracle, solver, pace)?)
+            }
+            (Turn::WarmUp(_, take), _) => {
+                self.run(oracle, solver, Task::timing(take, 1), pace.ns * take as f64)?;
+                self.warm_up(solver, &oracle.batch.load, pace.task())?;
+            }
+            (Turn::Timed(_), _) => times.push(self.time(oracle, solver, pace)?.0),
+        }
+        Ok(())
     }
 
     /// The exact counts as means over the batch, and the time that counting took.
@@ -333,4 +430,17 @@ impl<'a> Sampler<'a> {
             RowState::Timed
         }
     }
+}
+
+fn judge<'a>(
+    oracle: &mut Oracle,
+    solver: &SolverEntry,
+    answers: impl Iterator<Item = (usize, &'a Json)>,
+) -> Attempt<()> {
+    for (index, got) in answers {
+        if let Mark::Fault(fault) = oracle.mark(index, solver, got)? {
+            return Err(Setback::Wrong(index, fault));
+        }
+    }
+    Ok(())
 }

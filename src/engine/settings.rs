@@ -11,3 +11,9 @@ pub(crate) struct Settings {
     pub apply_laws: bool,
     pub replays: Replays,
 }
+
+impl Settings {
+    pub fn threads(&self) -> usize {
+        if self.threads == 0 { rayon::current_num_threads() } else { self.threads }
+    }
+}

@@ -6,7 +6,8 @@ use super::{
     batch::Batch,
     limit::Limit,
     oracle::Oracle,
-    sampler::{Attempt, Pace, Sampler, Setback},
+    pace::Pace,
+    sampler::{Attempt, Sampler, Setback},
 };
 use crate::{
     api::Axis,

@@ -136,7 +136,7 @@ fn dispute(dispute: &Dispute) -> Block {
     ))
 }
 
-fn shorten(text: &str) -> String {
+pub(super) fn shorten(text: &str) -> String {
     match text.char_indices().nth(LONGEST_INPUT) {
         Some((cut, _)) => {
             format!("{}... ({} in all)", &text[..cut], units::bytes(text.len() as f64))

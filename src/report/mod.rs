@@ -19,6 +19,7 @@ mod spare;
 mod tables_csv;
 pub(crate) mod terminal;
 mod units;
+pub(crate) mod worst;
 
 pub(crate) use document::{Block, Table};
 pub(crate) use page::{files, files_with};

@@ -69,6 +69,7 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
     if !race.workloads.is_empty() {
         blocks.push(Block::heading(3, "Is it faster?"));
         blocks.extend(check::findings(&race.failures, &race.disputes));
+        blocks.extend(race::remarks(race));
         blocks.extend([
             Block::Paragraph("The ratio is a solver's time over the best time on each workload, as a geometric mean.".into()),
             race::overall(race),
@@ -137,7 +138,7 @@ fn method(run: &Run) -> Vec<Block> {
         Block::Paragraph(format!(
             "Solvers take turns on the same batch of instances, in changing order. A time covers one solve with \
              its set-up and allocation, and every timed answer is checked. Each heat is a fresh process and gives \
-             one sample; a time in a race is the median of the heats. Two solvers tie unless the whole 95% interval of their \
+             one sample. Two solvers tie unless the whole 95% interval of their \
              ratio lies beyond {:.0}%. Counts come from separate, untimed runs. criterion takes its own timings, \
              which appear only in its plots.",
             (TIE_MARGIN - 1.0) * 100.0

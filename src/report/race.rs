@@ -3,63 +3,128 @@
 use super::{Block, document::listing, units};
 use crate::results::{Estimate, Placing, Race, RaceRow, RacedWorkload, RowState};
 
+/// Above this share of waiting, the reader is told.
+const DISTURBED: f64 = 0.05;
+
 /// A table for each workload.
 pub(crate) fn workloads(race: &Race) -> Vec<Block> {
+    let against = format!(">over {}", race.against.as_deref().unwrap_or_default());
+    let titles = [
+        ">rank",
+        "solver",
+        ">mean time",
+        ">ratio",
+        ">95% interval",
+        &against,
+        ">start-up",
+        ">states",
+        ">frontier",
+        ">heap",
+        ">allocations",
+        ">steps",
+        ">memory",
+        "note",
+    ];
     let blocks = race.workloads.iter().flat_map(|workload| {
-        let titles = [
-            ">rank",
-            "solver",
-            ">per solve",
-            ">ratio",
-            ">95% interval",
-            ">states",
-            ">frontier",
-            ">heap",
-            ">allocations",
-            ">steps",
-            ">memory",
-            "note",
-        ];
+        let few = workload.rests_on_few.then(|| {
+            Block::Paragraph(
+                "A few instances carry most of the time here, so these ratios rest on those."
+                    .into(),
+            )
+        });
         [
             Block::heading(4, title(workload)),
             Block::table(&titles, race.rows_of(&workload.name).map(row)),
         ]
+        .into_iter()
+        .chain(few)
     });
     blocks.collect()
 }
 
+/// What a reader should know of the whole race. With two solvers, the last is its result.
+pub(crate) fn remarks(race: &Race) -> Vec<Block> {
+    let busy = (race.waited > DISTURBED).then(|| {
+        format!(
+            "The machine was busy: other processes had the cores for {:.0}% of the timed turns. That time is taken off, but a solver with several threads loses its gain.",
+            100.0 * race.waited
+        )
+    });
+    busy.into_iter().chain(duel(race)).map(Block::Paragraph).collect()
+}
+
+fn duel(race: &Race) -> Option<String> {
+    let [first, second] = &race.overall[..] else { return None };
+    let (Some(best), Some(other)) = (&first.placing, &second.placing) else { return None };
+    let scope =
+        if race.workloads.len() > 1 { ", by geometric mean over the workloads" } else { "" };
+    let ratio = interval(race.duel?);
+    Some(match other.rank > best.rank {
+        true => {
+            format!("{} takes {ratio} times as long as {}{scope}.", second.solver, first.solver)
+        }
+        false => format!(
+            "Cannot tell which is faster: {} takes {ratio} times as long as {}{scope}.",
+            second.solver, first.solver
+        ),
+    })
+}
+
+fn interval(Estimate { value, low, high }: Estimate) -> String {
+    match low == high {
+        true => units::number(value),
+        false => {
+            format!("{} ({} - {})", units::number(value), units::number(low), units::number(high))
+        }
+    }
+}
+
 fn title(workload: &RacedWorkload) -> String {
     let batch = units::some(workload.batch as u64, "instance");
+    let instances = match workload.heats {
+        0 => batch,
+        _ if workload.is_fixed => format!("{batch}; the intervals are for these alone"),
+        heats => format!("{heats} heats, each with {batch} drawn anew"),
+    };
     let caveat = match workload.unjudged {
         0 => "",
         _ => "; too large for the reference, so solvers are held only to each other",
     };
-    format!("{}: {} ({batch}{caveat})", workload.name, workload.about)
+    format!("{}: {} ({instances}{caveat})", workload.name, workload.about)
 }
 
 fn row(row: &RaceRow) -> Vec<String> {
-    let [rank, ratio, interval, ties] = placing(row.placing.as_ref());
+    let [rank, ratio, range, ties] = placing(row.placing.as_ref());
     let show = |value: Option<f64>, unit: fn(f64) -> String| value.map(unit).unwrap_or_default();
+    let remarks = [
+        (row.keeps_answers, "keeps its answers, so only first solves were timed"),
+        (row.is_unsettled, "its JIT had not settled"),
+        (!ties.is_empty(), &ties),
+    ];
+    let remarks: Vec<&str> =
+        remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
     vec![
         rank,
         row.solver.clone(),
         show(row.ns, units::time),
         ratio,
-        interval,
+        range,
+        row.against.map(interval).unwrap_or_default(),
+        show(row.start_up_ns, units::time),
         show(row.counts.states, units::count),
         show(row.counts.frontier, units::count),
         show(row.counts.heap, units::bytes),
         show(row.counts.allocations, units::count),
         show(row.counts.steps, units::count),
         show(row.counts.memory, units::bytes),
-        absence(row.state).map_or(ties, String::from),
+        absence(row.state).map_or(remarks.join("; "), String::from),
     ]
 }
 
 /// The ranking over all workloads.
 pub(crate) fn overall(race: &Race) -> Block {
     let rows = race.overall.iter().map(|total| {
-        let [rank, ratio, interval, ties] = placing(total.placing.as_ref());
+        let [rank, ratio, range, ties] = placing(total.placing.as_ref());
         let own = || race.rows.iter().filter(|row| row.solver == total.solver);
         let wins =
             own().filter(|row| row.placing.as_ref().is_some_and(|placing| placing.rank == 1));
@@ -71,9 +136,21 @@ pub(crate) fn overall(race: &Race) -> Block {
             }
         };
         let wins = if wins.len() == race.workloads.len() { "all".into() } else { wins.join(", ") };
-        vec![rank, total.solver.clone(), ratio, interval, wins, note]
+        vec![
+            rank,
+            total.solver.clone(),
+            ratio,
+            range,
+            total.against.map(interval).unwrap_or_default(),
+            wins,
+            note,
+        ]
     });
-    Block::table(&[">rank", "solver", ">ratio", ">95% interval", "first or tied on", "note"], rows)
+    let against = format!(">over {}", race.against.as_deref().unwrap_or_default());
+    Block::table(
+        &[">rank", "solver", ">ratio", ">95% interval", &against, "first or tied on", "note"],
+        rows,
+    )
 }
 
 pub(super) fn absence(state: RowState) -> Option<&'static str> {

@@ -8,6 +8,7 @@ mod explanation;
 mod race;
 mod run;
 mod sweep;
+mod worst;
 
 pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
 pub(crate) use comparison::{Change, Comparison, CountRow, TimeRow};
@@ -18,6 +19,7 @@ pub(crate) use run::Run;
 pub(crate) use sweep::{
     ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Point, Reason, Series, Sweep, Verdict,
 };
+pub(crate) use worst::Worst;
 
 use serde::{Deserialize, Serialize};
 
@@ -101,6 +103,10 @@ impl ProblemRecord {
 
     /// Whether `solver` has a time on the workload `subject`, or at all `sizes` of that axis.
     pub fn has_timed(&self, solver: &str, subject: &str, sizes: &[u64]) -> bool {
+        // criterion repeats its instances, and would time the cache.
+        if self.race.rows.iter().any(|row| row.solver == solver && row.keeps_answers) {
+            return false;
+        }
         if sizes.is_empty() {
             return self.race.rows_of(subject).any(|row| row.solver == solver && row.ns.is_some());
         }

@@ -7,23 +7,41 @@ use super::{Counts, Dispute, Estimate, Failure};
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Race {
     pub problem: String,
-    /// The number of fresh processes, each of which gives one sample per row.
+    /// The most heats of any workload.
     pub heats: usize,
+    /// The solver that each row's `against` is a ratio to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<String>,
+    /// The share of the timed turns in which other processes had the cores.
+    #[serde(default)]
+    pub waited: f64,
     pub workloads: Vec<RacedWorkload>,
     pub rows: Vec<RaceRow>,
     pub overall: Vec<Total>,
+    /// With two solvers: the time of the second over that of the first.
+    #[serde(skip)]
+    pub duel: Option<Estimate>,
     pub failures: Vec<Failure>,
     pub disputes: Vec<Dispute>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RacedWorkload {
     pub name: String,
     pub about: String,
-    /// The number of instances that the solvers cycle through.
+    /// The number of instances in one heat.
     pub batch: usize,
     /// How many of them had no expected answer, so that solvers were only held to each other.
     pub unjudged: usize,
+    /// Each is a fresh process and gives one sample per row. This is 0 in older files.
+    #[serde(default)]
+    pub heats: usize,
+    /// Whether all heats had the same instances.
+    #[serde(default, rename = "fixed")]
+    pub is_fixed: bool,
+    /// Whether a few instances carry most of some solver's time.
+    #[serde(default)]
+    pub rests_on_few: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -31,11 +49,22 @@ pub(crate) struct RaceRow {
     pub workload: String,
     pub solver: String,
     pub state: RowState,
-    /// The median time of one solve, with the swings in speed that all solvers shared taken out.
+    /// The mean time of one solve.
     pub ns: Option<f64>,
     /// The time of one solve, in each heat.
     pub samples: Vec<f64>,
     pub placing: Option<Placing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Estimate>,
+    /// What it spends once in each process. For a program, which starts for each case, it is part of `ns`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_up_ns: Option<f64>,
+    /// It answers from memory the second time, so only first solves were timed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_answers: bool,
+    /// Its JIT was still getting faster when the timing began.
+    #[serde(default, rename = "unsettled", skip_serializing_if = "std::ops::Not::not")]
+    pub is_unsettled: bool,
     #[serde(flatten)]
     pub counts: MeanCounts,
 }
@@ -71,6 +100,8 @@ pub(crate) struct MeanCounts {
 pub(crate) struct Total {
     pub solver: String,
     pub placing: Option<Placing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Estimate>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,6 +136,27 @@ impl MeanCounts {
             [self.states, self.frontier, self.heap, self.allocations, self.steps, self.memory]
                 .map(|mean| mean.map(|mean| mean.round() as u64));
         Counts { states, frontier, heap, allocations, steps, memory }
+    }
+}
+
+impl RaceRow {
+    pub fn new(workload: &str, solver: &str) -> Self {
+        let (ns, samples, placing, against, start_up_ns, keeps_answers, is_unsettled, counts) =
+            Default::default();
+        let (workload, solver, state) = (workload.into(), solver.into(), RowState::Timed);
+        Self {
+            workload,
+            solver,
+            state,
+            ns,
+            samples,
+            placing,
+            against,
+            start_up_ns,
+            keeps_answers,
+            is_unsettled,
+            counts,
+        }
     }
 }
 

@@ -6,4 +6,5 @@ pub(crate) mod fit;
 pub(crate) mod growth;
 pub(crate) mod median;
 pub(crate) mod rank;
+pub(crate) mod ratio;
 pub(crate) mod sequential;

@@ -84,10 +84,12 @@ impl Channel {
     }
 
     fn run(&mut self, solver: &str, load: &Load, task: Task, limit: Duration) -> Result<Outcome> {
+        let (began, is_fresh) = (Instant::now(), self.running.is_none());
         let (mut process, is_loaded) = match self.running.take() {
             Some((process, held)) => (process, Arc::ptr_eq(&held.cases, &load.cases)),
             None => (self.start()?.0, false),
         };
+        let start_up = is_fresh.then(|| began.elapsed());
         if !is_loaded {
             let reply: Reply =
                 self.set_up(&mut process, &self.load_request(load), "load its cases")?;
@@ -136,7 +138,7 @@ impl Channel {
                 let time = spent.map_or(own, |(cpu, waited)| without_waiting(own, cpu, waited));
                 counts
                     .extend(grown.map(|bytes| Counts { memory: Some(bytes), ..Counts::default() }));
-                Ok(Done { answers, time, elapsed, waited: own - time, counts, traces })
+                Ok(Done { answers, time, elapsed, waited: own - time, start_up, counts, traces })
             }
         })
     }

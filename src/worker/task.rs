@@ -23,6 +23,11 @@ impl Load {
         &self.cases
     }
 
+    /// The same cases, to be sent again.
+    pub fn anew(&self) -> Self {
+        Self::new(&self.problem, self.cases.to_vec())
+    }
+
     /// The cases at these places, which are in rising order.
     pub fn part(&self, places: &[usize]) -> Self {
         if places.len() == self.cases.len() {
@@ -68,8 +73,10 @@ pub(crate) struct Done {
     pub time: Duration,
     /// Of the whole task, by the harness's clock.
     pub elapsed: Duration,
-    /// The part of that in which others had the cores.
+    /// What has been taken off `time` for waiting.
     pub waited: Duration,
+    /// How long the process took to start, if this task started it.
+    pub start_up: Option<Duration>,
     pub counts: Vec<Counts>,
     pub traces: Vec<Trace>,
 }

@@ -77,7 +77,7 @@ impl Job {
         let mut batches: Vec<(Option<u64>, Batch)> = Vec::new();
         if self.sizes.is_empty() {
             let workload = problem.workload(&self.subject)?;
-            batches.push((None, Batch::of_workload(problem, workload, self.seed, self.batch)?));
+            batches.push((None, Batch::of_workload(problem, workload, self.seed, self.batch, 0)?));
         }
         for &size in &self.sizes {
             let axis = problem.axis(&self.subject)?;

@@ -146,13 +146,25 @@ fn measure(
     }
 
     let workloads = schedule.workloads.iter().map(|(workload, solvers)| {
-        Ok((Batch::of_workload(problem, workload, seed, mode.batch)?, solvers.clone()))
+        Ok(race::Entry {
+            batch: Batch::of_workload(problem, workload, seed, mode.batch, 0)?,
+            workload: Some(workload),
+            solvers: solvers.clone(),
+        })
     });
     let barred = schedule
         .checked
         .iter()
         .filter_map(|solver| Some((solver.name.as_str(), results.bar(&solver.name)?)));
-    let options = race::Options { heats: mode.heats, seed, barred: barred.collect(), settings };
+    let options = race::Options {
+        heats: mode.heats,
+        budget: mode.racing,
+        batch: mode.batch,
+        against: None,
+        seed,
+        barred: barred.collect(),
+        settings,
+    };
     results.race = race::run(problem, workloads.collect::<Result<_>>()?, &options, progress)?;
 
     let mut drawn = schedule.checked.clone();

@@ -15,7 +15,9 @@ use crate::{
 pub(crate) struct Mode {
     pub name: &'static str,
     pub(super) cases: u64,
+    /// The fewest heats, and how long a race may go on with more.
     pub(super) heats: usize,
+    pub(super) racing: Duration,
     /// The instances of each workload, if not the usual number.
     pub(super) batch: Option<usize>,
     /// Each solver's budget on each axis.
@@ -32,6 +34,7 @@ impl Mode {
         name: "quick",
         cases: 250,
         heats: 6,
+        racing: Duration::ZERO,
         batch: Some(12),
         sweeping: Duration::from_millis(150),
         plotted: (1, 1),
@@ -41,7 +44,8 @@ impl Mode {
     pub const DEFAULT: Self = Self {
         name: "default",
         cases: plan::DEFAULT_CASES,
-        heats: race::DEFAULT_HEATS,
+        heats: race::FEWEST_HEATS,
+        racing: Duration::from_secs(15),
         batch: None,
         sweeping: Duration::from_millis(1000),
         plotted: (2, 1),
@@ -52,6 +56,7 @@ impl Mode {
         name: "full",
         cases: 5 * plan::DEFAULT_CASES,
         heats: 20,
+        racing: Duration::from_secs(90),
         batch: None,
         sweeping: Duration::from_secs(3),
         plotted: (usize::MAX, usize::MAX),

@@ -41,7 +41,7 @@ impl Comparer<'_> {
         // A solver that walks a hash set counts differently each time. That is no regression.
         let mut repeat = Some(means);
         if means[OLD] != means[NEW] {
-            sampler.examiner.workers.restart();
+            sampler.restart();
             repeat = self.count(sampler, oracle, pair)?;
         }
         let Some(repeat) = repeat else { return Ok(false) };

@@ -180,6 +180,7 @@ impl Comparer<'_> {
                 if is_sound(sampler, pair)
                     && self.compare_counts(sampler, &mut oracle, pair, Default::default())?
                 {
+                    sampler.restart();
                     let pace = sides::pace(sampler, &mut oracle, &pair[NEW])
                         .map_err(|setback| (NEW, setback));
                     rows.extend(

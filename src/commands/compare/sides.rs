@@ -8,7 +8,8 @@ use crate::{
     engine::{
         batch::Batch,
         oracle::Oracle,
-        sampler::{Attempt, Pace, Sampler, Setback, Turn},
+        pace::Pace,
+        sampler::{Attempt, Sampler, Setback, Turn},
         settings::Settings,
     },
     error::Result,
@@ -65,8 +66,8 @@ impl Options<'_> {
 
     /// Gets fresh processes for a round of timing. Two cores can differ in speed, so both sides get the same one.
     pub fn begin_round(&self, round: usize, sampler: &mut Sampler) -> Sides {
+        sampler.restart();
         let workers = &mut sampler.examiner.workers;
-        workers.restart();
         workers.confinement =
             Confinement { heap_seed: Some(round as u64), ..workers.confinement.on_this_core() };
         self.sides(round)
@@ -84,7 +85,7 @@ impl Options<'_> {
         workload: &Workload<Drawn>,
     ) -> Result<Oracle<'p>> {
         let size = workload.batch.or(Some(BATCH));
-        Ok(Oracle::new(problem, Batch::of_workload(problem, workload, self.seed, size)?))
+        Ok(Oracle::new(problem, Batch::of_workload(problem, workload, self.seed, size, 0)?))
     }
 }
 

@@ -9,10 +9,7 @@ use super::{comparer::Comparer, sides};
 use crate::{
     api::Rng,
     catalog::SolverEntry,
-    engine::{
-        oracle::Oracle,
-        sampler::{Pace, Sampler},
-    },
+    engine::{oracle::Oracle, pace::Pace, sampler::Sampler},
     error::Result,
     results::{RowState, TimeRow},
     stats::sequential::SequentialTest,

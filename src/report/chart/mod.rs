@@ -6,6 +6,7 @@ pub(super) mod growth;
 pub(super) mod map;
 pub(super) mod race;
 mod ruler;
+pub(super) mod search;
 pub(super) mod sheet;
 mod sign;
 mod style;

@@ -1,0 +1,125 @@
+//! What a solver may carry from one solve to the next.
+//!
+//! A JIT's work and a table that serves all inputs are fair, and are got out of the way. Answers that
+//! are kept are not, since a timed loop repeats its instances.
+
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
+
+use super::{batch::Batch, examiner::Examiner, plan::Plan, settings::Settings};
+use crate::{
+    catalog::{ProblemEntry, SolverEntry},
+    error::Result,
+    import::cases::TestCase,
+    results::MeanCounts,
+    toolchain::language::Build,
+    worker::{Dialect, Load, Task},
+};
+
+/// A JIT has settled when its best time has not fallen by 5% in the last half of at least this long.
+const LEAST_WARM_UP: Duration = Duration::from_millis(250);
+const MOST_WARM_UP: Duration = Duration::from_secs(2);
+/// Caches and predictors make a repeat faster too, but not by this much.
+const KEPT_GAIN: f64 = 4.0;
+const LEAST_KEPT_GAIN: Duration = Duration::from_micros(2);
+/// Fresh pages can make a first solve several times slower. A compiled-in solver has exact counts to
+/// tell that from a cache, unless the gain is as large as this.
+const GAIN_BEYOND_DOUBT: f64 = 200.0;
+const OTHER_CASES: u64 = 12;
+
+/// Each instance of the batch once.
+pub(super) fn distinct(batch: &Batch) -> Vec<usize> {
+    let mut seen = HashSet::new();
+    (0..batch.len()).filter(|&index| seen.insert(batch.load.cases()[index].text())).collect()
+}
+
+/// Instances that are not in the batch: those of `similar`, or else some random ones.
+pub(super) fn others(
+    problem: &ProblemEntry,
+    batch: &Batch,
+    similar: &[TestCase],
+    solver: &SolverEntry,
+) -> Result<Load> {
+    let is_other = |test: &TestCase| {
+        solver.accepts(&test.case) && !batch.load.cases().contains(&test.case.to_json())
+    };
+    let mut cases: Vec<TestCase> = similar.iter().filter(|test| is_other(test)).cloned().collect();
+    if cases.is_empty() {
+        let plan = Plan::random(problem, 998, OTHER_CASES);
+        cases = (0..plan.len()).map(|position| plan.case(position)).collect::<Result<_>>()?;
+        cases.retain(is_other);
+    }
+    Ok(Batch::new(problem, cases).load)
+}
+
+impl Examiner {
+    /// Runs `task` until the solver has reached its speed, and returns whether it has. Nothing here is
+    /// timed or judged, so a failure only ends it.
+    pub(super) fn warm_up(
+        &mut self,
+        solver: &SolverEntry,
+        load: &Load,
+        task: Task,
+    ) -> Result<bool> {
+        let (started, has_jit) = (Instant::now(), solver.builds.get(Build::Plain)?.has_jit);
+        let (mut best, mut improved) = (Duration::MAX, Duration::ZERO);
+        while !load.cases().is_empty()
+            && let Ok(done) = self.run(solver, load, task, self.limit.for_reference())?
+            && has_jit
+        {
+            if done.time.mul_f64(1.05) < best {
+                (best, improved) = (done.time, started.elapsed().saturating_sub(done.elapsed));
+            }
+            if started.elapsed() > LEAST_WARM_UP.max(2 * improved) {
+                break;
+            } else if started.elapsed() > MOST_WARM_UP {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+pub(super) fn looks_kept(first: Duration, repeat: Duration) -> bool {
+    first > repeat.mul_f64(KEPT_GAIN) + LEAST_KEPT_GAIN
+}
+
+/// Whether the solver's first solve of `load` costs far more than its second, in each of three fresh
+/// processes that have been warmed up on `others`.
+pub(super) fn keeps_answers(
+    solver: &SolverEntry,
+    load: &Load,
+    others: &Load,
+    settings: &Settings,
+) -> Result<bool> {
+    if solver.builds.get(Build::Plain)?.dialect == Dialect::PerCase {
+        return Ok(false);
+    }
+    let twice = |task| {
+        let (mut examiner, limit) =
+            (Examiner::new(settings), settings.limit.for_solves(load.cases().len() as u64));
+        examiner.warm_up(solver, others, Task::SOLVE)?;
+        // The cases are sent anew, so that both runs find them equally cold.
+        let first = examiner.run(solver, load, task, limit)?.ok();
+        Ok(first.zip(examiner.run(solver, &load.anew(), task, limit)?.ok()))
+    };
+    let mut least_gain = f64::INFINITY;
+    for _ in 0..3 {
+        let both: Result<_> = twice(Task::SOLVE);
+        let Some((first, repeat)) =
+            both?.filter(|(first, repeat)| looks_kept(first.time, repeat.time))
+        else {
+            return Ok(false);
+        };
+        least_gain = least_gain.min(first.time.div_duration_f64(repeat.time));
+    }
+    if solver.runner.is_none() || least_gain > GAIN_BEYOND_DOUBT {
+        return Ok(true);
+    }
+    let work = |counts| MeanCounts::of(counts).rounded().work();
+    Ok(twice(Task::COUNT)?
+        .as_ref()
+        .is_some_and(|(first, repeat)| work(&repeat.counts) < work(&first.counts)))
+}

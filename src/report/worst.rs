@@ -1,0 +1,69 @@
+//! How a search for the costliest input reads.
+
+use super::{Block, chart, check, document::collect_charts, html, units};
+use crate::{api::Metric, results::Worst};
+
+pub(crate) fn blocks(worst: &Worst) -> Vec<Block> {
+    let Worst { solver, against, metric, .. } = worst;
+    let unit = |metric: Metric| match (against, metric) {
+        (Some(_), _) => units::number,
+        (None, Metric::Time) => units::time,
+        (None, _) => units::count,
+    };
+    let subject = against.as_ref().map_or(solver.clone(), |other| format!("{solver} over {other}"));
+    let mut blocks = vec![Block::heading(
+        2,
+        format!(
+            "worst found for {subject}, in {} from {}",
+            units::some(worst.tried, "input"),
+            worst.origin
+        ),
+    )];
+    let counted = (*metric != Metric::Time).then(|| {
+        (*metric, worst.cost, worst.typical, units::number(worst.cost / worst.typical.max(1e-9)))
+    });
+    let timed =
+        worst.time.zip(worst.typical_time).zip(worst.slowdown).map(|((time, typical), ratio)| {
+            (
+                Metric::Time,
+                time,
+                typical,
+                format!(
+                    "{} ({} - {})",
+                    units::number(ratio.value),
+                    units::number(ratio.low),
+                    units::number(ratio.high)
+                ),
+            )
+        });
+    if worst.tried > 0 {
+        let rows = counted.into_iter().chain(timed).map(|(metric, cost, typical, ratio)| {
+            vec![metric.to_string(), unit(metric)(cost), unit(metric)(typical), ratio]
+        });
+        blocks.push(Block::table(&["", ">worst found", ">typical", ">ratio"], rows));
+        let saved =
+            worst.saved.as_ref().map(|path| format!("  saved     {path}\n")).unwrap_or_default();
+        blocks.push(Block::Verbatim(format!(
+            "  input     {}\n{saved}",
+            check::shorten(worst.input.text())
+        )));
+        blocks.push(Block::Paragraph(
+            "This is the worst that the search found. A worse input may exist.".into(),
+        ));
+    }
+    blocks.extend(check::findings(&worst.failures, &worst.disputes));
+    blocks
+}
+
+/// Pairs of path and content, for the search's folder.
+pub(crate) fn files(worst: &Worst) -> Vec<(String, String)> {
+    let (mut blocks, mut files) = (blocks(worst), Vec::new());
+    blocks.insert(1, Block::Charts(chart::search::chart(worst).into_iter().collect()));
+    collect_charts(&blocks, &mut files);
+    files.push((
+        "results.json".into(),
+        serde_json::to_string(worst).expect("results are plain data") + "\n",
+    ));
+    files.push(("index.html".into(), html::render(&blocks)));
+    files
+}

@@ -1,0 +1,32 @@
+//! What a search for the costliest input found.
+
+use serde::Serialize;
+
+use super::{Dispute, Estimate, Failure};
+use crate::{api::Metric, json::Json};
+
+#[derive(Serialize)]
+pub(crate) struct Worst {
+    pub problem: String,
+    pub solver: String,
+    /// With this, each cost is the ratio of `solver` to it.
+    pub against: Option<String>,
+    pub metric: Metric,
+    /// Where the search began: a workload, or a size on an axis.
+    pub origin: String,
+    pub input: Json,
+    pub cost: f64,
+    /// The median over a few inputs as they are generated.
+    pub typical: f64,
+    /// The same two by the clock, in nanoseconds or as ratios.
+    pub time: Option<f64>,
+    pub typical_time: Option<f64>,
+    /// `time` over `typical_time`.
+    pub slowdown: Option<Estimate>,
+    pub tried: u64,
+    /// Pairs of inputs tried and the highest cost until then.
+    pub progress: Vec<(u64, f64)>,
+    pub saved: Option<String>,
+    pub failures: Vec<Failure>,
+    pub disputes: Vec<Dispute>,
+}
