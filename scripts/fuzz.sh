@@ -56,5 +56,7 @@ wait $! || status=1
 fuzz results tests/fixtures/results-*.json &
 fuzz sources tests/solutions/* || status=1
 wait $! || status=1
+fuzz manifests tests/fixtures/problem.toml &
 fuzz messages tests/fixtures/messages.jsonl || status=1
+wait $! || status=1
 exit "$status"

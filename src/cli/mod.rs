@@ -10,6 +10,7 @@ mod explain;
 mod fit;
 mod invocation;
 mod list;
+mod new;
 mod problem_flags;
 mod race;
 mod report;
@@ -65,6 +66,8 @@ enum Command {
     Report(report::Args),
     /// Print the answer to each case
     Solve(solve::Args),
+    /// Write a problem folder to start from
+    New(new::Args),
     /// Show the problems with their solvers, workloads and axes
     List(list::Args),
     /// Serve the worker protocol on standard input and output
@@ -125,6 +128,7 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Explain(args) => explain::run(&args, context),
         Command::Report(args) => report::run(&args, context),
         Command::Solve(args) => solve::run(&args, context),
+        Command::New(args) => new::run(&args, context),
         Command::List(args) => list::run(&args, context),
         Command::Worker => {
             worker::serve(&context.registry.served())

@@ -12,7 +12,7 @@ use crate::{
     },
     error::Result,
     progress::Progress,
-    results::{Check, Kind, Status},
+    results::{Check, Failure, Kind, Status},
 };
 
 pub(crate) fn run(
@@ -42,14 +42,19 @@ pub(crate) fn run(
     let should_time_out = |name: &String| {
         wrong.iter().any(|solver| solver.name == *name && solver.fails_by.contains(&Kind::Timeout))
     };
-    for row in second
-        .solvers
-        .iter_mut()
-        .filter(|row| row.status == Status::NotCaught && should_time_out(&row.solver))
-    {
+    let is_timeout =
+        |failure: &mut Failure| failure.kind == Kind::Timeout && checked.excuse_known_wrong;
+    let only_slow: Vec<String> =
+        second.failures.extract_if(.., is_timeout).map(|failure| failure.solver).collect();
+    for row in &mut second.solvers {
+        let deed = match row.status {
+            Status::NotCaught if should_time_out(&row.solver) => "kept to",
+            _ if only_slow.contains(&row.solver) => "failed only by overrunning",
+            _ => continue,
+        };
         row.status = Status::CannotTell;
         row.note = Some(format!(
-            "it kept to the limit of {seconds} s that was worked out here. Pass the judge's as --timeout"
+            "it {deed} the limit of {seconds} s that was worked out here. Pass the judge's as --timeout"
         ));
     }
     first.uncaught.extend(second.uncaught.into_iter().filter(|name| !should_time_out(name)));

@@ -5,6 +5,7 @@ pub(crate) mod calibrate;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod explain;
+pub(crate) mod new;
 pub(crate) mod open;
 pub(crate) mod race;
 pub(crate) mod scale;

@@ -41,6 +41,10 @@ pub(crate) fn run(
         Err(Stop::Declined) => {
             Err(Error::in_file(&test.origin, format!("{} cannot be given this case", solver.name)))
         }
-        outcome => Ok(outcome.map(|mut done| done.answers.remove(0))),
+        // Languages write an empty list or a whole real number in their own ways.
+        outcome => Ok(outcome.map(|mut done| {
+            let answer = done.answers.remove(0);
+            (problem.schema.parse_answer)(answer.text()).unwrap_or(answer)
+        })),
     }
 }

@@ -138,14 +138,15 @@ impl Shrinker<'_> {
     /// Runs the generator again to learn its choices. One that ignores its seed makes another case
     /// each time, and is run until that fails too.
     fn has_record(&mut self) -> Result<bool> {
-        let (Some(recipe), until) = (self.best.recipe.clone(), Instant::now() + SMALL_CASES_TIME)
-        else {
-            return Ok(false);
-        };
-        while let Ok((case, choices)) = recipe(None) {
-            if choices.is_empty() || Instant::now() > until {
-                break;
-            }
+        let Some(recipe) = self.best.recipe.clone() else { return Ok(false) };
+        // The first run may have to build the generator, which is no time spent on shrinking.
+        let began = Instant::now();
+        let first = recipe(None);
+        self.give_up += began.elapsed();
+        let until = Instant::now() + SMALL_CASES_TIME;
+        let again = std::iter::from_fn(|| (Instant::now() < until).then(|| recipe(None)));
+        let runs = [first].into_iter().chain(again).map_while(Result::ok);
+        for (case, choices) in runs.take_while(|(_, choices)| !choices.is_empty()) {
             if case.to_json() == self.best.case.to_json() || (self.fails)(&case)? {
                 (self.bulk, self.best.case, self.choices) = (Bulk::of(&case), case, choices);
                 return Ok(true);

@@ -85,6 +85,11 @@ fn damaged_sources_are_refused_or_outlined() {
 }
 
 #[test]
+fn damaged_manifests_are_refused_or_give_valid_inputs() {
+    assert!((10..280).contains(&taken("manifests", &["fixtures/problem.toml"], 300)));
+}
+
+#[test]
 fn damaged_messages_are_refused_or_read_for_good() {
     assert!((100..1900).contains(&taken("messages", &["fixtures/messages.jsonl"], 2000)));
 }

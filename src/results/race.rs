@@ -19,7 +19,7 @@ pub(crate) struct Race {
     pub rows: Vec<RaceRow>,
     pub overall: Vec<Total>,
     /// With two solvers: the time of the second over that of the first.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub duel: Option<Estimate>,
     pub failures: Vec<Failure>,
     pub disputes: Vec<Dispute>,

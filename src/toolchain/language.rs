@@ -86,6 +86,9 @@ pub(crate) trait Language: Sync {
     /// A program that does nothing, to measure start-up with.
     fn empty_program(&self) -> &'static str;
 
+    /// The parts of the files that `new` writes, each after a line `--- NAME`.
+    fn template(&self) -> &'static str;
+
     /// All that `source` needs of the files near it.
     fn beside(&self, source: &Source) -> Vec<Source> {
         let mut found = vec![source.clone()];

@@ -9,12 +9,13 @@ use super::task::Stop;
 const LONGEST_CAUSE: usize = 300;
 
 /// What the runtimes say, the most telling first. The groups make up the cause.
-static CAUSES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+static CAUSES: LazyLock<[Regex; 8]> = LazyLock::new(|| {
     [
         r"has overflowed its stack\s+fatal runtime error: (stack overflow)",
         r"terminate called after throwing an instance of '(.*)'(?:\s+what\(\):\s+(.*))?",
         r"(?m)^\S+:\d+:\d+: runtime error: (.*)",
         r"ERROR: (AddressSanitizer): ([\w-]+)",
+        r"(Assertion .* failed)",
         r"(?m)panicked at .*:\n(.*)",
         r#"(?m)^(?:panic:|fatal error:|Exception in thread ".*?") (.*)"#,
         r"(?m)^(\w*Error\b.*)",

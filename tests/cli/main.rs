@@ -4,8 +4,10 @@ mod bench;
 mod check;
 mod explain;
 mod fit;
+mod folders;
 #[cfg(target_os = "linux")]
 mod limits;
+mod packages;
 mod race;
 mod report;
 mod scale;
@@ -14,6 +16,7 @@ mod sources;
 mod submissions;
 #[path = "../support/mod.rs"]
 mod support;
+mod types;
 
 use std::{env, io::Write, process::Command};
 

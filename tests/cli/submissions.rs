@@ -107,3 +107,46 @@ fn a_check_is_as_strict_as_the_judge() {
     lab.run(case).exits(1).says("attempt to add with overflow at line 2");
     lab.run(&format!("{case} --no-sanitizers")).exits(0);
 }
+
+#[test]
+fn a_default_check_finds_rare_mistakes_and_small_inputs() {
+    if has("python3") && has("c++") {
+        let failure = |problem: &str, name: &str| {
+            let path = format!("{}/tests/submissions/{name}", env!("CARGO_MANIFEST_DIR"));
+            lab()
+                .run(&format!("check {problem} --source '{path}' --solver {name} --json"))
+                .exits(1)
+                .json()["failures"][0]
+                .clone()
+        };
+        let small = failure("robot", "slow-and-wrong.py");
+        assert_eq!(
+            (&small["kind"], &small["input"]),
+            (&json!("wrong-answer"), &json!({"m": 2, "n": 2, "k": 2}))
+        );
+        assert_eq!(failure("robot", "rare.cpp")["kind"], "wrong-answer");
+        assert_eq!(failure("lock", "astar-marks-early.py")["kind"], "wrong-answer");
+    }
+}
+
+#[test]
+fn answers_from_memory_are_not_timed_and_warm_up_is_no_timeout() {
+    if has("python3") && has("javac") {
+        let sources = ["cached.py", "Plain.java"].map(|name| {
+            format!("--source '{}/tests/submissions/{name}'", env!("CARGO_MANIFEST_DIR"))
+        });
+        let race = lab()
+            .run(&format!(
+                "race robot --solver dp --workload judge-max --heats 6 --timeout 0.3 --json {}",
+                sources.join(" ")
+            ))
+            .exits(0)
+            .json();
+        let row = |solver| find(&race["rows"], &[("solver", solver), ("state", "timed")]);
+        assert_eq!(
+            [&row("cached.py")["keeps_answers"], &row("Plain.java")["keeps_answers"]],
+            [&json!(true), &json!(null)]
+        );
+        assert!(row("cached.py")["steps"].is_number() && row("Plain.java")["memory"].is_number());
+    }
+}

@@ -31,13 +31,11 @@ pub(super) fn all() -> Vec<Family<Lock>> {
         // A search that settles a state too early, or stops too soon, is wrong only where several ways
         // differ by two moves. Random walls between the start and a near target give many of those.
         family("maze", |open, rng| {
-            near(open, &[1, 2, 2, 3, -2], rng).maze(rng.pick(&[0.3, 0.45, 0.6]), rng)
-        }),
-        family("maze-with-detours", |open, rng| {
             near(open, &[0, 1, 2, 2, 3], rng)
                 .maze(rng.pick(&[0.1, 0.25, 0.4]), rng)
                 .detours(rng.below(40), rng)
         }),
+        family("blind-lanes", |open, rng| open.farthest().blind_lanes(rng)),
         family("tunnel", |open, rng| open.tunnel(rng.pick(&[5, 20, 50, 80, 300, 1000]), rng)),
         family("wrap-around", |open, rng| near(open, &[-2, -1, 0, 1], rng).scatter(0.04, rng)),
         family("duplicates", |open, rng| {

@@ -2,6 +2,7 @@
 
 use super::{Lock, Shape, path};
 use crate::Rng;
+use std::collections::BTreeSet;
 
 /// A lock under construction.
 pub(super) struct Layout {
@@ -48,6 +49,38 @@ impl Layout {
         let near =
             every_state(shape).filter(|&state| state != start && way(state) <= way(start) + 2);
         self.deadends.extend(near.filter(|_| rng.chance(share)));
+        self
+    }
+
+    /// Leaves one shortest way, which turns wheel after wheel. Beside it run short lanes that lead
+    /// towards the target as well, touch the way from the front, and end. All else is walled off.
+    pub fn blind_lanes(mut self, rng: &mut Rng) -> Self {
+        let Self { shape, start, target, .. } = self;
+        let is_nearer = |from: u32, turn: u32| {
+            shape.distance(shape.add(from, turn), target) < shape.distance(from, target)
+        };
+        let mut strides: Vec<u32> = shape.strides().collect();
+        rng.shuffle(&mut strides);
+        let (mut way, mut lanes) = (vec![start], Vec::new());
+        for stride in strides {
+            let mut head = way[way.len() - 1];
+            let mut turns = vec![stride, stride * (shape.positions() - 1)];
+            turns.retain(|&turn| is_nearer(head, turn));
+            rng.shuffle(&mut turns);
+            for &turn in &turns {
+                let before = &way[..way.len().saturating_sub(2)];
+                let beside = before.chunks(rng.pick(&[5, 6, 7])).flat_map(|lane| &lane[1..]);
+                lanes.extend(beside.map(|&state| shape.add(state, turn)));
+            }
+            while let Some(&turn) = turns.first().filter(|&&turn| is_nearer(head, turn)) {
+                head = shape.add(head, turn);
+                way.push(head);
+            }
+        }
+        let open: BTreeSet<u32> = way.into_iter().chain(lanes).collect();
+        let around: BTreeSet<u32> =
+            open.iter().flat_map(|&state| shape.neighbours(state)).collect();
+        self.deadends.extend(around.difference(&open));
         self
     }
 

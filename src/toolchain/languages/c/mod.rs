@@ -221,6 +221,13 @@ impl Language for C {
         self.compile(source, (recipe, command), &flags, build)
     }
 
+    fn template(&self) -> &'static str {
+        match self {
+            Self::Plain => include_str!("template.c.txt"),
+            Self::PlusPlus => include_str!("template.cpp.txt"),
+        }
+    }
+
     fn empty_program(&self) -> &'static str {
         match self {
             Self::Plain => "int main(void) { return 0; }",

@@ -188,6 +188,10 @@ impl Language for Go {
         Ok(Launch::new([folder.join("worker")]))
     }
 
+    fn template(&self) -> &'static str {
+        include_str!("template.txt")
+    }
+
     fn empty_program(&self) -> &'static str {
         "package main\nfunc main() {}"
     }

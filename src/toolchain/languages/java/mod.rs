@@ -214,6 +214,10 @@ impl Language for Java {
         launch(source, classes, &[main.ok_or_else(|| source.fault("it has no method `main`"))?])
     }
 
+    fn template(&self) -> &'static str {
+        include_str!("template.txt")
+    }
+
     fn empty_program(&self) -> &'static str {
         "class Main { public static void main(String[] args) {} }"
     }

@@ -142,6 +142,10 @@ impl Language for Script {
         launch(source, &["--enable-source-maps".into(), script])
     }
 
+    fn template(&self) -> &'static str {
+        include_str!("template.txt")
+    }
+
     fn empty_program(&self) -> &'static str {
         "0;"
     }

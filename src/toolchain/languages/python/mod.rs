@@ -196,6 +196,10 @@ impl Language for Python {
         })
     }
 
+    fn template(&self) -> &'static str {
+        include_str!("template.txt")
+    }
+
     fn empty_program(&self) -> &'static str {
         "pass"
     }

@@ -185,6 +185,10 @@ impl Language for Rust {
         Ok(Launch { stack_mib: 256, ..launch })
     }
 
+    fn template(&self) -> &'static str {
+        include_str!("template.txt")
+    }
+
     fn empty_program(&self) -> &'static str {
         "fn main() {}"
     }
