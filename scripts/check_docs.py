@@ -87,7 +87,8 @@ def set_up() -> None:
     listed = prepare("git ls-files --cached --others --exclude-standard", ROOT).splitlines()
     for name, source in ({name: name for name in listed} | STAND_INS).items():
         if (ROOT / source).is_file():
-            write(COPY / name, (ROOT / source).read_text())
+            (COPY / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(ROOT / source, COPY / name)
 
     solvers = COPY / "src" / "problems" / "robot" / "solvers"
     write(solvers / "row_dp.rs", blocks("docs/adding-a-solver.md", "rust")[0])
@@ -108,8 +109,8 @@ def set_up() -> None:
 def passes(command: str, shown: list[str], folder: Path) -> bool:
     start = time.monotonic()
     done = shell(command, folder)
-    # A verdict on time must not decide a test, and count-all is there to fail.
-    may_find = " compare" in command or "count-all" in command
+    # A verdict on time must not decide a test, and the other two are there to fail.
+    may_find = any(word in command for word in (" compare", "count-all", "max-subarray"))
     printed = [line.rstrip() for line in done.stdout.splitlines()]
     is_fine = done.returncode in ((0, 1) if may_find else (0,))
     is_fine &= all(line in printed for line in shown)

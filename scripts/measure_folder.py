@@ -22,10 +22,12 @@ def ratio(*flags: str) -> list[str]:
     cache = lab.SCRATCH / "folder-cache"
     shutil.rmtree(cache, ignore_errors=True)
     os.environ |= {"SOLVERLAB_CACHE": str(cache), "ASAN_OPTIONS": "detect_leaks=0"}
-    check = (lab.SOLVERLAB, "check", "gap", *flags, "--cases")
+    check = (str(lab.SOLVERLAB), "check", "gap", *flags, "--cases")
     lab.run(*check, "1")
     built = {(path.parent / "solution.cpp").read_text(): path for path in cache.rglob("worker")}
-    programs = {name: next(built[text] for text in built if mark in text) for name, mark in MARKS.items()}
+    programs = {
+        name: next(built[text] for text in built if mark in text) for name, mark in MARKS.items()
+    }
     loop = LOOP.format(cases=CASES, **programs)
     pairs = [(lab.seconds(*check, str(CASES)), lab.seconds("bash", "-c", loop)) for _ in range(3)]
     ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))

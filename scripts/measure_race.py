@@ -71,12 +71,15 @@ def coverage() -> None:
 
 
 def dense() -> None:
-    rows, longest = [], 0.0
+    rows: list[Any] = []
+    longest = 0.0
     for seed in SEEDS[:10]:
         start = time.monotonic()
         rows += race("lock", *PAIRS["lock"], "--workload", "dense", "--seed", str(seed)).values()
         longest = max(longest, time.monotonic() - start)
-    lab.table(["Ratio", "Held", "Top / bottom", "Longest race"], [[*held(rows), f"{longest:.1f} s"]])
+    lab.table(
+        ["Ratio", "Held", "Top / bottom", "Longest race"], [[*held(rows), f"{longest:.1f} s"]]
+    )
 
 
 def load() -> None:

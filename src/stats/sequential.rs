@@ -177,12 +177,12 @@ mod tests {
     }
 
     #[test]
-    fn a_change_of_just_the_threshold_is_seldom_convicted() {
+    fn a_change_of_just_the_threshold_is_seldom_called_slower() {
         assert!(count(0.03, Change::Slower) <= 10);
     }
 
     #[test]
-    fn a_flag_that_fresh_samples_do_not_bear_out_convicts_no_one() {
+    fn a_flag_that_fresh_samples_do_not_bear_out_is_dropped() {
         assert_ne!(
             replay(&[[0.2; 6].as_slice(), &[0.0; 8]].concat(), 0.0, STANDARD),
             Change::Slower

@@ -22,6 +22,7 @@ STARRED = """string re datetime collections heapq bisect copy math random statis
 MODULES = """string re datetime collections heapq bisect copy math random statistics itertools
     functools operator io sys json queue"""
 MOST_NODES = 2000000
+IS_PYTHON_2 = sys.version_info[0] == 2
 CALL = json.loads(sys.argv[1])
 HERE = os.path.dirname(os.path.abspath(__file__))
 
@@ -73,7 +74,7 @@ def load(scope: dict[str, Any]) -> tuple[Any, dict[str, str]]:
         rewrite.imitate_python_2(tree, scope)
     step = rewrite.count_steps(tree, scope) if CALL["counts"] else None
     futures = [each for each in tree.body if getattr(each, "module", "") == "__future__"]
-    missing = {}
+    missing: dict[str, str] = {}
     real_input, sys.stdin = sys.stdin, NoInput()
     for statement in list(tree.body):
         tree.body = futures + [statement]
@@ -97,10 +98,10 @@ def describe(error: BaseException) -> str:
 
 
 def build(value: Any, kind: str, scope: dict[str, Any]) -> Any:
-    if kind.endswith("[]") and (kind.startswith(("ListNode", "TreeNode")) or str is bytes):
+    if kind.endswith("[]") and (kind.startswith(("ListNode", "TreeNode")) or IS_PYTHON_2):
         return [build(item, kind[:-2], scope) for item in value]
     if kind not in ("ListNode", "TreeNode"):
-        return value.encode("utf-8") if str is bytes and kind in ("string", "char") else value
+        return value.encode("utf-8") if IS_PYTHON_2 and kind in ("string", "char") else value
     nodes = [None if item is None else scope[kind](item) for item in value]
     later = iter(nodes[1:])
     for node in nodes:
@@ -135,7 +136,7 @@ def entry(scope: dict[str, Any]) -> Callable[..., Any]:
     for owner in CALL["owners"][1:]:
         found = getattr(found, owner)
     name = CALL["name"]
-    return (lambda *inputs: getattr(found(), name)(*inputs)) if CALL["owners"] else found  # type: ignore[no-any-return]
+    return (lambda *inputs: getattr(found(), name)(*inputs)) if CALL["owners"] else found
 
 
 def solve(cases: list[str], passes: int, scope: dict[str, Any], step: Any) -> dict[str, Any]:
@@ -143,14 +144,16 @@ def solve(cases: list[str], passes: int, scope: dict[str, Any], step: Any) -> di
     answers, counts, seconds = [], [], 0.0
     for left in reversed(range(passes)):
         for case in cases:
-            inputs = [build(*pair, scope=scope) for pair in zip(json.loads(case), CALL["types"])]  # type: ignore[misc]
+            inputs = [build(*pair, scope=scope) for pair in zip(json.loads(case), CALL["types"])]
             before = step() if step else 0
             start = clock()
             answer = function(*inputs)
             seconds += clock() - start
             if left == 0:
                 counts += [{"steps": step() - before - 1}] if step else []
-                answers.append(plain(answer if CALL["changes"] is None else inputs[CALL["changes"]]))
+                answers.append(
+                    plain(answer if CALL["changes"] is None else inputs[CALL["changes"]])
+                )
     return {"answers": answers, "counts": counts, "ns": int(seconds * 1e9)}
 
 
@@ -182,7 +185,9 @@ def serve() -> None:
         except BaseException as error:  # noqa: BLE001
             name = (str(error).split("'") + [""])[1]
             cause = missing.get(name) or missing.get("*")
-            if isinstance(error, ImportError) or (cause and isinstance(error, (NameError, KeyError)) and name not in scope):
+            if isinstance(error, ImportError) or (
+                cause and isinstance(error, (NameError, KeyError)) and name not in scope
+            ):
                 send({"error": "it cannot be run here: " + (cause or describe(error))})
             else:
                 send({"crash": describe(error)})

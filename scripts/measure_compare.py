@@ -54,7 +54,7 @@ def compare(*flags: str) -> Any:
     done = in_clone(str(lab.SOLVERLAB), "compare", "--json", *flags)
     if done.returncode not in (0, 1):
         raise SystemExit(done.stderr)
-    with (lab.SCRATCH / "gate.jsonl").open("a") as log:
+    with (lab.SCRATCH / "compare.jsonl").open("a") as log:
         print(json.dumps(json.loads(done.stdout)), file=log)
     return json.loads(done.stdout)
 
