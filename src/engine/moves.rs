@@ -34,7 +34,7 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
     let start = rng.pick(&[0, count - length, anywhere, anywhere, anywhere]);
     let run = start..start + length;
     let [one, other, third] = [(); 3].map(|()| values[below(rng, count)]);
-    match rng.below(14) {
+    match rng.below(16) {
         0 => values[run].sort_unstable(),
         1 => values[run].reverse(),
         2 => values[run].rotate_left(below(rng, length)),
@@ -68,6 +68,7 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
         9 => values[at] = rng.pick(&[one, one, one + 1, one - 1, low, high]),
         10 => values.swap(at, below(rng, count)),
         11 => values[run].iter_mut().for_each(|value| *value = wrap(*value + other - third)),
+        12 | 13 => deal(if rng.chance(0.5) { values } else { &mut values[run] }, rng),
         _ => {
             let difference = [one + other - third, one - other + third]
                 .into_iter()
@@ -76,6 +77,23 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
         }
     }
     script
+}
+
+/// Lays the values out again one by one, in order of size, by a short rule that repeats. Each step of
+/// the rule puts a value at the front, the middle or the back of those before it. The result has the same
+/// pattern at every size, which is what a method that recurses on a part may find hard.
+fn deal(values: &mut [i128], rng: &mut Rng) {
+    values.sort_unstable();
+    if rng.chance(0.5) {
+        values.reverse();
+    }
+    let rule: Vec<(usize, usize, bool)> = (0..rng.between(1..=3))
+        .map(|_| (rng.pick(&[0, 1, 2]), rng.pick(&[0, 1]), rng.chance(0.5)))
+        .collect();
+    for (last, &(halves, rounding, swaps)) in (0..values.len()).zip(rule.iter().cycle()) {
+        let place = (last * halves + rounding) / 2;
+        if swaps { values.swap(place, last) } else { values[place..=last].rotate_right(1) }
+    }
 }
 
 /// Scripts for a larger input, like `large`, that follow the pattern of the longest array in `small`.

@@ -43,6 +43,16 @@ fn the_function_is_found_wherever_it_is() {
 }
 
 #[test]
+fn a_header_that_was_left_behind_counts_as_empty() {
+    if has("cc") {
+        let lab = lab();
+        lab.write("all.h", "#include \"lib/absent.h\"\n#define ONE 1");
+        lab.write("one.c", "#include \"all.h\"\n#include \"gone.h\"\nint movingCount(int m, int n, int k) { return ONE; }");
+        lab.run("check robot --source one.c --case 'm=1, n=1, k=0'").exits(0);
+    }
+}
+
+#[test]
 fn the_file_cannot_break_the_worker() {
     pass("threads.py unguarded-main.py mutes-cout.cpp reads-stdin.cpp");
 }

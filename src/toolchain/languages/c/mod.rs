@@ -41,7 +41,8 @@ impl C {
         let mut recipe =
             Recipe::new(&self, source, &compiler).file(self.file("solution"), source.bytes.clone());
         // A repository's catch-all header is often left behind, and the judge's own replace it.
-        for header in source.mentions(INCLUDE) {
+        let beside = self.beside(source);
+        for header in beside.iter().chain([source]).flat_map(|file| file.mentions(INCLUDE)) {
             if !header.contains("..")
                 && Path::new(header).is_relative()
                 && !header.contains("testlib")
@@ -60,7 +61,13 @@ impl C {
     fn code(self, source: &Source) -> Result<String> {
         let (recipe, mut command) = self.start(source)?;
         let folder = recipe.key("preprocessed").make(|folder| {
-            let all = cache::run(command.arg("-E").arg(self.file("solution")), folder, source)?;
+            cache::run(
+                command.args(["-E", "-o", "code"]).arg(self.file("solution")),
+                folder,
+                source,
+            )?;
+            let all = fs::read(folder.join("code")).map_err(Error::file("read", folder))?;
+            let all = String::from_utf8_lossy(&all);
             let mut is_own = true;
             let own = all.split_inclusive('\n').filter(|line| {
                 // A line marker that has the flag 3 begins a system header, or a system macro.

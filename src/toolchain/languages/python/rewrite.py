@@ -63,6 +63,9 @@ def imitate_python_2(tree: ast.AST, scope: dict[str, Any]) -> None:
             wrapped.left = getattr(node, field)
             setattr(node, field, wrapped)
     scope["_SolverlabDivider"] = Divider
-    lazy: list[Any] = [map, filter, zip, range]
-    for each in lazy:
-        scope[each.__name__] = lambda *arguments, each=each: list(each(*arguments))
+    for lazy in map, filter, zip, range:
+        scope[lazy.__name__] = eager(lazy)
+
+
+def eager(lazy: Any) -> Any:
+    return lambda *arguments: list(lazy(*arguments))
