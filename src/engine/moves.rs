@@ -68,7 +68,13 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
         9 => values[at] = rng.pick(&[one, one, one + 1, one - 1, low, high]),
         10 => values.swap(at, below(rng, count)),
         11 => values[run].iter_mut().for_each(|value| *value = wrap(*value + other - third)),
-        12 | 13 => deal(if rng.chance(0.5) { values } else { &mut values[run] }, rng),
+        12 => deal(&mut values[run], rng),
+        13 => {
+            // Earlier moves may have left equal values, which have no order to deal them in.
+            let spread = (0..).map(|place| low + (high - low) * place / count as i128);
+            values.iter_mut().zip(spread).for_each(|(slot, value)| *slot = value);
+            deal(values, rng);
+        }
         _ => {
             let difference = [one + other - third, one - other + third]
                 .into_iter()
