@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::plan::Plan;
+use super::plan::{DEFAULT_CASES, Plan};
 use crate::{
     api::{Case, Choice, Rng, Size},
     catalog::ProblemEntry,
@@ -71,8 +71,11 @@ pub(super) fn shrink(
         give_up: Instant::now() + patience,
     };
     let mut shrinking = Shrinking::NotShrunk;
-    if may_swap && !problem.families.is_empty() {
-        shrinker.try_small_cases(problem, has_own)?;
+    let may_swap = may_swap && !problem.families.is_empty();
+    if may_swap {
+        if !has_own {
+            shrinker.try_generated_cases(problem)?;
+        }
         shrinking = Shrinking::Searched;
     }
     if shrinker.has_record()? {
@@ -81,6 +84,8 @@ pub(super) fn shrink(
     }
     if has_own {
         shrinking = shrinker.descend()?;
+    } else if may_swap && shrinker.try_fixed_cases(problem, found)? {
+        shrinking = Shrinking::Searched;
     }
     Ok((shrinker.best, shrinking))
 }
@@ -120,19 +125,43 @@ impl Shrinker<'_> {
 
     /// A mistake that shows on a large case mostly shows on a small one too. For a generator whose
     /// choices cannot be recorded, this is all that can be done.
-    fn try_small_cases(&mut self, problem: &ProblemEntry, has_own: bool) -> Result<()> {
-        let (plan, until) = (Plan::small(problem), Instant::now() + SMALL_CASES_TIME);
-        let mut fixed =
-            if has_own || problem.folder.is_some() { Vec::new() } else { (problem.fixed_cases)()? };
-        fixed.sort_by_cached_key(|test| Bulk::of(&test.case));
-        let fresh = (0..if has_own { 0 } else { SMALL_CASES }).map(|position| plan.case(position));
-        for test in fresh.take_while(|_| Instant::now() < until).chain(fixed.into_iter().map(Ok)) {
-            let test = test?;
-            if Instant::now() < until && self.offer(test.case.clone())? {
-                self.best.recipe = test.recipe;
+    fn try_generated_cases(&mut self, problem: &ProblemEntry) -> Result<()> {
+        let until = Instant::now() + SMALL_CASES_TIME;
+        let (small, usual) = (Plan::small(problem), Plan::random(problem, 999, DEFAULT_CASES));
+        for position in (0..SMALL_CASES).take_while(|_| Instant::now() < until) {
+            self.offer_generated(small.case(position)?)?;
+        }
+        for position in (0..usual.len()).take_while(|_| Instant::now() < until) {
+            if self.best.recipe.is_some() {
+                break;
             }
+            self.offer_generated(usual.case(position)?)?;
         }
         Ok(())
+    }
+
+    /// A fixed case has no choices to edit, so a generated one that fails is a better start at any size.
+    fn offer_generated(&mut self, test: TestCase) -> Result<()> {
+        if self.best.recipe.is_none() && (self.fails)(&test.case)? {
+            (self.bulk, self.best.case) = (Bulk::of(&test.case), test.case);
+            self.best.recipe = test.recipe;
+        } else if self.best.recipe.is_some() && self.offer(test.case)? {
+            self.best.recipe = test.recipe;
+        }
+        Ok(())
+    }
+
+    /// Whether `found`, or one of the problem's fixed cases, is smaller still.
+    fn try_fixed_cases(&mut self, problem: &ProblemEntry, found: &TestCase) -> Result<bool> {
+        let until = Instant::now() + SMALL_CASES_TIME;
+        let mut fixed =
+            if problem.folder.is_some() { Vec::new() } else { (problem.fixed_cases)()? };
+        fixed.sort_by_cached_key(|test| Bulk::of(&test.case));
+        let mut is_smaller = self.offer(found.case.clone())?;
+        for test in fixed.into_iter().take_while(|_| Instant::now() < until) {
+            is_smaller |= self.offer(test.case)?;
+        }
+        Ok(is_smaller)
     }
 
     /// Runs the generator again to learn its choices. One that ignores its seed makes another case
