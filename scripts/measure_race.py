@@ -18,6 +18,7 @@ PAIRS = {"lock": ("pathfinding-astar", "auto"), "robot": ("bfs", "dp")}
 LOADED = [
     ("lock", "sparse", "pathfinding-astar", "auto"),
     ("lock", "farthest", "level-count-bfs", "auto"),
+    ("lock", "sparse", "level-count-bfs", "auto"),
     ("lock", "farthest", "array-bfs", "bitset-bfs"),
     ("robot", "judge-max", "bfs", "dp"),
     ("robot", "open", "dfs", "digit-dp"),

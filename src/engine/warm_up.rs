@@ -27,6 +27,10 @@ const LEAST_KEPT_GAIN: Duration = Duration::from_micros(2);
 /// Fresh pages can make a first solve several times slower. A compiled-in solver has exact counts to
 /// tell that from a cache, unless the gain is as large as this.
 const GAIN_BEYOND_DOUBT: f64 = 200.0;
+/// Beside a quick solve, a single call is mostly overhead. What a repeat saves is then held against the
+/// time of a solve in a loop of this length.
+const LOOP: Duration = Duration::from_millis(20);
+const KEPT_GAIN_IN_LOOPED_SOLVES: u32 = 20;
 const OTHER_CASES: u64 = 12;
 
 /// Each instance of the batch once.
@@ -97,22 +101,31 @@ pub(super) fn keeps_answers(
     if solver.builds.get(Build::Plain)?.dialect == Dialect::PerCase {
         return Ok(false);
     }
-    let twice = |task| {
+    let cases = load.cases().len();
+    let twice = |task| -> Result<_> {
         let (mut examiner, limit) =
-            (Examiner::new(settings), settings.limit.for_solves(load.cases().len() as u64));
+            (Examiner::new(settings), settings.limit.for_solves(cases as u64));
         examiner.warm_up(solver, others, Task::SOLVE)?;
         // The cases are sent anew, so that both runs find them equally cold.
         let first = examiner.run(solver, load, task, limit)?.ok();
-        Ok(first.zip(examiner.run(solver, &load.anew(), task, limit)?.ok()))
+        let both = first.zip(examiner.run(solver, &load.anew(), task, limit)?.ok());
+        Ok(both.map(|(first, repeat)| (first, repeat, examiner)))
     };
     let mut least_gain = f64::INFINITY;
     for _ in 0..3 {
-        let both: Result<_> = twice(Task::SOLVE);
-        let Some((first, repeat)) =
-            both?.filter(|(first, repeat)| looks_kept(first.time, repeat.time))
-        else {
-            return Ok(false);
-        };
+        let Some((first, repeat, mut examiner)) = twice(Task::SOLVE)? else { return Ok(false) };
+        if !looks_kept(first.time, repeat.time) {
+            if first.time < repeat.time.mul_f64(1.5) + LEAST_KEPT_GAIN {
+                return Ok(false);
+            }
+            let passes = (LOOP.div_duration_f64(repeat.time) as u32).clamp(1, 1000);
+            let limit = settings.limit.for_solves(cases as u64 * u64::from(passes));
+            let looped = examiner.run(solver, load, Task::timing(cases, passes.into()), limit)?;
+            let saved = first.time - repeat.time;
+            if !looped.is_ok_and(|done| saved > done.time / passes * KEPT_GAIN_IN_LOOPED_SOLVES) {
+                return Ok(false);
+            }
+        }
         least_gain = least_gain.min(first.time.div_duration_f64(repeat.time));
     }
     if solver.runner.is_none() || least_gain > GAIN_BEYOND_DOUBT {
@@ -121,5 +134,5 @@ pub(super) fn keeps_answers(
     let work = |counts| MeanCounts::of(counts).rounded().work();
     Ok(twice(Task::COUNT)?
         .as_ref()
-        .is_some_and(|(first, repeat)| work(&repeat.counts) < work(&first.counts)))
+        .is_some_and(|(first, repeat, _)| work(&repeat.counts) < work(&first.counts)))
 }

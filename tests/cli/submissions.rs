@@ -160,3 +160,18 @@ fn answers_from_memory_are_not_timed_and_warm_up_is_no_timeout() {
         assert!(row("cached.py")["steps"].is_number() && row("Plain.java")["memory"].is_number());
     }
 }
+
+#[test]
+fn a_cache_is_noticed_on_one_quick_instance() {
+    if has("javac") {
+        let (lab, plain) = (lab(), include_str!("../solutions/robot.java"));
+        let keeping = "static Map<Integer, Integer> kept = new HashMap<>();
+            public int movingCount(int threshold, int rows, int cols) {
+                return kept.computeIfAbsent((threshold * 128 + rows) * 128 + cols, key -> count(threshold, rows, cols));
+            }
+            int count(";
+        lab.write("kept.java", &plain.replace("public int movingCount(", keeping));
+        let race = "race robot --source kept.java --solver kept.java --workload judge-max --heats 6 --json";
+        assert_eq!(lab.run(race).exits(0).json()["rows"][0]["keeps_answers"], true);
+    }
+}
