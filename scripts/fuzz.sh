@@ -51,7 +51,7 @@ fuzz() {
 
 status=0
 fuzz cases tests/fixtures/*.txt tests/fixtures/locks.jsonl &
-fuzz measurements tests/fixtures/{timings.csv,hyperfine.json,google-benchmark.json} || status=1
+fuzz measurements tests/fixtures/{timings.csv,hyperfine.json,google-benchmark.json} tests/measurements/* || status=1
 wait $! || status=1
 fuzz results tests/fixtures/results-*.json &
 fuzz sources tests/solutions/* || status=1

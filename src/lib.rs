@@ -48,8 +48,8 @@ mod progress;
 pub mod problems;
 
 pub use api::{
-    Axis, Claim, Class, Family, Field, Law, Metric, NoProbe, Picture, Probe, Problem, Rng, Size,
-    Solver, Tone, Workload,
+    Axis, Claim, Class, Family, Field, Grid, Law, Metric, NoProbe, Picture, Probe, Problem, Rng,
+    Size, Solver, Tone, Workload,
 };
 pub use catalog::{Registry, Solvers};
 pub use cli::main;

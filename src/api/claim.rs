@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a cost grows with a size `n`. The variants are ordered from slow to fast growth, except
 /// that [`Class::Power`] may stand for any exponent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Class {
     /// `1`
@@ -27,6 +27,9 @@ pub enum Class {
     /// `n^2`
     #[serde(rename = "n^2")]
     Quadratic,
+    /// `n^2 log n`
+    #[serde(rename = "n^2 log n")]
+    QuadraticLog,
     /// `n^3`
     #[serde(rename = "n^3")]
     Cubic,
@@ -36,10 +39,13 @@ pub enum Class {
     /// `b^n`
     #[serde(rename = "b^n")]
     Exponential,
+    /// `n!`
+    #[serde(rename = "n!")]
+    Factorial,
 }
 
 /// A cost that is measured at each size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Metric {
@@ -61,19 +67,25 @@ pub enum Metric {
     Steps,
     /// For a source: the peak of resident memory, above that of an empty run.
     Memory,
+    /// Work that the solver names itself, through [`Probe::count`](crate::Probe::count).
+    Counter,
+    /// Such a count divided by states. It is fitted only for a solver that makes a claim about it.
+    CounterPerState,
 }
 
 impl Class {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Constant,
         Self::Log,
         Self::Sqrt,
         Self::Linear,
         Self::Linearithmic,
         Self::Quadratic,
+        Self::QuadraticLog,
         Self::Cubic,
         Self::Power,
         Self::Exponential,
+        Self::Factorial,
     ];
 
     pub(crate) fn has_parameter(self) -> bool {
@@ -123,6 +135,8 @@ impl fmt::Display for Metric {
 pub struct Claim {
     pub(crate) axis: String,
     pub(crate) metric: Metric,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) counter: Option<String>,
     pub(crate) class: Class,
     pub(crate) parameter: Option<f64>,
     pub(crate) is_upper_bound: bool,
@@ -135,11 +149,28 @@ impl Claim {
         Self {
             axis: axis.into(),
             metric,
+            counter: None,
             class,
             parameter: None,
             is_upper_bound: false,
             note: String::new(),
         }
+    }
+
+    /// Claims that the work which the solver counts under the name `counter` grows as `class`.
+    pub fn counted(axis: &str, counter: &str, class: Class) -> Self {
+        Self { counter: Some(counter.into()), ..Self::new(axis, Metric::Counter, class) }
+    }
+
+    /// The same for that work divided by the states expanded.
+    pub fn counted_per_state(axis: &str, counter: &str, class: Class) -> Self {
+        Self { metric: Metric::CounterPerState, ..Self::counted(axis, counter, class) }
+    }
+
+    /// Claims that `metric` grows as `form` over two parameters of a [`Grid`](crate::Grid). A form is
+    /// written with their names, as in `m*n`, `m + n` or `n*log(k)`.
+    pub fn form(metric: Metric, form: &str) -> Self {
+        Self::new(form, metric, Class::Linear)
     }
 
     /// Adds the exponent of [`Class::Power`] or the base of [`Class::Exponential`].

@@ -1,4 +1,4 @@
-//! The three ways to generate instances: families to check, workloads to race, axes to sweep.
+//! The ways to generate instances: families to check, workloads to race, axes to sweep, grids to map.
 
 use std::sync::Arc;
 
@@ -80,6 +80,7 @@ pub struct Axis<P> {
     pub(crate) limits: (u64, u64),
     pub(crate) is_exponential: bool,
     pub(crate) is_for_sources: bool,
+    pub(crate) is_for_claims: bool,
     pub(crate) generate: Generator<u64, P>,
 }
 
@@ -102,6 +103,7 @@ impl<P: 'static> Axis<P> {
             sizes,
             is_exponential: false,
             is_for_sources: false,
+            is_for_claims: false,
             generate: Arc::new(generate),
         }
     }
@@ -119,9 +121,49 @@ impl<P: 'static> Axis<P> {
         self
     }
 
+    /// Has `bench` sweep it only for the solvers that make a claim about it.
+    pub fn for_claims(mut self) -> Self {
+        self.is_for_claims = true;
+        self
+    }
+
     /// Has it swept only when it is named, or when a `--source` takes part.
     pub fn for_sources(mut self) -> Self {
         self.is_for_sources = true;
         self
+    }
+}
+
+/// Instances with two or more parameters that are set independently. `map` races the solvers over
+/// any two of them, and `scale --grid` fits a cost in both.
+#[derive(Clone)]
+pub struct Grid<P> {
+    pub(crate) about: String,
+    pub(crate) parameters: Vec<Parameter>,
+    /// It is given a value for each parameter that is being varied.
+    pub(crate) generate: Generator<Vec<Option<u64>>, P>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Parameter {
+    pub name: String,
+    pub values: Vec<u64>,
+}
+
+impl<P: 'static> Grid<P> {
+    /// A grid, from each parameter's name and values. Six values each make a good map. A parameter
+    /// that is not being varied is held at the middle one of its values.
+    pub fn new<const N: usize>(
+        about: &str,
+        parameters: [(&str, &[u64]); N],
+        generate: impl Fn([u64; N], &mut Rng) -> P + Send + Sync + 'static,
+    ) -> Self {
+        let held = parameters.map(|(_, values)| values.get(values.len() / 2).copied().unwrap_or(0));
+        let generate = move |varied: Vec<Option<u64>>, rng: &mut Rng| {
+            generate(std::array::from_fn(|place| varied[place].unwrap_or(held[place])), rng)
+        };
+        let parameters =
+            parameters.map(|(name, values)| Parameter { name: name.into(), values: values.into() });
+        Self { about: about.into(), parameters: parameters.into(), generate: Arc::new(generate) }
     }
 }

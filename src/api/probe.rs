@@ -25,6 +25,11 @@ pub trait Probe {
 
     /// This many states are waiting to be expanded.
     fn frontier(&mut self, waiting: usize);
+
+    /// Adds to a count of the solver's own, such as `"comparisons"` or `"characters"`. `scale` fits
+    /// each such count, and a [`Claim`](crate::Claim) can be made about it.
+    #[inline(always)]
+    fn count(&mut self, _name: &'static str, _amount: usize) {}
 }
 
 /// The probe of a timed run: it hears nothing and costs nothing.

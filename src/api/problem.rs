@@ -1,6 +1,6 @@
 //! What the harness needs to know about a problem.
 
-use super::{Axis, Family, Field, Picture, Rng, Workload};
+use super::{Axis, Family, Field, Grid, Picture, Rng, Workload};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A problem, implemented on the type of its instances.
@@ -33,6 +33,11 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// The directions in which an instance can grow.
     fn axes() -> Vec<Axis<Self>> {
+        Vec::new()
+    }
+
+    /// The parameters that can be varied two at a time. The report maps the first two of the first grid.
+    fn grids() -> Vec<Grid<Self>> {
         Vec::new()
     }
 

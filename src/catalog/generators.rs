@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    api::{Axis, Case, Family, Generator, Problem, Workload, case},
+    api::{Axis, Case, Family, Generator, Grid, Problem, Workload, case},
     error::Result,
 };
 
@@ -28,14 +28,20 @@ pub(super) fn workload<P: Problem>(workload: Workload<P>) -> Workload<Drawn> {
 }
 
 pub(super) fn axis<P: Problem>(axis: Axis<P>) -> Axis<Drawn> {
-    let Axis { name, about, sizes, limits, is_exponential, is_for_sources, generate } = axis;
-    Axis {
-        generate: erase(generate, &name),
+    let Axis {
         name,
         about,
         sizes,
         limits,
         is_exponential,
         is_for_sources,
-    }
+        is_for_claims,
+        generate,
+    } = axis;
+    let generate = erase(generate, &name);
+    Axis { name, about, sizes, limits, is_exponential, is_for_sources, is_for_claims, generate }
+}
+
+pub(super) fn grid<P: Problem>(Grid { about, parameters, generate }: Grid<P>) -> Grid<Drawn> {
+    Grid { generate: erase(generate, &about), about, parameters }
 }

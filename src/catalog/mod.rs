@@ -5,6 +5,7 @@ mod constraints;
 pub(crate) mod folder;
 mod generators;
 mod outside;
+mod plane;
 mod problem;
 mod registry;
 mod solver;
@@ -13,6 +14,7 @@ mod source;
 
 pub(crate) use affordable::Affordable;
 pub(crate) use generators::Drawn;
+pub(crate) use plane::Plane;
 pub(crate) use problem::ProblemEntry;
 pub use registry::Registry;
 pub(crate) use solver::{Role, SolverEntry};

@@ -9,10 +9,11 @@ use std::{
 use super::{
     affordable::Affordable,
     generators::Drawn,
+    plane::Plane,
     solver::{Role, SolverEntry},
 };
 use crate::{
-    api::{Axis, Case, Family, Workload},
+    api::{Axis, Case, Family, Grid, Workload},
     error::{Error, Result},
     import::cases::{Schema, TestCase, Type},
     results::{ProblemRecord, SolverRecord},
@@ -57,6 +58,7 @@ pub(crate) struct ProblemEntry {
     pub families: Vec<Family<Drawn>>,
     pub workloads: Vec<Workload<Drawn>>,
     pub axes: Vec<Axis<Drawn>>,
+    pub grids: Vec<Grid<Drawn>>,
     /// What every check runs first, whatever its seed.
     pub fixed_cases: Cases,
     /// Every valid input, or none if they are too many.
@@ -83,6 +85,27 @@ impl ProblemEntry {
 
     pub fn axis(&self, name: &str) -> Result<&Axis<Drawn>> {
         find(&format!("{} axis", self.name), name, &self.axes, |axis| &axis.name)
+    }
+
+    /// Each pair of parameters that can be varied together.
+    pub fn planes(&self) -> Vec<Plane> {
+        self.grids.iter().flat_map(Plane::all).collect()
+    }
+
+    /// The first plane that has these parameters.
+    pub fn plane(&self, x: Option<&str>, y: Option<&str>) -> Result<Plane> {
+        let planes = self.planes();
+        let fits = |plane: &Plane| {
+            x.is_none_or(|x| plane.x.name == x) && y.is_none_or(|y| plane.y.name == y)
+        };
+        planes.iter().flat_map(|plane| [plane.clone(), plane.turned()]).find(fits).ok_or_else(|| {
+            let pairs: Vec<String> = planes.iter().map(|plane| format!("{} and {}", plane.x.name, plane.y.name)).collect();
+            Error::Usage(match (&pairs[..], &self.folder) {
+                ([], Some(_)) => format!("{} has no two axes to vary together. They come from the constraints in problem.toml", self.name),
+                ([], None) => format!("{} has no two parameters to vary together. They come from Problem::grids", self.name),
+                _ => format!("{} can vary only these together: {}", self.name, pairs.join("; ")),
+            })
+        })
     }
 
     /// The workloads among `names`, or with none named, all but the heavy ones.
@@ -167,12 +190,21 @@ impl ProblemEntry {
         if self.axes.iter().any(|axis| axis.sizes.first().is_none_or(|&size| size == 0)) {
             return fault("has an axis with no sizes, or with size 0");
         }
+        let mut parameters = self.grids.iter().flat_map(|grid| &grid.parameters);
+        if parameters.any(|parameter| parameter.values.is_empty()) {
+            return fault("has a grid with a parameter that has no values");
+        }
         distinct("solver", self.solvers.iter().map(|solver| solver.name.as_str()))?;
         distinct("workload", self.workloads.iter().map(|load| load.name.as_str()))?;
         distinct("axis", self.axes.iter().map(|axis| axis.name.as_str()))?;
         self.preferred()?;
         let mut claims = self.solvers.iter().flat_map(|solver| &solver.claims);
-        claims.try_for_each(|claim| self.axis(&claim.axis).map(drop))
+        claims.try_for_each(|claim| {
+            match self.planes().iter().any(|plane| plane.has_form(&claim.axis)) {
+                true => Ok(()),
+                false => self.axis(&claim.axis).map(drop),
+            }
+        })
     }
 }
 

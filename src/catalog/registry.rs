@@ -56,6 +56,7 @@ impl Registry {
             families: P::families().into_iter().map(generators::family).collect(),
             workloads: P::workloads().into_iter().map(generators::workload).collect(),
             axes: P::axes().into_iter().map(generators::axis).collect(),
+            grids: P::grids().into_iter().map(generators::grid).collect(),
             fixed_cases: Arc::new(|| Ok(fixed_cases::<P>())),
             every_case: Arc::new(|| {
                 Ok(P::judge_cases()

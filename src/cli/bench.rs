@@ -119,13 +119,19 @@ fn summary(problem: &ProblemRecord) -> Vec<Block> {
             .iter()
             .flat_map(|sweep| report::check::findings(&sweep.failures, &sweep.disputes)),
     );
+    blocks.extend(
+        problem
+            .surfaces
+            .iter()
+            .flat_map(|surface| report::check::findings(&surface.failures, &surface.disputes)),
+    );
     let failed = problem.pictures.iter().filter(|picture| picture.has_findings());
     blocks.extend(
         failed.flat_map(|picture| {
             [Block::heading(2, &picture.title), report::picture::table(picture)]
         }),
     );
-    blocks.extend(report::growth::claims_summary(&problem.sweeps).map(Block::Paragraph));
+    blocks.extend(report::growth::claims_summary(problem).map(Block::Paragraph));
     blocks
 }
 

@@ -44,11 +44,17 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             vec![workload.name.clone(), format!("{}{remark}", workload.about)]
         });
         let axes = problem.axes.iter().map(|axis| vec![axis.name.clone(), axis.about.clone()]);
+        let grids = problem.grids.iter().filter(|grid| grid.parameters.len() > 1).map(|grid| {
+            let names: Vec<&str> =
+                grid.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            vec![names.join(","), grid.about.clone()]
+        });
         blocks.extend([
             Block::heading(2, format!("{}: {}", problem.name, problem.title)),
             Block::table(&["solver", ""], solvers),
             Block::table(&["workload", ""], workloads),
             Block::table(&["axis", ""], axes),
+            Block::table(&["grid", ""], grids),
         ]);
     }
     if args.json { context.console.json(&rows) } else { context.console.blocks(&blocks) }?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     context::{Context, Found},
     problem_flags::SourceFlags,
-    shared_flags::{RunFlags, SolverFlag, seconds},
+    shared_flags::{RunFlags, SolverFlag, pair, seconds},
 };
 use crate::{
     api::Axis,
@@ -17,7 +17,7 @@ use crate::{
     error::{Error, Result},
     progress::Progress,
     report::{self, Spare, folder},
-    results::{FitRow, Record, Run, Sweep},
+    results::{FitRow, Record, Run, Surface, Sweep},
     toolchain::language::Build,
 };
 
@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// The sizes to sweep, such as 10,20,40,80,160
     #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "axes")]
     sizes: Vec<u64>,
+    /// Fit a cost in these two variables, such as m,n, over a grid of both
+    #[arg(long, value_name = "X,Y", value_parser = pair, conflicts_with = "sizes")]
+    grid: Option<(String, String)>,
     /// The time that each solver may spend on each axis
     #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
     budget: Duration,
@@ -50,6 +53,7 @@ struct Summary<'a> {
     fits: Vec<&'a FitRow>,
     problem: &'a str,
     sweeps: &'a [Sweep],
+    surfaces: &'a [Surface],
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
@@ -60,12 +64,13 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let solvers = &opened.selection.contenders(problem)?;
     args.axes.iter().try_for_each(|name| problem.axis(name).map(drop))?;
     let axes = problem.axes.iter().filter(|axis| match args.axes.is_empty() {
-        true => !axis.is_for_sources || args.sources.has_sources(),
+        true => args.grid.is_none() && (!axis.is_for_sources || args.sources.has_sources()),
         false => args.axes.contains(&axis.name),
     });
     let walks =
         axes.map(|axis| Ok((axis, sizes(axis, &args.sizes)?))).collect::<Result<Vec<_>>>()?;
-    if walks.is_empty() {
+    let plane = args.grid.as_ref().map(|(x, y)| problem.plane(Some(x), Some(y))).transpose()?;
+    if walks.is_empty() && plane.is_none() {
         return Err(Error::Usage(format!(
             "{} has no axis to sweep{}",
             problem.name,
@@ -94,12 +99,27 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let mut results = problem.blank_record();
     results.sweeps = sweeps.collect::<Result<_>>()?;
 
+    if let Some(plane) = &plane {
+        let (time, seed) = (args.budget, args.run.seed);
+        results.surfaces.push(scale::over_plane(
+            (problem, plane),
+            solvers,
+            (time, seed),
+            settings,
+            context.console,
+        )?);
+    }
     let record = Record::new(run, vec![results]);
     let published = Spare::save(&out, &record).publish(&out, &report::files(&record));
     let results = &record.problems[0];
     let printed = if args.run.json {
         let fits = results.sweeps.iter().flat_map(|sweep| &sweep.fits).collect();
-        context.console.json(&Summary { fits, problem: &problem.name, sweeps: &results.sweeps })
+        context.console.json(&Summary {
+            fits,
+            problem: &problem.name,
+            sweeps: &results.sweeps,
+            surfaces: &results.surfaces,
+        })
     } else {
         let blocks = results.sweeps.iter().flat_map(|sweep| {
             report::growth::sweep(
@@ -107,7 +127,11 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
                 args.details.then(|| report::growth::details(sweep)).into_iter().collect(),
             )
         });
-        context.console.blocks(&blocks.collect::<Vec<_>>())
+        context.console.blocks(
+            &blocks
+                .chain(results.surfaces.iter().flat_map(report::surface::blocks))
+                .collect::<Vec<_>>(),
+        )
     };
     published.and(printed)?;
     context.console.note(&format!(
@@ -122,6 +146,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             .sweeps
             .iter()
             .flat_map(|sweep| &sweep.series)
+            .chain(
+                results.surfaces.iter().flat_map(|surface| &surface.lines).flat_map(|(_, all)| all),
+            )
             .filter(|series| !series.points.is_empty())
     };
     if measured().next().is_none() {

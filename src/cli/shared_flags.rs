@@ -101,6 +101,12 @@ pub(super) fn percent(text: &str) -> Result<f64, &'static str> {
     }
 }
 
+pub(super) fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (x, y) =
+        text.split_once(',').ok_or("expected two names with a comma between them, such as m,n")?;
+    Ok((x.trim().into(), y.trim().into()))
+}
+
 pub(super) fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }

@@ -6,7 +6,8 @@
 use std::time::Duration;
 
 use crate::{
-    api::Rng,
+    api::{Claim, Rng},
+    catalog::{Plane, ProblemEntry, SolverEntry},
     engine::{
         limit::Limit,
         oracle::Oracle,
@@ -16,7 +17,7 @@ use crate::{
     },
     error::Result,
     progress::Progress,
-    results::{Point, Series, Sweep},
+    results::{Point, Series, Surface, Sweep},
     stats::{growth, median::FEWEST_SAMPLES},
 };
 
@@ -41,8 +42,56 @@ pub(crate) fn budget(time: Duration, settings: &Settings) -> Budget {
 }
 
 pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> Result<Sweep> {
-    let Walk { problem, axis, sizes, solvers, seed, .. } = *walk;
+    let Walk { problem, axis, sizes, solvers, .. } = *walk;
     progress.begin(&format!("scale {} {}", problem.name, axis.name), (sizes.len() + HEATS) as u64);
+    let mut sweep = measure(walk, settings, progress)?;
+    let mut claims = claims(solvers);
+    claims.retain(|(_, claim)| claim.axis == axis.name);
+    growth::conclude(&mut sweep, &claims);
+    Ok(sweep)
+}
+
+/// A cost in two variables: one walk along `x` for each value of `y`. They share the `time`.
+pub(crate) fn over_plane(
+    (problem, plane): (&ProblemEntry, &Plane),
+    solvers: &[&SolverEntry],
+    (time, seed): (Duration, u64),
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Surface> {
+    let (x, y, about) = (plane.x.name.clone(), plane.y.name.clone(), plane.about().into());
+    let steps = plane.y.values.len() * (plane.x.values.len() + HEATS);
+    progress.begin(&format!("scale {} {x},{y}", problem.name), steps as u64);
+    let mut surface = Surface { x, y, about, ..Surface::default() };
+    let (mut sound, budget) =
+        (solvers.to_vec(), budget(time / plane.y.values.len() as u32, settings));
+    for &y in plane.y.values.iter().filter(|&&y| y > 0) {
+        let axis = &plane.axis(y);
+        let walk = Walk { problem, axis, sizes: &axis.sizes, solvers: &sound, budget, seed };
+        let Sweep { series, mut failures, mut disputes, .. } = measure(&walk, settings, progress)?;
+        sound.retain(|solver| {
+            failures.iter().all(|failure| failure.solver != solver.name)
+                && !disputes.iter().any(|dispute| dispute.involves(&solver.name))
+        });
+        surface.lines.push((y, series));
+        surface.failures.append(&mut failures);
+        surface.disputes.append(&mut disputes);
+    }
+    for series in surface.lines.iter_mut().flat_map(|(_, all)| all) {
+        series.points.retain(|_| sound.iter().any(|solver| solver.name == series.solver));
+    }
+    growth::conclude_surface(&mut surface, &claims(solvers));
+    Ok(surface)
+}
+
+fn claims<'a>(solvers: &[&'a SolverEntry]) -> Vec<(&'a str, &'a Claim)> {
+    let own =
+        |solver: &&'a SolverEntry| solver.claims.iter().map(|claim| (solver.name.as_str(), claim));
+    solvers.iter().flat_map(own).collect()
+}
+
+fn measure(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> Result<Sweep> {
+    let Walk { axis, sizes, seed, .. } = *walk;
     let mut sampler = Sampler::new(settings, progress);
     let (mut oracles, mut reaches) = walk.run(&mut sampler, progress)?;
     for number in 0..HEATS {
@@ -65,7 +114,7 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
         let mut present = reaches.iter().filter(|reach| reach.has(size));
         present.any(|reach| !oracle.verifies_all(&reach.solver.name))
     });
-    let mut sweep = Sweep {
+    Ok(Sweep {
         axis: axis.name.clone(),
         about: axis.about.clone(),
         exponential: axis.is_exponential,
@@ -74,15 +123,7 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
         failures: sampler.failures,
         disputes: sampler.disputes,
         ..Sweep::default()
-    };
-    let claims = solvers
-        .iter()
-        .flat_map(|solver| solver.claims.iter().map(|claim| (solver.name.as_str(), claim)));
-    growth::conclude(
-        &mut sweep,
-        &claims.filter(|(_, claim)| claim.axis == axis.name).collect::<Vec<_>>(),
-    );
-    Ok(sweep)
+    })
 }
 
 /// Gives one sample to each solver that is timed at this step of the axis.

@@ -55,10 +55,14 @@ fn cases(text: &Text) -> bool {
 }
 
 fn measurements(text: &Text) -> bool {
-    let read = |text: &Text| measurements::read(text, &Hints::default()).map(|(all, _)| all);
+    let read = |text: &Text| measurements::read(text, &Hints::default()).map(|found| found.series);
     let print = |all: Vec<Named>| -> String {
         let rows = all.iter().enumerate().flat_map(|(index, Named { points, .. })| {
-            points.iter().map(move |(size, time)| format!("series {index},{size:e},{time:e}\n"))
+            let mut points = points.clone();
+            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            points
+                .into_iter()
+                .map(move |(size, time)| format!("series {index},{size:e},{time:e}\n"))
         });
         format!("name,n,time\n{}", rows.collect::<String>())
     };

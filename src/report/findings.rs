@@ -20,7 +20,7 @@ pub(super) fn of(problem: &ProblemRecord) -> Vec<String> {
         .chain(overall(&problem.race))
         .chain(winners(&problem.race))
         .chain(problem.sweeps.iter().filter_map(growth_along))
-        .chain(growth::claims_summary(&problem.sweeps))
+        .chain(growth::claims_summary(problem))
         .chain(passed(problem))
         .chain(exhibits(problem))
         .collect()

@@ -1,9 +1,9 @@
 //! How sweeps and fits read.
 
-use super::{Block, check, document::listing, units};
+use super::{Block, check, document::listing, parting, units};
 use crate::{
     api::{Claim, Class, Metric},
-    results::{ClaimRow, CutOff, Estimate, Fit, Reason, Sweep, Verdict},
+    results::{ClaimRow, CutOff, Estimate, Fit, ProblemRecord, Reason, Sweep, Verdict},
 };
 
 /// Everything about one sweep, with `charts` after the table of classes.
@@ -21,7 +21,13 @@ pub(crate) fn sweep(sweep: &Sweep, charts: Vec<Block>) -> Vec<Block> {
         )));
     }
     if !sweep.claims.is_empty() {
-        blocks.push(claims(sweep));
+        let measured = |row: &ClaimRow| {
+            sweep
+                .named_fit(&row.solver, row.claim.metric, row.claim.counter.as_deref())
+                .map(|fit| fit.formula.clone().unwrap_or_else(|| brief(fit)))
+        };
+        blocks.push(claims(&sweep.claims, statement, measured));
+        blocks.push(Block::List(parting::sentences(sweep)));
     }
     if !sweep.crossovers.is_empty() {
         let rows = sweep.crossovers.iter().map(|swap| {
@@ -45,30 +51,36 @@ pub(crate) fn sweep(sweep: &Sweep, charts: Vec<Block>) -> Vec<Block> {
 
 /// The exponents and remarks behind the table of classes.
 pub(crate) fn details(sweep: &Sweep) -> Block {
-    let names: Vec<String> =
-        sweep.fits.iter().map(|row| format!("{}: {}", row.solver, row.metric)).collect();
+    let names: Vec<String> = sweep
+        .fits
+        .iter()
+        .map(|row| format!("{}: {}", row.solver, measure(row.metric, row.counter.as_deref())))
+        .collect();
     fits("series", names.iter().map(String::as_str).zip(sweep.fits.iter().map(|row| &row.fit)))
 }
 
 pub(crate) fn fits<'a>(title: &str, rows: impl Iterator<Item = (&'a str, &'a Fit)>) -> Block {
     let rows = rows.map(|(name, fit)| {
+        let show = units::hundredths;
         let interval = |estimate: Option<Estimate>| {
-            // Adding zero turns a -0.00 into 0.00.
-            let show = |number: f64| format!("{:.2}", (number * 100.0).round() / 100.0 + 0.0);
             estimate
                 .map(|e| format!("{} ({} to {})", show(e.value), show(e.low), show(e.high)))
                 .unwrap_or_default()
         };
         let remarks = [
             fit.note.clone(),
+            fit.formula.as_ref().map(|formula| format!("exactly {formula}")),
+            fit.local_exponent.map(|slope| format!("the last sizes go as n^{}", show(slope))),
             fit.from.map(|from| format!("from {} on", units::count(from))),
             (fit.steps > 0).then(|| units::some(fit.steps.into(), "step")),
             (fit.outliers > 0).then(|| units::some(fit.outliers.into(), "outlier")),
         ];
         vec![
             name.into(),
-            fit.class.map_or("cannot tell".into(), |class| class.to_string()),
-            if fit.class.is_some() { rivals(fit).join(", ") } else { String::new() },
+            fit.class
+                .filter(|_| is_telling(fit))
+                .map_or("cannot tell".into(), |class| class.to_string()),
+            rivals(fit).join(", "),
             interval(fit.exponent),
             interval(fit.base),
             remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),
@@ -81,9 +93,16 @@ fn classes(sweep: &Sweep) -> Block {
     let rows = sweep.series.iter().map(|series| {
         let classes = Metric::MEASURED
             .map(|metric| sweep.fit(&series.solver, metric).map(brief).unwrap_or_default());
+        let counters = series.counters().into_iter().filter_map(|name| {
+            Some(format!(
+                "{name}: {}",
+                brief(sweep.named_fit(&series.solver, Metric::Counter, Some(name))?)
+            ))
+        });
         [
             vec![series.solver.clone()],
             classes.into(),
+            vec![counters.collect::<Vec<_>>().join("; ")],
             vec![
                 series.start_up_ns.map(units::time).unwrap_or_default(),
                 series.cut_off.map(cut_off).unwrap_or_default(),
@@ -101,6 +120,7 @@ fn classes(sweep: &Sweep) -> Block {
             "allocations",
             "steps",
             "memory",
+            "its own counts",
             ">start-up, left out",
             "timing cut off",
         ],
@@ -108,24 +128,47 @@ fn classes(sweep: &Sweep) -> Block {
     )
 }
 
-/// A fit in a few characters, such as `4.02^n`, `1 from 128` or `n or n log n`.
+/// A fit in a few words, such as `4.02^n`, `constant from n = 128` or `n or n log n`.
 pub(super) fn brief(fit: &Fit) -> String {
     let best = match (fit.class, fit.exponent, fit.base) {
-        (None, ..) => return "cannot tell".into(),
+        _ if !is_telling(fit) => return "cannot tell".into(),
+        (Some(Class::Power), Some(exponent), _) if exponent.low == exponent.high => {
+            format!("n^{}", exponent.value)
+        }
         (Some(Class::Power), Some(exponent), _) => format!("n^{:.2}", exponent.value),
         (_, _, Some(base)) if base.value >= 1.1 => format!("{:.2}^n", base.value),
-        (Some(class), ..) => class.to_string(),
+        (class, ..) => class.map(word).unwrap_or_default(),
     };
-    let from = fit.from.map(|from| format!(" from {}", units::count(from))).unwrap_or_default();
-    match &rivals(fit)[..] {
-        [] => format!("{best}{from}"),
-        rivals @ ([_] | [_, _]) => format!("{best}{from} or {}", rivals.join(" or ")),
-        rivals => format!("{best}{from} or {} others", rivals.len()),
+    let from = fit.from.map(|from| format!(" from n = {}", units::count(from))).unwrap_or_default();
+    let classes: Vec<String> =
+        [best].into_iter().chain(fit.also.iter().copied().map(word)).collect();
+    classes.join(" or ") + &from
+}
+
+fn word(class: Class) -> String {
+    if class == Class::Constant { "constant".into() } else { class.to_string() }
+}
+
+/// What a metric is called, such as `heap` or `strings per state`.
+pub(super) fn measure(metric: Metric, counter: Option<&str>) -> String {
+    match (metric, counter) {
+        (Metric::CounterPerState, Some(name)) => format!("{name} per state"),
+        (_, Some(name)) => name.into(),
+        (_, None) => metric.to_string().replace('-', " "),
     }
 }
 
+/// Among more rivals than these, the likeliest class is hardly more than a guess.
+fn is_telling(fit: &Fit) -> bool {
+    fit.class.is_some() && fit.also.len() <= 2
+}
+
+/// Every class that is left, but for the one that is named.
 fn rivals(fit: &Fit) -> Vec<String> {
-    fit.also.iter().map(Class::to_string).collect()
+    let is_listed = |&class: &Class| {
+        fit.allows(class) && fit.class.is_some_and(|best| best != class || !is_telling(fit))
+    };
+    Class::ALL.into_iter().filter(is_listed).map(|class| class.to_string()).collect()
 }
 
 fn cut_off(CutOff { size, reason }: CutOff) -> String {
@@ -141,12 +184,16 @@ fn cut_off(CutOff { size, reason }: CutOff) -> String {
 }
 
 /// Solvers whose rows would read the same share one.
-fn claims(sweep: &Sweep) -> Block {
+pub(super) fn claims(
+    claims: &[ClaimRow],
+    statement: fn(&Claim) -> String,
+    measured: impl Fn(&ClaimRow) -> Option<String>,
+) -> Block {
     let mut rows: Vec<Vec<String>> = Vec::new();
-    for ClaimRow { solver, claim, verdict, reason } in &sweep.claims {
+    for judged @ ClaimRow { solver, claim, verdict, reason } in claims {
         let remarks: Vec<&str> =
             [claim.note.as_str(), reason].into_iter().filter(|text| !text.is_empty()).collect();
-        let measured = sweep.fit(solver, claim.metric).map(brief).unwrap_or_default();
+        let measured = measured(judged).unwrap_or_default();
         let row = vec![
             statement(claim),
             solver.clone(),
@@ -167,9 +214,14 @@ pub(super) fn statement(claim: &Claim) -> String {
     let class = match (claim.class, claim.parameter) {
         (Class::Exponential, Some(base)) => format!("{base}^n"),
         (Class::Power, Some(exponent)) => format!("n^{exponent}"),
-        (class, _) => class.to_string(),
+        (class, _) => word(class),
     };
-    format!("{} is {}{class}", claim.metric, if claim.is_upper_bound { "at most " } else { "" })
+    stating(claim, &class)
+}
+
+pub(super) fn stating(claim: &Claim, growth: &str) -> String {
+    let bound = if claim.is_upper_bound { "at most " } else { "" };
+    format!("{}: {bound}{growth}", measure(claim.metric, claim.counter.as_deref()))
 }
 
 fn verdict(verdict: Verdict) -> &'static str {
@@ -181,8 +233,8 @@ fn verdict(verdict: Verdict) -> &'static str {
 }
 
 /// How the claims of all sweeps fared, if there are any.
-pub(crate) fn claims_summary(sweeps: &[Sweep]) -> Option<String> {
-    let all = || sweeps.iter().flat_map(|sweep| &sweep.claims);
+pub(crate) fn claims_summary(problem: &ProblemRecord) -> Option<String> {
+    let all = || problem.claims();
     let having = |verdict| all().filter(move |row| row.verdict == verdict);
     let against = having(Verdict::Disagrees).map(|row| {
         format!(

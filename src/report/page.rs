@@ -2,7 +2,7 @@
 
 use super::{
     Block, chart, check, document::collect_charts, findings, growth, html, markdown, picture, race,
-    tables_csv, units,
+    surface, tables_csv, units,
 };
 use crate::{
     api::Metric,
@@ -77,7 +77,7 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
             Block::Folded { summary: "Times and counts on each workload".into(), blocks: race::workloads(race) },
         ]);
     }
-    if !problem.sweeps.is_empty() {
+    if !problem.sweeps.is_empty() || !problem.surfaces.is_empty() {
         blocks
             .extend([Block::heading(3, "How does it grow?"), Block::Paragraph(GROWTH_KEY.into())]);
     }
@@ -85,6 +85,7 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
         let charts = growth_charts(problem, sweep, &format!("{chart_stem}-axis-{}", index + 1));
         blocks.extend(growth::sweep(sweep, charts));
     }
+    blocks.extend(problem.surfaces.iter().flat_map(surface::blocks));
     if !problem.pictures.is_empty() {
         blocks.push(Block::heading(3, "What does it look like?"));
     }
@@ -103,8 +104,7 @@ const GROWTH_KEY: &str = "In a class, n is the size along the axis, and \"or\" i
     class. A bar after the last marker is a cut-off, and a ring on a bracket is a crossover.";
 
 fn growth_charts(problem: &ProblemRecord, sweep: &Sweep, stem: &str) -> Vec<Block> {
-    let charts =
-        |metric| Block::Charts(chart::growth::charts(sweep, metric, &problem.solver_names(), stem));
+    let charts = |metric| Block::Charts(chart::growth::charts(problem, sweep, metric, stem));
     let more = vec![
         charts(Metric::States),
         charts(Metric::Steps),

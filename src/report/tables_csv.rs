@@ -23,7 +23,7 @@ pub(super) fn races(record: &Record) -> String {
                     .map(|r| [r.value, r.low, r.high].map(|ratio| format!("{ratio:.4}")))
                     .unwrap_or_default(),
             );
-            let MeanCounts { states, frontier, heap, allocations, steps, memory } = row.counts;
+            let MeanCounts { states, frontier, heap, allocations, steps, memory, .. } = row.counts;
             cells.extend([states, frontier, heap, allocations, steps, memory].map(cell));
             cells
         })
@@ -46,7 +46,7 @@ pub(super) fn points(record: &Record) -> String {
                         time.map(|t| [t.low, t.value, t.high].map(|ns| format!("{ns:.1}")))
                             .unwrap_or_default(),
                     );
-                    let Counts { states, frontier, heap, allocations, steps, memory } =
+                    let Counts { states, frontier, heap, allocations, steps, memory, .. } =
                         point.counts;
                     cells.extend([states, frontier, heap, allocations, steps, memory].map(cell));
                     cells

@@ -40,8 +40,15 @@ pub(super) fn number(value: f64) -> String {
         }
         9.995.. => format!("{value:.1}"),
         0.1.. | 0.0 => format!("{value:.2}"),
+        0.01.. => format!("{value:.3}"),
+        0.001.. => format!("{value:.4}"),
         _ => format!("{value:.2e}"),
     }
+}
+
+pub(super) fn hundredths(number: f64) -> String {
+    // Adding zero turns a -0.00 into 0.00.
+    format!("{:.2}", (number * 100.0).round() / 100.0 + 0.0)
 }
 
 fn scaled(mut value: f64, step: f64, units: &[&str]) -> String {

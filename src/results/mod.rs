@@ -7,6 +7,7 @@ mod estimate;
 mod explanation;
 mod race;
 mod run;
+mod surface;
 mod sweep;
 mod worst;
 
@@ -16,6 +17,7 @@ pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{Cell, Ending, Explanation, Map, PLAIN, SHADES, Search};
 pub(crate) use race::{MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total};
 pub(crate) use run::Run;
+pub(crate) use surface::{FormFit, FormRow, Surface};
 pub(crate) use sweep::{
     ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Point, Reason, Series, Sweep, Verdict,
 };
@@ -42,6 +44,8 @@ pub(crate) struct ProblemRecord {
     pub check: Check,
     pub race: Race,
     pub sweeps: Vec<Sweep>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub surfaces: Vec<Surface>,
     #[serde(default)]
     pub pictures: Vec<Explanation>,
     pub criterion: Vec<Plot>,
@@ -76,12 +80,27 @@ impl ProblemRecord {
 
     pub fn failures(&self) -> impl Iterator<Item = &Failure> {
         let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.failures);
-        self.check.failures.iter().chain(&self.race.failures).chain(in_sweeps)
+        self.check
+            .failures
+            .iter()
+            .chain(&self.race.failures)
+            .chain(in_sweeps)
+            .chain(self.surfaces.iter().flat_map(|surface| &surface.failures))
     }
 
     pub fn disputes(&self) -> impl Iterator<Item = &Dispute> {
         let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.disputes);
-        self.check.disputes.iter().chain(&self.race.disputes).chain(in_sweeps)
+        self.check
+            .disputes
+            .iter()
+            .chain(&self.race.disputes)
+            .chain(in_sweeps)
+            .chain(self.surfaces.iter().flat_map(|surface| &surface.disputes))
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = &ClaimRow> + Clone {
+        let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.claims);
+        in_sweeps.chain(self.surfaces.iter().flat_map(|surface| &surface.claims))
     }
 
     pub fn has_findings(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What a race measured.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 use super::{Counts, Dispute, Estimate, Failure};
 
@@ -82,7 +83,7 @@ pub(crate) enum RowState {
 }
 
 /// Exact counts, averaged over a batch.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct MeanCounts {
     pub states: Option<f64>,
     pub frontier: Option<f64>,
@@ -93,6 +94,8 @@ pub(crate) struct MeanCounts {
     /// The peak over the batch, above that of an empty run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memory: Option<f64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub counters: BTreeMap<String, f64>,
 }
 
 /// A solver's result over all workloads. One that lacks a time on any of them has no placing.
@@ -121,7 +124,12 @@ impl MeanCounts {
             let values = batch.iter().filter_map(count).map(|count| count as f64);
             Some(values.reduce(|sum, value| sum + value)? / batch.len() as f64)
         };
+        let mut counters = BTreeMap::new();
+        for (name, &count) in batch.iter().flat_map(|counts| &counts.counters) {
+            *counters.entry(name.clone()).or_default() += count as f64 / batch.len() as f64;
+        }
         Self {
+            counters,
             states: mean(|counts| counts.states),
             frontier: mean(|counts| counts.frontier),
             heap: mean(|counts| counts.heap),
@@ -131,11 +139,13 @@ impl MeanCounts {
         }
     }
 
-    pub fn rounded(self) -> Counts {
+    pub fn rounded(&self) -> Counts {
         let [states, frontier, heap, allocations, steps, memory] =
             [self.states, self.frontier, self.heap, self.allocations, self.steps, self.memory]
                 .map(|mean| mean.map(|mean| mean.round() as u64));
-        Counts { states, frontier, heap, allocations, steps, memory }
+        let counters =
+            self.counters.iter().map(|(name, mean)| (name.clone(), mean.round() as u64)).collect();
+        Counts { states, frontier, heap, allocations, steps, memory, counters }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a sweep along one axis measured, and what was fitted to it.
 
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Dispute, Estimate, Failure};
 use crate::api::{Claim, Class, Metric};
@@ -44,7 +45,7 @@ pub(crate) struct Point {
 }
 
 /// The work of one solve. A count is `None` where it could not be taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Counts {
     pub states: Option<u64>,
@@ -56,6 +57,9 @@ pub(crate) struct Counts {
     /// Measured by the system, and so not exact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<u64>,
+    /// Those that the solver names itself.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub counters: BTreeMap<String, u64>,
 }
 
 /// The first size that a solver was not timed at.
@@ -82,6 +86,8 @@ pub(crate) struct FitRow {
     pub solver: String,
     pub axis: String,
     pub metric: Metric,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counter: Option<String>,
     #[serde(flatten)]
     pub fit: Fit,
 }
@@ -101,6 +107,12 @@ pub(crate) struct Fit {
     pub outliers: u32,
     /// Pairs of size and fitted value.
     pub curve: Vec<(f64, f64)>,
+    /// For exact counts that lie on a polynomial, such as `3n + 1`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
+    /// Where there is no class: the slope of the last sizes on a log-log chart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub local_exponent: Option<f64>,
     /// Why there is no class.
     pub note: Option<String>,
 }
@@ -152,7 +164,7 @@ impl Point {
     }
 
     pub fn value(&self, metric: Metric) -> Option<f64> {
-        let Counts { states, frontier, heap, allocations, steps, memory } = self.counts;
+        let Counts { states, frontier, heap, allocations, steps, memory, .. } = self.counts;
         let number = |count: Option<u64>| count.map(|count| count as f64);
         let per_state =
             |total: Option<f64>| Some(total? / number(states.filter(|&states| states > 0))?);
@@ -166,11 +178,32 @@ impl Point {
             Metric::Memory => number(memory),
             Metric::TimePerState => per_state(self.ns),
             Metric::AllocationsPerState => per_state(number(allocations)),
+            Metric::Counter | Metric::CounterPerState => None,
+        }
+    }
+
+    /// The same, where the metric may be a counter with this name.
+    pub fn named_value(&self, metric: Metric, counter: Option<&str>) -> Option<f64> {
+        let Some(counter) = counter else { return self.value(metric) };
+        let count = *self.counts.counters.get(counter)? as f64;
+        match metric {
+            Metric::CounterPerState => {
+                Some(count / self.value(Metric::States).filter(|&states| states > 0.0)?)
+            }
+            _ => Some(count),
         }
     }
 }
 
 impl Series {
+    pub fn counters(&self) -> BTreeSet<&str> {
+        self.points
+            .iter()
+            .flat_map(|point| point.counts.counters.keys())
+            .map(String::as_str)
+            .collect()
+    }
+
     pub fn values(&self, metric: Metric) -> Vec<(f64, f64)> {
         Point::values(&self.points, metric)
     }
@@ -178,9 +211,13 @@ impl Series {
 
 impl Sweep {
     pub fn fit(&self, solver: &str, metric: Metric) -> Option<&Fit> {
-        self.fits
-            .iter()
-            .find(|row| row.solver == solver && row.metric == metric)
-            .map(|row| &row.fit)
+        self.named_fit(solver, metric, None)
+    }
+
+    pub fn named_fit(&self, solver: &str, metric: Metric, counter: Option<&str>) -> Option<&Fit> {
+        let is_it = |row: &&FitRow| {
+            row.solver == solver && row.metric == metric && row.counter.as_deref() == counter
+        };
+        self.fits.iter().find(is_it).map(|row| &row.fit)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) fn judge(claim: &Claim, fit: &Fit) -> (Verdict, String) {
         return (Verdict::CannotTell, fit.note.clone().unwrap_or_default());
     };
     let possible = || std::iter::once(measured).chain(fit.also.iter().copied());
-    // `n^k` is listed only as a last resort, so its absence rules out no exponent that the fit allows.
+    // `n^k` stands for the exponents that have no class, so its absence rules out none that the fit allows.
     let is_possible_power = claim.class == Class::Power
         && fit
             .exponent
@@ -71,7 +71,9 @@ fn order(class: Class, exponent: Option<f64>) -> Option<f64> {
     match class {
         Class::Log => Some(0.01),
         Class::Linearithmic => Some(1.01),
-        Class::Exponential => Some(f64::INFINITY),
+        Class::QuadraticLog => Some(2.01),
+        Class::Exponential => Some(f64::MAX),
+        Class::Factorial => Some(f64::INFINITY),
         _ => class.exponent().or(exponent),
     }
 }

@@ -1,54 +1,109 @@
 //! Draws the conclusions of a sweep from its points.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::{
     claims, crossover,
     fit::{self, Source},
+    surface,
 };
 use crate::{
     api::{Claim, Metric},
-    results::{ClaimRow, Fit, FitRow, Series, Sweep},
+    results::{ClaimRow, FitRow, FormRow, Series, Surface, Sweep, Verdict},
 };
 
 /// Less than this is mostly the pages that a runtime touches of its own accord.
 const LEAST_TELLING_MEMORY: f64 = 1e6;
 
+/// A metric, with its name if it is a counter.
+type Measure<'a> = (Metric, Option<&'a str>);
+
+fn source(metric: Metric) -> Source {
+    match metric {
+        Metric::Time | Metric::TimePerState | Metric::Memory => Source::Timing,
+        _ => Source::Count,
+    }
+}
+
+/// All that is measured, and whatever else a claim is about.
+fn measures<'a>(series: &'a Series, claimed: &[(&str, &'a Claim)]) -> BTreeSet<Measure<'a>> {
+    let counters = series.counters().into_iter().map(|name| (Metric::Counter, Some(name)));
+    let own = claimed.iter().filter(|(solver, _)| *solver == series.solver);
+    let own = own.map(|(_, claim)| (claim.metric, claim.counter.as_deref()));
+    Metric::MEASURED.into_iter().map(|metric| (metric, None)).chain(counters).chain(own).collect()
+}
+
+fn values(series: &Series, (metric, counter): Measure) -> Vec<(f64, f64)> {
+    let values = series
+        .points
+        .iter()
+        .filter_map(|point| Some((point.size as f64, point.named_value(metric, counter)?)));
+    values.filter(|&(_, bytes)| metric != Metric::Memory || bytes >= LEAST_TELLING_MEMORY).collect()
+}
+
+const UNMEASURED: &str = "this was not measured";
+
 /// Fills in the fits, the verdicts on `claimed` and the crossovers.
 pub(crate) fn conclude(sweep: &mut Sweep, claimed: &[(&str, &Claim)]) {
-    let is_claimed = |solver: &str, metric| {
-        claimed.iter().any(|(name, claim)| *name == solver && claim.metric == metric)
-    };
-    let derived = [Metric::TimePerState, Metric::AllocationsPerState];
     let wanted = sweep.series.iter().flat_map(|series| {
-        let derived = derived.into_iter().filter(|&metric| is_claimed(&series.solver, metric));
-        Metric::MEASURED.into_iter().chain(derived).map(move |metric| (series, metric))
+        measures(series, claimed).into_iter().map(move |measure| (series, measure))
     });
-    let wanted: Vec<(&Series, Metric)> = wanted.collect();
-    let fits = wanted.par_iter().filter_map(|&(series, metric)| {
-        let source = if matches!(metric, Metric::Time | Metric::TimePerState | Metric::Memory) {
-            Source::Timing
-        } else {
-            Source::Count
-        };
-        let mut values = series.values(metric);
-        values.retain(|&(_, bytes)| metric != Metric::Memory || bytes >= LEAST_TELLING_MEMORY);
-        let (solver, axis) = (series.solver.clone(), sweep.axis.clone());
-        (!values.is_empty()).then(|| FitRow {
-            solver,
-            axis,
-            metric,
-            fit: fit::fit(&values, source),
-        })
-    });
+    let fits = wanted.collect::<Vec<_>>().into_par_iter().filter_map(
+        |(series, measure @ (metric, counter))| {
+            let values = Some(values(series, measure)).filter(|values| !values.is_empty())?;
+            let (solver, axis, counter) =
+                (series.solver.clone(), sweep.axis.clone(), counter.map(String::from));
+            Some(FitRow { solver, axis, metric, counter, fit: fit::fit(&values, source(metric)) })
+        },
+    );
     sweep.fits = fits.collect();
 
-    let unmeasured = Fit { note: Some("this was not measured".into()), ..Fit::default() };
     let verdicts = claimed.iter().map(|&(solver, claim)| {
         let (verdict, reason) =
-            claims::judge(claim, sweep.fit(solver, claim.metric).unwrap_or(&unmeasured));
+            match sweep.named_fit(solver, claim.metric, claim.counter.as_deref()) {
+                Some(fit) => claims::judge(claim, fit),
+                None => (Verdict::CannotTell, UNMEASURED.into()),
+            };
         ClaimRow { solver: solver.into(), claim: claim.clone(), verdict, reason }
     });
     sweep.claims = verdicts.collect();
     sweep.crossovers = crossover::find(&sweep.series);
+}
+
+/// The same for a cost in two variables. Claims about anything else are passed over.
+pub(crate) fn conclude_surface(found: &mut Surface, claimed: &[(&str, &Claim)]) {
+    let names = [found.x.as_str(), &found.y];
+    let mut points: IndexMap<(&str, Measure), Vec<[f64; 3]>> = IndexMap::new();
+    for (y, series) in
+        found.lines.iter().flat_map(|(y, all)| all.iter().map(move |series| (*y, series)))
+    {
+        for measure in measures(series, &[]) {
+            for (x, value) in values(series, measure).into_iter().filter(|point| point.1 > 0.0) {
+                points.entry((&series.solver, measure)).or_default().push([x, y as f64, value]);
+            }
+        }
+    }
+    let fits = points.into_iter().map(|((solver, (metric, counter)), points)| FormRow {
+        solver: solver.into(),
+        metric,
+        counter: counter.map(String::from),
+        fit: surface::fit(&points, names, source(metric)),
+    });
+    found.fits = fits.collect();
+
+    let verdicts = claimed.iter().filter_map(|&(solver, claim)| {
+        let form = surface::spelled(&claim.axis, names)?;
+        let is_it = |row: &&FormRow| {
+            row.solver == solver && row.metric == claim.metric && row.counter == claim.counter
+        };
+        let (verdict, reason) = match found.fits.iter().find(is_it) {
+            Some(row) => surface::judge(&form, claim.is_upper_bound, &row.fit),
+            None => (Verdict::CannotTell, UNMEASURED.into()),
+        };
+        Some(ClaimRow { solver: solver.into(), claim: claim.clone(), verdict, reason })
+    });
+    found.claims = verdicts.collect();
 }

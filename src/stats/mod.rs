@@ -8,3 +8,4 @@ pub(crate) mod median;
 pub(crate) mod rank;
 pub(crate) mod ratio;
 pub(crate) mod sequential;
+pub(crate) mod surface;

@@ -8,11 +8,11 @@ use std::{
 
 use crate::{api::Probe, results::Counts};
 
-/// The probe that counts. It never allocates, so it leaves the heap figures alone.
-#[derive(Default)]
+/// The probe that counts. Its room is made beforehand, so it leaves the heap figures alone.
 pub(crate) struct Counter {
     states: Option<u64>,
     frontier: Option<u64>,
+    named: Vec<(&'static str, u64)>,
 }
 
 impl Probe for Counter {
@@ -27,18 +27,27 @@ impl Probe for Counter {
     fn frontier(&mut self, waiting: usize) {
         self.frontier = self.frontier.max(Some(waiting as u64));
     }
+
+    fn count(&mut self, name: &'static str, amount: usize) {
+        match self.named.iter_mut().find(|(known, _)| std::ptr::eq(*known, name) || *known == name)
+        {
+            Some((_, count)) => *count = count.saturating_add(amount as u64),
+            None => self.named.push((name, amount as u64)),
+        }
+    }
 }
 
 /// Runs one solve and counts its work. No other thread may be busy meanwhile.
 pub(crate) fn count<A>(solve: impl FnOnce(&mut Counter) -> A) -> (Counts, A) {
     let installed = watch_heap(|| drop(black_box(Box::new(0_u8)))).1 > 0;
-    let mut counter = Counter::default();
+    let mut counter = Counter { states: None, frontier: None, named: Vec::with_capacity(256) };
     let (answer, allocations, heap) = watch_heap(|| solve(&mut counter));
     let counts = Counts {
         states: counter.states,
         frontier: counter.frontier,
         heap: installed.then_some(heap),
         allocations: installed.then_some(allocations),
+        counters: counter.named.iter().map(|&(name, count)| (name.into(), count)).collect(),
         ..Counts::default()
     };
     (counts, answer)

@@ -42,18 +42,82 @@ fn google_benchmark_gives_one_series_for_each_family() {
 
 #[test]
 fn of_two_varying_arguments_the_size_must_be_named() {
-    let runs = (1..=6).flat_map(|rows| [1, 2].map(|k| (8 << rows, k))).map(|(rows, k)| {
-        format!(
-            r#"{{"name": "grid/rows:{rows}/k:{k}", "real_time": {}, "time_unit": "us"}}"#,
-            rows * rows * k
-        )
-    });
+    let runs =
+        (1..=6).flat_map(|rows| [1, 2, 4, 8, 16].map(|k| (8 << rows, k))).map(|(rows, k)| {
+            format!(
+                r#"{{"name": "grid/m:{rows}/k:{k}", "real_time": {}, "time_unit": "us"}}"#,
+                rows * rows * k
+            )
+        });
     let export = format!(r#"{{"benchmarks": [{}]}}"#, runs.collect::<Vec<_>>().join(","));
-    lab().feed("fit -", &export).exits(2).says("rows, k all vary");
+    lab().feed("fit -", &export).exits(2).says("m, k all vary");
     find(
-        &lab().feed("fit - --size rows --json", &export).exits(0).json(),
+        &lab().feed("fit - --size m --json", &export).exits(0).json(),
         &[("name", "grid/k:2"), ("class", "n^2")],
     );
+    find(
+        &lab().feed("fit - --size m --size k --json", &export).exits(0).json(),
+        &[("name", "grid"), ("form", "m^2*k")],
+    );
+}
+
+#[test]
+fn files_that_were_once_misread_give_their_classes() {
+    let fits = |file: &str| {
+        let run = lab()
+            .run(&format!("fit --json {}/tests/measurements/{file}", env!("CARGO_MANIFEST_DIR")));
+        let run = run.exits(0).says("note: sizes from");
+        (run.json().as_array().unwrap().clone(), run.stderr.contains("left out"))
+    };
+    for (files, classes, leaves_out) in [
+        ("merged.csv dotnet-two-params.csv", "n n n^2", false),
+        ("wide.csv wide-units.csv stacked.csv hash-name.csv hyperfine-csv.csv", "n n^2", false),
+        ("missing.csv zero.csv zero-count.csv", "n^2", true),
+        ("google-from-zero.json hyperfine-reference.json", "n", true),
+        ("unit-column.csv criterion-raw.csv google-square.json time-first.csv", "n^2", false),
+        ("criterion.txt gbench-text.txt go.txt jmh.json pytest.json", "n^2", false),
+        ("hyperfine2.json", "n", false),
+        ("falling.csv", "none", false),
+    ] {
+        for file in files.split(' ') {
+            let (fits, left_out) = fits(file);
+            let mut found: Vec<&str> =
+                fits.iter().map(|fit| fit["class"].as_str().unwrap_or("none")).collect();
+            found.sort_unstable();
+            assert_eq!((found.join(" ").as_str(), left_out), (classes, leaves_out), "{file}");
+        }
+    }
+    for (file, truth) in [
+        ("gbench-nan.json", "n"),
+        ("capacity.csv --exact", "n"),
+        ("n4.csv --exact", "n^k"),
+        ("n2logn.csv", "n^2 log n"),
+        ("factorial.csv", "n!"),
+        ("late-square.csv", "n^2"),
+    ] {
+        assert_eq!(fits(file).0[0]["class"], truth, "{file}");
+    }
+}
+
+#[test]
+fn criterions_folder_is_read_and_the_curves_are_drawn() {
+    let lab = lab();
+    for size in [10, 20, 40, 80, 160, 320] {
+        let write = |file: &str, content: String| {
+            lab.write(&format!("c/a_b/{size}/new/{file}.json"), &content)
+        };
+        write("benchmark", format!(r#"{{"full_id": "a<b/{size}"}}"#));
+        write("estimates", format!(r#"{{"median": {{"point_estimate": {}}}}}"#, size * size));
+    }
+    find(
+        &lab.run("fit c --out drawn --json").exits(0).json(),
+        &[("name", "a<b"), ("class", "n^2")],
+    );
+    assert!(
+        lab.read("drawn/charts/1.svg").contains("a&lt;b")
+            && lab.read("drawn/index.html").contains("<polyline")
+    );
+    lab.run("fit drawn").exits(2).says("holds no new/benchmark.json");
 }
 
 #[test]

@@ -62,3 +62,17 @@ fn results_outlive_a_disk_that_fills_up() {
     lab.run(&format!("report '{}' --out again", path.trim())).exits(0);
     cramped(0).says("here they are:\n{\"format\":1,");
 }
+
+#[test]
+fn the_robots_cost_is_a_product_of_its_sides() {
+    let result =
+        lab().run("scale robot --grid m,n --solver bfs --solver digit-dp --json").exits(0).json();
+    let surface = &result["surfaces"][0];
+    let states = |solver| find(&surface["fits"], &[("solver", solver), ("metric", "states")]);
+    assert_eq!(
+        (&states("bfs")["form"], &surface["claims"][0]["verdict"]),
+        (&json!("m*n"), &json!("agrees"))
+    );
+    assert_ne!(states("digit-dp")["form"], "m*n");
+    lab().run("scale robot --grid m,k").exits(2).says("only these together: side and k; m and n");
+}

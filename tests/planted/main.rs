@@ -11,6 +11,7 @@ mod registries;
 mod robot_mistakes;
 #[path = "../support/mod.rs"]
 mod support;
+mod textbook;
 mod verdicts;
 
 use std::{env, process::ExitCode};
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
         a_broken_reference_blames_no_one,
         a_disagreement_without_a_reference_blames_no_one,
         a_race_checks_what_it_times,
+        textbook::each_row_of_the_textbook_bound_agrees_until_its_factor_is_broken,
         a_sweep_cuts_off_a_hang_and_catches_an_answer_that_turns_wrong,
         a_failed_solver_is_reported_unranked_and_its_name_stays_text,
         a_name_registered_twice_is_refused,

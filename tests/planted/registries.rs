@@ -47,6 +47,7 @@ pub fn named(name: &str) -> Registry {
         "after" => revision(true),
         "echo-before" => echo::registry(false),
         "echo-after" => echo::registry(true),
+        "textbook" => crate::textbook::registry(),
         "twins" => {
             Registry::new().problem(Solvers::new().solver(right("same")).solver(right("same")))
         }

@@ -80,7 +80,7 @@ impl Constraints {
 impl Draw<'_> {
     fn input(mut self) -> Result<Map<String, Value>, usize> {
         let Constraints { keys, terms, .. } = self.constraints;
-        if let Some((term, value)) = &self.style.fixed {
+        for (term, value) in &self.style.fixed {
             let place = self.constraints.place(term);
             self.ranges[place] = [value * ONE; 2];
             self.constraints.settle(&mut self.ranges)?;

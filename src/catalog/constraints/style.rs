@@ -15,7 +15,7 @@ pub(crate) struct Style {
     /// Whether each length is as near to that as it may be.
     is_full: bool,
     /// A term that has this very value.
-    pub(super) fixed: Option<(Term, i128)>,
+    pub(super) fixed: Vec<(Term, i128)>,
     /// Whether values are uniform, and whole arguments as large as the lengths.
     is_plain: bool,
     /// Most arguments of an input share it, so that a target is often among the values.
@@ -48,7 +48,7 @@ impl Style {
             is_full: longest == i128::MAX || rng.chance(0.2),
             rng,
             longest,
-            fixed: None,
+            fixed: Vec::new(),
             is_plain: false,
             values,
             seen: Vec::new(),
@@ -56,7 +56,7 @@ impl Style {
     }
 
     /// Uniform values, with every length and whole argument as near to `size` as it may be.
-    pub fn plain(size: i128, fixed: Option<(Term, i128)>, rng: &mut Rng) -> Self {
+    pub fn plain(size: i128, fixed: Vec<(Term, i128)>, rng: &mut Rng) -> Self {
         Self {
             rng: rng.unrecorded(),
             longest: size,

@@ -94,6 +94,7 @@ pub(super) fn problem(
         families: Vec::new(),
         workloads: Vec::new(),
         axes: Vec::new(),
+        grids: Vec::new(),
         fixed_cases: Arc::new(|| Ok(Vec::new())),
         every_case: Arc::new(|| Ok(Vec::new())),
         examples: Arc::new(|| Ok(Vec::new())),

@@ -8,7 +8,7 @@ use super::{
     tool::{Ran, Tool},
 };
 use crate::{
-    api::{Axis, Case, Choice, Family, Rng, Size, Workload},
+    api::{Axis, Case, Choice, Family, Grid, Parameter, Rng, Size, Workload},
     catalog::{
         constraints::{Constraints, Style},
         generators::Drawn,
@@ -99,7 +99,7 @@ impl Inputs {
         };
         let draw = |mut rng: Rng| {
             (
-                constraints.draw(&mut Style::plain(i128::MAX, None, &mut rng), &mut rng),
+                constraints.draw(&mut Style::plain(i128::MAX, Vec::new(), &mut rng), &mut rng),
                 rng.into_choices(),
             )
         };
@@ -156,9 +156,10 @@ impl Inputs {
             };
             let inputs = self.clone();
             problem.workloads.push(workload(name, &about, BATCH, move |rng| {
-                inputs.drawn(|rng| Style::plain(size, None, rng), rng)
+                inputs.drawn(|rng| Style::plain(size, Vec::new(), rng), rng)
             }));
         }
+        let mut terms = Vec::new();
         for (term, [low, high]) in
             constraints.axes().filter(|(_, [low, high])| *high >= low.max(&1) + 4)
         {
@@ -166,7 +167,7 @@ impl Inputs {
                 (self.clone(), term.clone(), low.max(1) as u64, high as u64);
             let generate = move |size, rng: &mut Rng| {
                 inputs.drawn(
-                    |rng| Style::plain(HELD, Some((fixed.clone(), i128::from(size))), rng),
+                    |rng| Style::plain(HELD, vec![(fixed.clone(), i128::from(size))], rng),
                     rng,
                 )
             };
@@ -176,7 +177,23 @@ impl Inputs {
                 Axis::new(&term.to_string(), &about, sizes(least, most), generate)
                     .limits(least, most),
             );
+            terms.push(term.clone());
         }
+        let parameters = problem
+            .axes
+            .iter()
+            .map(|axis| Parameter { name: axis.name.clone(), values: spread(axis.limits) });
+        let inputs = self.clone();
+        let generate = move |values: Vec<Option<u64>>, rng: &mut Rng| {
+            let fixed = terms
+                .iter()
+                .zip(values)
+                .filter_map(|(term, value)| Some((term.clone(), value?.into())));
+            let fixed: Vec<_> = fixed.collect();
+            inputs.drawn(|rng| Style::plain(HELD, fixed.clone(), rng), rng)
+        };
+        let (about, parameters) = ("uniform values".into(), parameters.collect());
+        problem.grids.push(Grid { about, parameters, generate: Arc::new(generate) });
     }
 
     /// `words` are the generator's arguments, with `{seed}` and perhaps `{size}` in them.
@@ -280,6 +297,20 @@ fn sizes(least: u64, most: u64) -> Vec<u64> {
         })
     });
     all.take_while(|&size| size < most).chain([most]).collect()
+}
+
+/// Six values that rise by one factor, up to a size at which a whole grid is still quick.
+fn spread((least, most): (u64, u64)) -> Vec<u64> {
+    let most = most.min(least.saturating_mul(2).max(1024));
+    let least = least.max(most / 243).max(if most > 64 { 4 } else { 1 });
+    let factor = (most as f64 / least as f64).powf(0.2);
+    let mut values = vec![least];
+    for step in 1..6 {
+        let value = (least as f64 * factor.powi(step)).round() as u64;
+        values.push(value.max(values[values.len() - 1] + 1).min(most));
+    }
+    values.dedup();
+    values
 }
 
 struct Generator {

@@ -137,11 +137,24 @@ fn measure(
 
     let budget = scale::budget(mode.sweeping, settings);
     for (axis, solvers) in &schedule.axes {
-        let solvers: Vec<_> =
-            solvers.iter().copied().filter(|solver| results.bar(&solver.name).is_none()).collect();
+        let solvers = cleared(solvers, &results);
         if !solvers.is_empty() {
             let walk = Walk { problem, axis, sizes: &axis.sizes, solvers: &solvers, budget, seed };
             results.sweeps.push(scale::run(&walk, settings, progress)?);
+        }
+    }
+
+    for (plane, solvers) in &schedule.planes {
+        let solvers = cleared(solvers, &results);
+        if !solvers.is_empty() {
+            let effort = (mode.sweeping, seed);
+            results.surfaces.push(scale::over_plane(
+                (problem, plane),
+                &solvers,
+                effort,
+                settings,
+                progress,
+            )?);
         }
     }
 
@@ -173,6 +186,10 @@ fn measure(
         results.pictures.push(explain::run(problem, &example, &drawn, settings)?);
     }
     Ok(results)
+}
+
+fn cleared<'a>(solvers: &[&'a SolverEntry], results: &ProblemRecord) -> Vec<&'a SolverEntry> {
+    solvers.iter().copied().filter(|solver| results.bar(&solver.name).is_none()).collect()
 }
 
 /// criterion's groups. With `results`, they hold only solvers that have done well so far, since

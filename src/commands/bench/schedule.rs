@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::{
     api::{Axis, Workload},
-    catalog::{Drawn, ProblemEntry, Role, SolverEntry},
+    catalog::{Drawn, Plane, ProblemEntry, Role, SolverEntry},
     commands::race,
     engine::plan,
 };
@@ -71,6 +71,8 @@ pub(super) struct Schedule<'a> {
     pub checked: Vec<&'a SolverEntry>,
     pub workloads: Vec<(&'a Workload<Drawn>, Vec<&'a SolverEntry>)>,
     pub axes: Vec<(&'a Axis<Drawn>, Vec<&'a SolverEntry>)>,
+    /// Those that a solver makes a claim about.
+    pub planes: Vec<(Plane, Vec<&'a SolverEntry>)>,
 }
 
 impl<'a> Schedule<'a> {
@@ -90,13 +92,26 @@ impl<'a> Schedule<'a> {
             .axes
             .iter()
             .filter(|axis| !axis.is_for_sources)
-            .map(|axis| (axis, matching(&axis.name)))
+            .map(|axis| {
+                let mut solvers = matching(&axis.name);
+                solvers.retain(|solver| {
+                    !axis.is_for_claims || solver.claims.iter().any(|claim| claim.axis == axis.name)
+                });
+                (axis, solvers)
+            })
             .collect();
 
+        let claimed = problem.planes().into_iter().map(|plane| {
+            let mut solvers = matching(&format!("{},{}", plane.x.name, plane.y.name));
+            solvers.retain(|solver| solver.claims.iter().any(|claim| plane.has_form(&claim.axis)));
+            (plane, solvers)
+        });
+        let mut planes: Vec<_> = claimed.collect();
         let all = workloads
             .iter()
             .map(|(_, solvers)| solvers)
-            .chain(axes.iter().map(|(_, solvers)| solvers));
+            .chain(axes.iter().map(|(_, solvers)| solvers))
+            .chain(planes.iter().map(|(_, solvers)| solvers));
         let matched: Vec<&str> = all.flatten().map(|solver| solver.name.as_str()).collect();
         let is_checked =
             |solver: &&SolverEntry| filter.is_none() || matched.contains(&solver.name.as_str());
@@ -108,6 +123,7 @@ impl<'a> Schedule<'a> {
         };
         workloads.retain_mut(|(_, solvers)| keep_contenders(solvers));
         axes.retain_mut(|(_, solvers)| keep_contenders(solvers));
-        (!checked.is_empty()).then_some(Self { problem, checked, workloads, axes })
+        planes.retain_mut(|(_, solvers)| keep_contenders(solvers));
+        (!checked.is_empty()).then_some(Self { problem, checked, workloads, axes, planes })
     }
 }

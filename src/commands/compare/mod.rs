@@ -158,8 +158,11 @@ impl Comparer<'_> {
         (place, sampler): (usize, &mut Sampler),
     ) -> Result<Vec<Table<'s>>> {
         let Selection { problem, workloads, with_axes, .. } = selection;
-        let axes: Vec<_> =
-            problem.axes.iter().filter(|axis| *with_axes && !axis.is_for_sources).collect();
+        let axes: Vec<_> = problem
+            .axes
+            .iter()
+            .filter(|axis| *with_axes && !axis.is_for_sources && !axis.is_for_claims)
+            .collect();
         self.progress
             .begin(&format!("count {}", problem.name), (axes.len() + workloads.len()) as u64);
         let pairs: Vec<[SolverEntry; 2]> = solvers.iter().map(|solver| sides.of(solver)).collect();

@@ -1,61 +1,64 @@
-//! Reads other people's measurements for `fit`: a table, or the JSON of a benchmarking tool.
+//! Reads other people's measurements for `fit`: a table, or the output of a benchmarking tool.
+//!
+//! Each format only yields [`row::Rows`]. What a series is, is decided once, in [`series`].
 
+mod name;
 mod number;
 mod row;
+mod series;
+mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
-mod tool_json;
+mod tools;
+mod words;
+
+use std::path::Path;
 
 pub(crate) use row::Hints;
-use row::Row;
-use std::collections::HashMap;
+pub(crate) use series::{Measurements, Named};
 
-use crate::{
-    error::{Error, Result},
-    import::text::Text,
-};
+use crate::{error::Result, import::text::Text};
 
-/// The measurements of one function.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Named {
-    pub name: String,
-    /// Pairs of size and value. Both are positive and finite.
-    pub points: Vec<(f64, f64)>,
+/// `path` is a file, `-`, or the folder in which criterion keeps its results.
+pub(crate) fn open(path: &Path, hints: &Hints) -> Result<Measurements> {
+    match path.is_dir() {
+        true => {
+            series::gather(vec![tools::criterion_folder(path)?], &path.to_string_lossy(), hints)
+        }
+        false => read(&Text::read(path)?, hints),
+    }
 }
 
-/// The series of a file, in the order in which they first appear, and notes on what was left out.
-pub(crate) fn read(text: &Text, hints: &Hints) -> Result<(Vec<Named>, Vec<String>)> {
+pub(crate) fn read(text: &Text, hints: &Hints) -> Result<Measurements> {
     let mut notes = Vec::new();
-    let has_objects = |bare: &Text| {
-        let start = bare.content.trim_start();
-        start.strip_prefix('[').unwrap_or(start).trim_start().starts_with('{')
+    let all = match tools::of_json(text, hints)? {
+        Some(rows) => vec![rows],
+        None => {
+            text.limit_size(16, "a table")?;
+            match tools::of_console(&text.content) {
+                Some(rows) => vec![rows],
+                None => of_tables(text, hints, &mut notes)?,
+            }
+        }
     };
-    let rows = match text.may_be_json().then(|| text.uncommented()).filter(has_objects) {
-        Some(bare) => tool_json::rows(&bare, hints, &mut notes)?,
-        None => table::rows(text, hints, &mut notes)?,
-    };
-    if rows.is_empty() {
-        return Err(Error::in_file(&text.origin, "it holds no measurement with a size and a time"));
-    }
+    let mut measurements = series::gather(all, &text.origin, hints)?;
+    measurements.notes.append(&mut notes);
+    Ok(measurements)
+}
 
-    let (mut all, mut places) = (Vec::<Named>::new(), HashMap::new());
-    for Row { name, size, value } in rows {
-        let place = *places.entry(name.clone()).or_insert(all.len());
-        if place == all.len() {
-            all.push(Named { name, points: Vec::new() });
-        }
-        all[place].points.push((size, value));
-    }
-    let mut spellings = HashMap::new();
-    for Named { name, .. } in &all {
-        let letters =
-            name.trim_end_matches('.').split_whitespace().collect::<String>().to_lowercase();
-        if let Some(other) = spellings.insert(letters, name) {
-            notes.push(format!(
-                "`{other}` and `{name}` are spelled differently, so they are two series"
-            ));
+/// A file may hold tables about other things too. Those cost a note, if any table can be read.
+fn of_tables(text: &Text, hints: &Hints, notes: &mut Vec<String>) -> Result<Vec<row::Rows>> {
+    let (mut all, mut errors) = (Vec::new(), Vec::new());
+    for sheet in sheet::all(text, hints.decimal, notes) {
+        match tools::of_sheet(&sheet, hints).unwrap_or_else(|| table::rows(&sheet, hints)) {
+            Ok(rows) => all.push(rows),
+            Err(error) => errors.push(error),
         }
     }
-    Ok((all, notes))
+    if all.is_empty() && !errors.is_empty() {
+        return Err(errors.remove(0));
+    }
+    notes.extend(errors.iter().map(|error| format!("a table was left out: {error}")));
+    Ok(all)
 }

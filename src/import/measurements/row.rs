@@ -1,29 +1,94 @@
 //! What every reader of measurements is told, and what it yields.
 
-/// What the user has said about a file that could be read in several ways.
+use super::number;
+
+/// What the user has said about a file that could be read in several ways. A column is given by its
+/// title or its number.
 #[derive(Default)]
 pub(crate) struct Hints {
-    pub size: Option<String>,
-    pub value: Option<String>,
-    pub name: Option<String>,
+    /// One, or two for a cost in two variables.
+    pub sizes: Vec<String>,
+    pub values: Vec<String>,
+    /// Columns that split the series, and columns that only tell repeats apart.
+    pub names: Vec<String>,
+    pub repeats: Vec<String>,
     pub decimal: Option<char>,
+    /// Whether counts are wanted, and not times.
+    pub is_exact: bool,
 }
 
+impl Hints {
+    pub(super) fn names_a_column(&self) -> bool {
+        !(self.values.is_empty() && self.names.is_empty() && self.repeats.is_empty())
+    }
+}
+
+/// The rows of one table or one tool's report.
+#[derive(Default)]
+pub(super) struct Rows {
+    pub rows: Vec<Row>,
+    /// Where the values came from, such as "the column `time`".
+    pub source: String,
+    /// The titles of the parts that are sizes, if the reader knows them.
+    pub sizes: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Rows {
+    pub fn new(source: &str, rows: impl IntoIterator<Item = Row>) -> Self {
+        Self { rows: rows.into_iter().collect(), source: source.into(), ..Self::default() }
+    }
+}
+
+/// One measurement.
 pub(super) struct Row {
-    pub name: String,
-    pub size: f64,
-    pub value: f64,
+    /// How to find it in the file.
+    pub place: String,
+    /// All that says what was measured. Written one after another, they are its name.
+    pub parts: Vec<Part>,
+    pub value: Reading,
 }
 
-/// A ratio of two such numbers is still far from overflowing.
-pub(super) fn usable(what: &str, number: f64) -> Result<f64, String> {
-    match number {
-        1e-30..=1e100 => Ok(number),
-        0.0 if what == "time" => {
-            Err("a time of 0 says nothing about growth. Remove the row, or time more repetitions"
-                .into())
-        }
-        ..=0.0 => Err(format!("a {what} must be above 0, not {number}")),
-        _ => Err(format!("a {what} must be from 1e-30 to 1e100, not {number:e}")),
+/// A value, or the reason why the row has none.
+pub(super) type Reading = Result<Value, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Value {
+    pub number: f64,
+    /// The nanoseconds in its unit, if it is a time.
+    pub ns: Option<f64>,
+    /// Whether the file gave its inverse, a throughput.
+    pub was_rate: bool,
+}
+
+impl Value {
+    pub fn time(number: f64, ns: f64) -> Self {
+        Self { number, ns: Some(ns), was_rate: false }
+    }
+
+    /// A time or a throughput in `unit`, as nanoseconds.
+    pub fn with_unit(number: Option<f64>, unit: &str) -> Reading {
+        let known = number::unit(unit).ok_or(format!("`{unit}` is no unit of time"))?;
+        Ok(known.apply(number.ok_or("there is no value")?))
+    }
+}
+
+/// A piece of a row's name. One that is a number may turn out to be the size.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub title: String,
+    pub text: String,
+    pub number: Option<f64>,
+}
+
+impl Part {
+    pub fn text(text: &str) -> Self {
+        Self { title: String::new(), text: text.into(), number: None }
+    }
+
+    pub fn parameter(title: &str, value: &str) -> Self {
+        let number = number::size(value);
+        let text = if number.is_some() { format!("/{title}={value}") } else { format!("/{value}") };
+        Self { title: title.into(), text, number }
     }
 }

@@ -33,6 +33,19 @@ impl Layout {
         self
     }
 
+    /// Walks the target away from the start at random, until it is `moves` away or can go no further.
+    pub fn at_distance(mut self, moves: u32, rng: &mut Rng) -> Self {
+        let Self { shape, start, .. } = self;
+        self.target = start;
+        for distance in 1..=moves.min(shape.distance(0, shape.opposite(0))) {
+            let further = shape
+                .neighbours(self.target)
+                .filter(|&next| shape.distance(start, next) == distance);
+            self.target = rng.pick(&further.collect::<Vec<_>>());
+        }
+        self
+    }
+
     /// Kills each state but the start with this probability.
     pub fn scatter(mut self, share: f64, rng: &mut Rng) -> Self {
         let start = self.start;

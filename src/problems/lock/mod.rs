@@ -15,7 +15,7 @@ mod workloads;
 pub use instance::{InvalidLock, Lock, Moves};
 pub use shape::Shape;
 
-use crate::{Axis, Family, Field, Law, Picture, Problem, Rng, Workload};
+use crate::{Axis, Family, Field, Grid, Law, Picture, Problem, Rng, Workload};
 
 impl Problem for Lock {
     type Answer = Moves;
@@ -41,6 +41,10 @@ impl Problem for Lock {
 
     fn axes() -> Vec<Axis<Self>> {
         workloads::axes()
+    }
+
+    fn grids() -> Vec<Grid<Self>> {
+        workloads::grids()
     }
 
     fn edge_cases() -> Vec<Self> {

@@ -4,7 +4,7 @@ use super::{
     Lock, Shape,
     layouts::{Layout, any_state, shape},
 };
-use crate::{Axis, Rng, Workload};
+use crate::{Axis, Grid, Rng, Workload};
 
 type LayOut = fn(Layout, &mut Rng) -> Layout;
 
@@ -68,6 +68,23 @@ pub(super) fn axes() -> Vec<Axis<Lock>> {
             one_move_among,
         )
         .limits(1, 999_998),
+        // Here A^N plays no part, so the factors of N stand alone.
+        Axis::new(
+            "code-length",
+            "2 positions, the last of the targets 4 moves away",
+            (6..=20).step_by(2),
+            |wheels, rng| {
+                Layout {
+                    shape: shape(wheels as u32, 2),
+                    start: 0,
+                    target: 0b1111,
+                    deadends: Vec::new(),
+                }
+                .build(rng)
+            },
+        )
+        .limits(4, 32)
+        .for_claims(),
         // A judge's function is told neither a start nor a number of positions.
         Axis::new(
             "judge-wheels",
@@ -85,6 +102,19 @@ pub(super) fn axes() -> Vec<Axis<Lock>> {
         .exponential()
         .for_sources(),
     ]
+}
+
+pub(super) fn grids() -> Vec<Grid<Lock>> {
+    let parameters =
+        [("dead-percent", &[0, 5, 20, 40, 60, 80][..]), ("distance", &[1, 3, 6, 10, 15, 20])];
+    vec![Grid::new(
+        "4 wheels; the distance is that without deadends",
+        parameters,
+        |[dead, distance], rng| {
+            let open = Layout::open(Shape::JUDGE, rng).at_distance(distance.min(20) as u32, rng);
+            open.scatter(dead.min(100) as f64 / 100.0, rng).build(rng)
+        },
+    )]
 }
 
 /// A lock on which the search is over at once, so that only reading the deadends costs anything.

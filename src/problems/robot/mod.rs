@@ -9,7 +9,7 @@ mod workloads;
 
 pub use instance::{InvalidRobot, Robot};
 
-use crate::{Axis, Family, Field, Law, Picture, Problem, Rng, Workload};
+use crate::{Axis, Family, Field, Grid, Law, Picture, Problem, Rng, Workload};
 
 impl Problem for Robot {
     type Answer = u128;
@@ -34,6 +34,10 @@ impl Problem for Robot {
 
     fn axes() -> Vec<Axis<Self>> {
         workloads::axes()
+    }
+
+    fn grids() -> Vec<Grid<Self>> {
+        workloads::grids()
     }
 
     fn edge_cases() -> Vec<Self> {

@@ -1,7 +1,7 @@
 //! The grids that are timed.
 
 use super::{Robot, instance::robot};
-use crate::{Axis, Workload};
+use crate::{Axis, Grid, Workload};
 
 /// More than any two coordinates' digits can sum to.
 const OPEN: i64 = 400;
@@ -45,5 +45,20 @@ pub(super) fn axes() -> Vec<Axis<Robot>> {
             robot(500, 500, k as i64)
         })
         .limits(1, i64::MAX as u64),
+    ]
+}
+
+pub(super) fn grids() -> Vec<Grid<Robot>> {
+    let side = |side: u64| side.min(Robot::LONGEST_SIDE as u64) as i64;
+    let (squares, sides) = (&[4, 10, 30, 100, 200, 400][..], &[8, 16, 32, 64, 128][..]);
+    vec![
+        Grid::new(
+            "a square; from k = 42 every cell is allowed",
+            [("side", squares), ("k", &[0, 5, 10, 18, 28, 42])],
+            move |[n, k], _| robot(side(n), side(n), k.min(OPEN as u64) as i64),
+        ),
+        Grid::new("every cell allowed", [("m", sides), ("n", sides)], move |[m, n], _| {
+            robot(side(m), side(n), OPEN)
+        }),
     ]
 }

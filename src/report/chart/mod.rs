@@ -2,8 +2,10 @@
 
 mod canvas;
 pub(super) mod changes;
+pub(super) mod fitted;
 pub(super) mod growth;
 pub(super) mod map;
+mod plot;
 pub(super) mod race;
 mod ruler;
 pub(super) mod search;

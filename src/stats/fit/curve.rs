@@ -16,6 +16,7 @@ const USUAL_OVERHEAD: f64 = 8.0;
 const LARGE_OVERHEAD_PRICE: f64 = 2.0;
 /// For having an overhead or a lower-order term to tune at all.
 const TERM_PRICE: f64 = 1.0;
+const LATE_PRICE: f64 = 4.0;
 /// Any class fits a flat series if its growth begins only at the end. So a curve that has not grown
 /// by this factor before the last two points pays for it.
 const VISIBLE_GROWTH: f64 = 1.2;
@@ -29,6 +30,9 @@ const NAMED_EXPONENT_MARGIN: f64 = 0.12;
 
 /// How much slower a whole algorithm may plausibly get by leaving the caches.
 const CACHE_REACH: f64 = 8.0;
+
+/// The height of a doubling buffer's stair, with some noise.
+const STAIR: f64 = 2.4;
 
 /// Points sorted by size.
 pub(super) struct Series {
@@ -49,14 +53,23 @@ pub(super) struct Curve {
     overhead: f64,
     /// The weight of the term one order below `g`, such as the -n in n^2 - n.
     lower_order: f64,
+    /// A slower class that makes up most of the cost until late, with the logarithm of its weight.
+    earlier: Option<(Class, f64)>,
     pub story: Story,
 }
 
 impl Curve {
+    pub fn is_late(&self) -> bool {
+        self.earlier.is_some()
+    }
+
     fn shape(&self, size: f64) -> f64 {
         let lower_order = (self.lower_order / order_gap(self.class, size)).ln_1p();
         let growth = log_growth(self.class, self.parameter, size) + lower_order;
-        growth.max(self.overhead) + (-(growth - self.overhead).abs()).exp().ln_1p()
+        let lesser = self
+            .earlier
+            .map_or(self.overhead, |(class, weight)| weight + log_growth(class, 0.0, size));
+        growth.max(lesser) + (-(growth - lesser).abs()).exp().ln_1p()
     }
 }
 
@@ -67,7 +80,11 @@ fn log(size: f64) -> f64 {
 
 /// The ratio of a class to the term below it.
 fn order_gap(class: Class, size: f64) -> f64 {
-    if matches!(class, Class::Log | Class::Linearithmic) { log(size) } else { size }
+    if matches!(class, Class::Log | Class::Linearithmic | Class::QuadraticLog) {
+        log(size)
+    } else {
+        size
+    }
 }
 
 fn log_growth(class: Class, parameter: f64, size: f64) -> f64 {
@@ -76,7 +93,10 @@ fn log_growth(class: Class, parameter: f64, size: f64) -> f64 {
         Class::Constant => 0.0,
         Class::Log => log_log(),
         Class::Linearithmic => size.ln() + log_log(),
+        Class::QuadraticLog => 2.0 * size.ln() + log_log(),
         Class::Exponential => parameter * size,
+        // Stirling's series, which is within 0.3% from n = 1 on.
+        Class::Factorial => (size + 0.5) * size.ln() - size + 1.0 / (12.0 * size),
         _ => class.exponent().unwrap_or(parameter) * size.ln(),
     }
 }
@@ -177,6 +197,7 @@ impl Series {
             parameter,
             overhead: f64::NEG_INFINITY,
             lower_order: 0.0,
+            earlier: None,
             story: Story::NONE,
         };
         let mut curves = vec![self.priced(bare, 0.0, may_slide)];
@@ -189,6 +210,33 @@ impl Series {
             }
         }
         curves.into_iter().min_by(|a, b| a.story.price.total_cmp(&b.story.price)).unwrap_or(bare)
+    }
+
+    /// The best curve in which `class` takes over late from a slower one, as in n + n^2 / 20000. At the
+    /// last size it is from a quarter to nearly all of the cost.
+    pub fn fit_late(&self, class: Class) -> Option<Curve> {
+        let last = self.sizes[self.sizes.len() - 1];
+        let slower = [Class::Linear, Class::Linearithmic, Class::Quadratic]
+            .into_iter()
+            .filter(|&slower| slower < class);
+        let curves = slower.map(|slower| {
+            let with = |log_ratio: f64| {
+                let weight =
+                    log_growth(class, 0.0, last) - log_growth(slower, 0.0, last) + log_ratio;
+                let earlier = Some((slower, weight));
+                let curve = Curve {
+                    class,
+                    parameter: 0.0,
+                    overhead: 0.0,
+                    lower_order: 0.0,
+                    earlier,
+                    story: Story::NONE,
+                };
+                self.priced(curve, LATE_PRICE, false)
+            };
+            with(minimize(&evenly(-4.0, 1.1, 6), 6, |log_ratio| with(log_ratio).story.price).0)
+        });
+        curves.min_by(|a, b| a.story.price.total_cmp(&b.story.price))
     }
 
     fn with_overhead(&self, bare: Curve, may_slide: bool) -> Curve {
@@ -241,6 +289,19 @@ impl Series {
         let lowest = costs[..costs.len().div_ceil(2)].iter().copied().fold(f64::INFINITY, f64::min);
         let last = costs[costs.len() - 1].min(costs[costs.len() - 2]);
         (0.0..=CACHE_REACH.ln()).contains(&(last - lowest))
+    }
+
+    /// Whether the values climb with `class` as a buffer that doubles does: they grow severalfold, and
+    /// stay within a band of about that factor around it.
+    pub fn climbs_stairs_of(&self, class: Class) -> bool {
+        let costs = self
+            .sizes
+            .iter()
+            .zip(&self.logs)
+            .map(|(&size, log)| log - log_growth(class, 0.0, size));
+        let (low, high) =
+            costs.fold((f64::MAX, f64::MIN), |(low, high), cost| (low.min(cost), high.max(cost)));
+        high - low <= STAIR.ln() && self.logs[self.logs.len() - 1] - self.logs[0] > STAIR.ln()
     }
 
     /// Whether the last point is further above `curve` than any cache could put it.

@@ -3,8 +3,10 @@
 //! Each class gets its best curve ([`curve`]), priced by how surprising the data are under it
 //! ([`residuals`]). A class may also describe only the last part of the series, at an extra price.
 //! The cheapest class is named, and every class within [`DOUBT`] of it is listed too.
+//! Counts that lie on a polynomial or a plateau need none of that ([`exact`]).
 
 mod curve;
+mod exact;
 mod residuals;
 mod search;
 #[cfg(test)]
@@ -26,6 +28,11 @@ const MOST_SIZES: usize = 24;
 
 /// A class is ruled out when the data are e^DOUBT times likelier under the best one.
 const DOUBT: f64 = 6.0;
+/// A free exponent can imitate most classes, so it must come closer than they to be listed.
+const POWER_DOUBT: f64 = 5.0;
+/// The classes that may take over late from a slower one, and how close that account must come.
+const LATE_CLASSES: [Class; 2] = [Class::Quadratic, Class::Cubic];
+const LATE_DOUBT: f64 = 2.0;
 /// For describing only the last regime.
 const REGIME_PRICE: f64 = 4.0;
 /// For the free base of `b^n` and the free exponent of `n^k`.
@@ -41,52 +48,79 @@ struct Candidate {
 /// Fits pairs of size and value. Sizes must be positive and may repeat; values must be finite.
 pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
     let points = tidy(points);
-    if let Some(fit) = exact_plateau(&points).filter(|_| source == Source::Count) {
+    if source == Source::Count
+        && points.len() >= FEWEST_SIZES
+        && let Some(fit) = exact::polynomial(&points).or_else(|| exact::plateau(&points))
+    {
         return fit;
     }
-    let points = thin(points.into_iter().filter(|&(_, value)| value > 0.0).collect());
+    let points: Vec<_> = points.into_iter().filter(|&(_, value)| value > 0.0).collect();
     if points.len() < FEWEST_SIZES {
-        let note = format!("too few sizes: {} of the {FEWEST_SIZES} needed", points.len());
-        return Fit { also: Class::ALL.into(), note: Some(note), ..Fit::default() };
+        return no_class(
+            &points,
+            format!("too few sizes: {} of the {FEWEST_SIZES} needed", points.len()),
+        );
     }
+    // A coarse clock gives equal times too, but its stairs are low.
+    let corners = exact::corners(&points, if source == Source::Count { 1.0 } else { 1.4 });
+    match corners.filter(|_| exact::plateau(&points).is_none()) {
+        Some(corners) if corners.len() < FEWEST_SIZES => {
+            no_class(&points, "the values climb in too few stairs".into())
+        }
+        corners => name_class(&thin(corners.unwrap_or(points)), source),
+    }
+}
 
-    let whole = Series::new(&points, source);
+fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
+    let whole = Series::new(points, source);
     let mut candidates: Vec<Candidate> =
         Class::ALL.iter().map(|&class| best_account(&whole, points.len(), class)).collect();
+    candidates.sort_by(|a, b| a.price.total_cmp(&b.price));
+    // A late change of class can be read into any series, so it must explain the data as well as any class does.
+    let to_beat = candidates[0].price + LATE_DOUBT;
+    for candidate in
+        candidates.iter_mut().filter(|candidate| LATE_CLASSES.contains(&candidate.curve.class))
+    {
+        let late = whole.fit_late(candidate.curve.class);
+        if let Some(curve) = late.filter(|late| late.story.price < to_beat.min(candidate.price)) {
+            *candidate = Candidate { curve, from: 0, price: curve.story.price };
+        }
+    }
     candidates.sort_by(|a, b| a.price.total_cmp(&b.price));
     let Candidate { price: least, curve: Curve { story, class: best, .. }, from } = candidates[0];
     let late_rivals =
         if source == Source::Timing { late_rivals(&whole, points.len(), best) } else { Vec::new() };
     // Where even the best account needs a step, caches are at work, and they may be at work between the steps too.
     let has_cache_effects = source == Source::Timing && story.steps > 0;
+    let is_uneven = from > 0 || story.steps > 0 || story.noise >= 0.1;
     let regime = whole.tail(from, false);
     // That may be an outlier, or the first sign of a faster growth that was hidden until then.
     let is_taking_off = regime.ends_far_above(&candidates[0].curve);
     candidates.retain(|Candidate { price, curve, .. }| {
-        *price <= least + DOUBT
+        *price <= least + if curve.class == Class::Power { POWER_DOUBT } else { DOUBT }
+            || (is_uneven && !curve.class.has_parameter() && whole.climbs_stairs_of(curve.class))
             || late_rivals.contains(&curve.class)
             || (is_taking_off && curve.class > best)
             || (has_cache_effects
                 && !curve.class.has_parameter()
                 && regime.is_within_cache_reach(curve.class))
     });
-    // A free exponent is a last resort: it is named, or even listed, only where no named class does as well.
-    if candidates[0].curve.class != Class::Power {
-        candidates.retain(|candidate| candidate.curve.class != Class::Power);
-    } else if candidates.len() > 1 {
+    // A free exponent is a last resort: it is named only where no named class is left.
+    if candidates[0].curve.class == Class::Power && candidates.len() > 1 {
         candidates.swap(0, 1);
     }
-
     let mut also: Vec<Class> = candidates.iter().map(|candidate| candidate.curve.class).collect();
     let Candidate { curve, from, .. } = candidates[0];
     let tail = &points[from..];
     let story = curve.story;
+    // A warm-up falls too, but then it stops.
+    let falls = falls(tail) || (falls(points) && tail[tail.len() - 1].1 < 0.7 * tail[0].1);
     if story.noise >= residuals::HOPELESS
         || 2 * (story.steps + story.outliers) as usize > tail.len()
-        || falls(tail)
+        || falls
     {
-        let note = "no class fits: the values are too irregular, or they fall";
-        return Fit { also: Class::ALL.into(), note: Some(note.into()), ..Fit::default() };
+        let cause = if falls { "fall, as a throughput does" } else { "are too irregular" };
+        return no_class(points, format!("no class fits: the values {cause}"));
     }
     also.remove(0);
     also.sort_unstable();
@@ -95,8 +129,11 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
     let series =
         whole.tail(from, curve.class > Class::Log && (from == 0 || !curve.class.has_parameter()));
     let is_exponential = curve.class == Class::Exponential;
-    let Estimate { value, low, high } =
-        series.estimate(if is_exponential { Class::Exponential } else { Class::Power });
+    let late = curve.is_late().then(|| whole.tail(points.len() - 4, false));
+    let Estimate { value, low, high } = late
+        .as_ref()
+        .unwrap_or(&series)
+        .estimate(if is_exponential { Class::Exponential } else { Class::Power });
     Fit {
         class: Some(curve.class),
         also,
@@ -108,7 +145,7 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
         steps: story.steps,
         outliers: story.outliers,
         curve: series.trace(&curve),
-        note: None,
+        ..Fit::default()
     }
 }
 
@@ -171,17 +208,17 @@ fn falls(points: &[(f64, f64)]) -> bool {
     middle(&points[points.len() - 3..]).1 < middle(&points[..3]).1 / 2.0
 }
 
-/// Counts that have stopped changing need no statistics.
-fn exact_plateau(points: &[(f64, f64)]) -> Option<Fit> {
-    let plateau = points.chunk_by(|a, b| a.1 == b.1).next_back()?;
-    let earlier = &points[..points.len() - plateau.len()];
-    // A staircase stands still for a while too, so a plateau must outlast every earlier stair.
-    let longest_stair = earlier.chunk_by(|a, b| a.1 == b.1).map(<[_]>::len).max().unwrap_or(0);
-    (points.len() >= FEWEST_SIZES && plateau.len() >= 4.max(longest_stair + 2)).then(|| Fit {
-        class: Some(Class::Constant),
-        exponent: Some(Estimate { value: 0.0, low: 0.0, high: 0.0 }),
-        from: (!earlier.is_empty()).then_some(plateau[0].0),
-        curve: plateau.to_vec(),
-        ..Fit::default()
-    })
+/// Nothing is ruled out. The slope over the last few sizes still says how the values grow there.
+fn no_class(points: &[(f64, f64)], note: String) -> Fit {
+    let local_exponent = points.last().and_then(|last| {
+        let earlier = &points[..points.len() - 1];
+        let first = earlier
+            .iter()
+            .rev()
+            .skip(1)
+            .find(|point| 4.0 * point.0 <= last.0)
+            .or(earlier.first())?;
+        Some((last.1 / first.1).ln() / (last.0 / first.0).ln()).filter(|slope| slope.is_finite())
+    });
+    Fit { also: Class::ALL.into(), local_exponent, note: Some(note), ..Fit::default() }
 }

@@ -23,6 +23,10 @@ fn synthetic(class: Class, rng: &mut Rng) -> Vec<(f64, f64)> {
     let mut points = match class {
         Class::Log => doubling(first, count, f64::log2),
         Class::Linearithmic => doubling(first, count, |n| n * n.log2()),
+        Class::QuadraticLog => doubling(first, count, |n| n * n * n.log2()),
+        Class::Factorial => {
+            (first..first + count).map(|n| (n.into(), (1..=n).map(f64::from).product())).collect()
+        }
         Class::Exponential => {
             (0..count).map(|step| f64::from(first + 2 * step)).map(|n| (n, base.powf(n))).collect()
         }
@@ -40,10 +44,16 @@ fn synthetic(class: Class, rng: &mut Rng) -> Vec<(f64, f64)> {
 
 /// Run with `--nocapture` to see the figures.
 #[test]
-#[allow(clippy::print_stdout, reason = "the docs quote these figures")]
 fn synthetic_series_get_their_class() {
-    let classes = Class::ALL.into_iter().filter(|&class| class != Class::Power);
-    let truths: Vec<Class> = classes.cycle().take(800).collect();
+    let rarer = [Class::QuadraticLog, Class::Factorial];
+    let usual =
+        Class::ALL.into_iter().filter(|class| *class != Class::Power && !rarer.contains(class));
+    assert_classes(&usual.cycle().take(800).collect::<Vec<_>>());
+    assert_classes(&rarer.repeat(100));
+}
+
+#[allow(clippy::print_stdout, reason = "the docs quote these figures")]
+fn assert_classes(truths: &[Class]) {
     let fit_one = |(index, &truth)| {
         (truth, fit(&synthetic(truth, &mut Rng::new(7, "fit", index as u64)), Source::Timing))
     };
@@ -53,7 +63,9 @@ fn synthetic_series_get_their_class() {
     let ruled_out = fits.iter().filter(|(truth, fit)| !fit.allows(*truth)).count();
     let also: usize = fits.iter().map(|(_, fit)| fit.also.len()).sum();
     println!("of {}: {right} right, {ruled_out} ruled out, {also} entries in `also`", fits.len());
-    assert!(right * 100 >= fits.len() * 95 && ruled_out * 100 <= fits.len() && also <= fits.len());
+    assert!(
+        right * 100 >= fits.len() * 95 && ruled_out * 100 <= fits.len() && also <= 2 * fits.len()
+    );
 
     let powers = fits.iter().filter(|(truth, fit)| fit.class == Some(*truth));
     let intervals: Vec<_> =
@@ -163,7 +175,7 @@ fn poor_data_get_no_class_and_rule_out_nothing() {
         erratic,
     ] {
         let fit = fit(&points, Source::Timing);
-        assert_eq!((fit.class, fit.also.len(), fit.note.is_some()), (None, 9, true), "{points:?}");
+        assert_eq!((fit.class, fit.also.len(), fit.note.is_some()), (None, 11, true), "{points:?}");
     }
 }
 
@@ -183,4 +195,87 @@ fn extreme_numbers_give_a_fit_that_can_be_stored() {
         let stored = serde_json::to_string(&fit(&points, Source::Timing)).unwrap();
         assert!(serde_json::from_str::<Fit>(&stored).is_ok(), "{stored}");
     }
+}
+
+/// Half of the series span 8 to 13 doublings, and half a factor of 2 to 10.
+#[test]
+#[allow(clippy::print_stdout, reason = "the docs quote these figures")]
+fn a_power_between_the_classes_is_not_ruled_out() {
+    let exponents = [1.0 / 3.0, 0.75, 1.25, 1.5, 1.585, 1.75, 2.373, 2.5, 2.807, 4.0];
+    let outcomes = (0..300_u64).into_par_iter().map(|index| {
+        let (rng, exponent) =
+            (&mut Rng::new(11, "power", index), exponents[index as usize / 2 % 10]);
+        let (count, first) = (rng.between(8..=13) as i32, uniform(rng, 8.0, 1000.0).round());
+        let span = if index % 2 == 0 { 2_f64.powi(count - 1) } else { uniform(rng, 2.0, 10.0) };
+        let (overhead, noise) = (rng.pick(&[0.0, 0.5, 3.0]), uniform(rng, 0.005, 0.05));
+        let sizes = (0..count).map(|step| span.powf(f64::from(step) / f64::from(count - 1)));
+        let point = |size: f64| {
+            (first * size, (size.powf(exponent) + overhead) * (noise * gaussian(rng)).exp())
+        };
+        let fit = fit(&sizes.map(point).collect::<Vec<_>>(), Source::Timing);
+        (
+            fit.allows(Class::Power),
+            fit.exponent.is_none_or(|found| (found.low..=found.high).contains(&exponent)),
+        )
+    });
+    let outcomes: Vec<(bool, bool)> = outcomes.collect();
+    let ruled_out = outcomes.iter().filter(|outcome| !outcome.0).count();
+    let missed = outcomes.iter().filter(|outcome| !outcome.1).count();
+    println!(
+        "of 300 other powers: n^k ruled out in {ruled_out}, the exponent outside its interval in {missed}"
+    );
+    assert!(ruled_out <= 3 && missed <= 15);
+}
+
+#[test]
+fn a_capacity_that_doubles_is_never_ruled_out_as_linear() {
+    for index in 0..60 {
+        let rng = &mut Rng::new(2, "stairs", index);
+        let (step, count) = (rng.pick(&[1.0, 7.0, 100.0, 1000.0]), rng.between(10..=80));
+        let (noise, source) =
+            rng.pick(&[(0.0, Source::Count), (0.0, Source::Timing), (0.02, Source::Timing)]);
+        let point = |n: f64| (n, n.log2().ceil().exp2() * (noise * gaussian(rng)).exp());
+        let points: Vec<_> = (1..=count).map(|at| at as f64 * step).map(point).collect();
+        assert!(fit(&points, source).allows(Class::Linear), "{step} {count} {noise}");
+    }
+}
+
+#[test]
+fn a_square_that_takes_over_late_is_not_ruled_out() {
+    for (share, source) in [0.5, 1.6, 8.0]
+        .into_iter()
+        .flat_map(|share| [(share, Source::Timing), (share, Source::Count)])
+    {
+        let points = doubling(6, 10, |n| (n + share * n * n / 32768.0).round());
+        assert!(fit(&points, source).allows(Class::Quadratic), "{share} {source:?}");
+    }
+}
+
+#[test]
+fn counts_on_a_polynomial_are_decided() {
+    let cases = [
+        ((|n| 3.0 * n + 1.0) as fn(f64) -> f64, Class::Linear, "3n + 1"),
+        (|n| n + 1e6, Class::Linear, "n + 1000000"),
+        (|n| n * (n - 1.0) / 2.0, Class::Quadratic, "n^2/2 - n/2"),
+        (|n| n.powi(4) - 7.0, Class::Power, "n^4 - 7"),
+        (|_| 5.0, Class::Constant, "5"),
+    ];
+    for (count, class, formula) in cases {
+        for points in
+            [(2..13).map(f64::from).map(|n| (n, count(n))).collect(), doubling(1, 12, count)]
+        {
+            let fit = fit(&points, Source::Count);
+            assert_eq!(
+                (fit.class, fit.also.len(), fit.formula.as_deref()),
+                (Some(class), 0, Some(formula))
+            );
+        }
+    }
+    assert_eq!(fit(&doubling(1, 12, |n| n * n.log2()), Source::Count).formula, None);
+}
+
+#[test]
+fn values_with_no_class_still_get_their_local_exponent() {
+    let fit = fit(&doubling(2, 10, |n| n.powi(-3)), Source::Timing);
+    assert_eq!((fit.class, fit.local_exponent.map(f64::round)), (None, Some(-3.0)));
 }

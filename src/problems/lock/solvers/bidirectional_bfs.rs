@@ -16,7 +16,7 @@ use std::collections::HashSet;
 
 use super::codes;
 use crate::{
-    Claim, Probe, Solver,
+    Claim, Class, Probe, Solver,
     problems::{Lock, Moves},
 };
 
@@ -49,13 +49,15 @@ impl Solver<Lock> for BidirectionalBfs {
     }
 
     fn claims(&self) -> Vec<Claim> {
-        codes::textbook_claims()
+        let half_way = Claim::counted("code-length", "strings", Class::Quadratic)
+            .note("b^(d/2), with b = N and d = 4");
+        [codes::textbook_claims(), vec![half_way]].concat()
     }
 
     fn solve(&self, lock: &Lock, probe: &mut impl Probe) -> Moves {
         let shape = lock.shape();
         let (start, target) = (shape.code(lock.start()), shape.code(lock.target()));
-        let dead = codes::deadends(lock);
+        let dead = codes::deadends(lock, probe);
         if dead.contains(&start) {
             return Moves(None);
         }
@@ -72,7 +74,7 @@ impl Solver<Lock> for BidirectionalBfs {
             for (done, code) in level.iter().enumerate() {
                 probe.expand(near.depth.into(), || codes::number(code, shape));
                 probe.frontier(level.len() - done + near.frontier.len() + far.frontier.len());
-                for next in codes::neighbours(code, shape) {
+                for next in codes::neighbours(code, shape, probe) {
                     if near.seen.contains(&next) || dead.contains(&next) {
                         continue;
                     }

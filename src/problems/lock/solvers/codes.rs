@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use crate::{
-    Claim, Class, Metric,
+    Claim, Class, Metric, Probe,
     problems::{Lock, Shape, lock::workloads::SWEPT_POSITIONS},
 };
 
@@ -13,12 +13,23 @@ pub(super) fn fits(lock: &Lock) -> bool {
     lock.shape().states() <= 10_000_000
 }
 
-pub(super) fn deadends(lock: &Lock) -> HashSet<String> {
-    lock.deadends().iter().map(|&dead| lock.shape().code(dead)).collect()
+/// Counts what the bound counts: a string that has been built, and the characters copied into it.
+fn built(code: String, probe: &mut impl Probe) -> String {
+    probe.count("strings", 1);
+    probe.count("characters", code.len());
+    code
+}
+
+pub(super) fn deadends(lock: &Lock, probe: &mut impl Probe) -> HashSet<String> {
+    lock.deadends().iter().map(|&dead| built(lock.shape().code(dead), probe)).collect()
 }
 
 /// The 2N codes one move away, each a fresh string of N bytes.
-pub(super) fn neighbours(code: &str, shape: Shape) -> impl Iterator<Item = String> {
+pub(super) fn neighbours(
+    code: &str,
+    shape: Shape,
+    probe: &mut impl Probe,
+) -> impl Iterator<Item = String> {
     let positions = shape.positions();
     code.char_indices().flat_map(move |(wheel, symbol)| {
         let digit = symbol.to_digit(positions).expect("a code holds only digits");
@@ -29,7 +40,7 @@ pub(super) fn neighbours(code: &str, shape: Shape) -> impl Iterator<Item = Strin
             next.push_str(&code[..wheel]);
             next.extend(char::from_digit(turned, positions));
             next.push_str(&code[wheel + 1..]);
-            next
+            built(next, probe)
         })
     })
 }
@@ -46,14 +57,22 @@ pub(super) fn textbook_claims() -> Vec<Claim> {
             .parameter(SWEPT_POSITIONS.into())
             .note("A^N as N grows"),
         Claim::new("positions", Metric::States, Class::Cubic).note("A^N as A grows, at N = 3"),
-        Claim::new("wheels", Metric::AllocationsPerState, Class::Linear)
-            .note("the first N of N^2: each state builds 2N strings"),
-        Claim::new("wheels", Metric::TimePerState, Class::Quadratic).at_most().note(
-            "all of N^2: its second N is the length of a string, \
-             and up to 32 bytes a longer one costs next to nothing more",
-        ),
-        Claim::new("deadends", Metric::Time, Class::Linear).note("+ D in time"),
+        Claim::counted("deadends", "characters", Class::Linear).note("+ D in time"),
         Claim::new("wheels", Metric::Heap, Class::Exponential).note("A^N in space"),
         Claim::new("deadends", Metric::Heap, Class::Linear).note("+ D in space"),
     ]
+}
+
+/// The rest of that bound, and what a search from one end needs to reach a target 4 moves away.
+pub(super) fn one_ended_claims() -> Vec<Claim> {
+    let mut claims = textbook_claims();
+    claims.extend([
+        Claim::counted_per_state("code-length", "strings", Class::Linear)
+            .note("the first N of N^2"),
+        Claim::counted_per_state("code-length", "characters", Class::Quadratic).note("all of N^2"),
+        Claim::new("code-length", Metric::States, Class::Power)
+            .parameter(4.0)
+            .note("b^d, with b = N and d = 4"),
+    ]);
+    claims
 }

@@ -37,13 +37,13 @@ impl Solver<Lock> for NullSeparatedBfs {
     }
 
     fn claims(&self) -> Vec<Claim> {
-        codes::textbook_claims()
+        codes::one_ended_claims()
     }
 
     fn solve(&self, lock: &Lock, probe: &mut impl Probe) -> Moves {
         let shape = lock.shape();
         let (start, target) = (shape.code(lock.start()), shape.code(lock.target()));
-        let dead = codes::deadends(lock);
+        let dead = codes::deadends(lock, probe);
         if dead.contains(&start) {
             return Moves(None);
         }
@@ -63,7 +63,7 @@ impl Solver<Lock> for NullSeparatedBfs {
                 return Moves(Some(depth));
             }
             probe.expand(depth.into(), || codes::number(&code, shape));
-            for next in codes::neighbours(&code, shape) {
+            for next in codes::neighbours(&code, shape, probe) {
                 if !seen.contains(&next) && !dead.contains(&next) {
                     seen.insert(next.clone());
                     queue.push_back(Some(next));

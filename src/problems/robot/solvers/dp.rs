@@ -39,6 +39,8 @@ impl Solver<Robot> for Dp {
 
     fn claims(&self) -> Vec<Claim> {
         vec![
+            Claim::form(Metric::States, "m*n"),
+            Claim::form(Metric::Heap, "m*n"),
             Claim::new("side", Metric::Time, Class::Quadratic),
             Claim::new("side-fixed-k", Metric::States, Class::Quadratic),
             Claim::new("k", Metric::States, Class::Constant),

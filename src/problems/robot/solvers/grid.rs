@@ -58,6 +58,7 @@ impl Flood {
     /// A flood fill works only where the robot can go, but its table covers the whole grid.
     pub fn claims() -> Vec<Claim> {
         vec![
+            Claim::form(Metric::States, "m*n"),
             Claim::new("side", Metric::States, Class::Quadratic),
             Claim::new("side-fixed-k", Metric::States, Class::Constant),
             Claim::new("side-fixed-k", Metric::Heap, Class::Quadratic),
