@@ -5,6 +5,8 @@ pub(crate) trait Progress: Sync {
     /// A stage of `steps` steps begins, and any earlier one is over. 0 stands for a number that is not known.
     fn begin(&self, stage: &str, steps: u64);
     fn step(&self);
+    /// A stage begins in which another program shows its own progress.
+    fn hand_over(&self, _stage: &str) {}
     /// A remark that should stay on the screen.
     fn note(&self, text: &str);
 }

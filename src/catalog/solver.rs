@@ -1,6 +1,9 @@
 //! The one kind of solver.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 use crate::{
     api::{Case, Claim},
@@ -24,6 +27,8 @@ pub(crate) struct SolverEntry {
     /// The program that serves it, and what that calls it.
     pub builds: Arc<Builds>,
     pub own_name: String,
+    /// Its source, if that is a file of the user's.
+    pub file: Option<PathBuf>,
     /// The flags that select it again.
     pub flags: Vec<String>,
     /// Whether it was written for a judge, and so may rely on the judge's limits.
@@ -43,6 +48,8 @@ pub(crate) enum Role {
     KnownWrong,
     /// An earlier revision. What it gets wrong is no finding.
     Baseline,
+    /// The same, from before the answers changed. It is only timed.
+    Superseded,
 }
 
 impl SolverEntry {
@@ -56,6 +63,7 @@ impl SolverEntry {
             builds: Arc::new(builds.into()),
             doubts: Vec::new(),
             own_name: name.into(),
+            file: None,
             flags: Self::selecting(name),
             fails_by: Vec::new(),
             is_for_judge: false,
@@ -76,15 +84,14 @@ impl SolverEntry {
         (self.acceptance)(case)
     }
 
-    /// The same solver in another build of this program.
+    /// The same solver in another build of this program, which decides for itself what to decline.
     pub fn served_by(&self, launch: &Arc<Launch>) -> Self {
-        Self { builds: Arc::new(launch.into()), ..self.clone() }
+        Self { builds: Arc::new(launch.into()), acceptance: Arc::new(|_| true), ..self.clone() }
     }
 
-    /// The same solver in a build of an earlier revision.
-    pub fn baseline(&self, launch: &Arc<Launch>) -> Self {
-        let served = Self::new(&format!("{} (baseline)", self.name), launch);
-        Self { role: Role::Baseline, own_name: self.own_name.clone(), ..served }
+    /// This solver as the old side of a comparison.
+    pub fn into_baseline(self, role: Role) -> Self {
+        Self { name: format!("{} (baseline)", self.name), role, ..self }
     }
 }
 

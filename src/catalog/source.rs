@@ -147,7 +147,7 @@ impl ProblemEntry {
         if !signature.is_positional {
             solver.acceptance = Arc::new(move |case| can_be_given(&keys, case));
         }
-        SolverEntry { flags: Vec::new(), ..solver }
+        SolverEntry { flags: Vec::new(), file: Some(source.path.clone()), ..solver }
     }
 }
 
@@ -169,6 +169,7 @@ fn program(source: &Source, language: &'static dyn Language, hints: Hints) -> So
     });
     SolverEntry {
         flags: Vec::new(),
+        file: Some(source.path.clone()),
         is_for_judge: true,
         ..SolverEntry::new(&source.name(), builds)
     }

@@ -10,8 +10,6 @@ use crate::{
     commands::{calibrate, compare::Options},
     error::{Error, Result},
     report::Block,
-    toolchain::revision::Builds,
-    worker::Launch,
 };
 
 #[derive(clap::Args)]
@@ -51,10 +49,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 
     context.console.warn_if_debug();
     let settings = &args.run.settings(context);
-    let ourselves = vec![Launch::ourselves().program.clone()];
-    let builds = &Builds { old: ourselves.clone(), new: ourselves, baseline: String::new() };
     let options = Options {
-        builds,
+        accepts_answers: false,
+        is_only_timed: true,
         threshold: args.threshold,
         budget: Some(args.budget),
         seed: args.run.seed,

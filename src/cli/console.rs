@@ -101,6 +101,11 @@ impl Progress for Console {
         self.replace_bar(Some(bar));
     }
 
+    fn hand_over(&self, stage: &str) {
+        self.replace_bar(None);
+        self.line(&format!("{stage} ..."));
+    }
+
     fn step(&self) {
         if let Some(bar) = self.bar() {
             bar.inc(1);

@@ -13,6 +13,7 @@ pub(super) struct Context<'a> {
     pub program: Vec<String>,
     /// The name of this executable's Cargo target.
     pub name: String,
+    pub is_bench: bool,
     pub args: Vec<OsString>,
 }
 

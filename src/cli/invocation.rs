@@ -13,6 +13,7 @@ pub(super) struct Invocation {
     pub program: Vec<String>,
     /// The name of its Cargo target.
     pub name: String,
+    pub is_bench: bool,
 }
 
 impl Invocation {
@@ -46,7 +47,20 @@ impl Invocation {
             Some(package) if is_bench => bench_name(package, &stem),
             _ => stem.to_string(),
         };
+        // Two members of a workspace may each have a target of this name.
+        let member = env::var("CARGO_PKG_NAME").ok().filter(|_| {
+            package.as_ref().is_some_and(|package| !package.join("Cargo.lock").exists())
+        });
         let program = match package {
+            Some(_) if is_bench && member.is_some() => words(&[
+                "cargo",
+                "bench",
+                "-p",
+                &member.unwrap_or_default(),
+                "--bench",
+                &name,
+                "--",
+            ]),
             Some(_) if is_bench => words(&["cargo", "bench", "--bench", &name, "--"]),
             Some(package) if exe.starts_with(&package) && folder == "examples" => {
                 words(&["cargo", "run", "--release", "--example", &stem, "--"])
@@ -56,7 +70,7 @@ impl Invocation {
             }
             _ => vec![typed],
         };
-        Self { args, program, name }
+        Self { args, program, name, is_bench }
     }
 }
 

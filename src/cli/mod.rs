@@ -56,7 +56,7 @@ enum Command {
     Fit(fit::Args),
     /// Search for the input that costs a solver most
     Worst(worst::Args),
-    /// Hold the working tree against a git revision: answers, counts and time
+    /// Hold your code against a git revision: answers, counts and time
     Compare(compare::Args),
     /// Find out how small a slowdown `compare` can catch on this machine
     Calibrate(calibrate::Args),
@@ -99,11 +99,11 @@ enum Command {
 /// The executable starts copies of itself as workers, so it must build the same registry each time.
 pub fn main(registry: Registry) -> ExitCode {
     let commands = Cli::command();
-    let Invocation { args, program, name } =
+    let Invocation { args, program, name, is_bench } =
         Invocation::detect(|word| commands.find_subcommand(word).is_some());
     let command = Cli::parse_from(&args).command;
     let console = Console::default();
-    let context = Context { registry: &registry, console: &console, program, name, args };
+    let context = Context { registry: &registry, console: &console, program, name, is_bench, args };
     match registry.validate().and_then(|()| run(command, &context)) {
         Ok(Found::Nothing) => ExitCode::SUCCESS,
         Ok(Found::Something) => ExitCode::from(1),

@@ -8,19 +8,19 @@ use super::{
 };
 use crate::{
     api::Rng,
-    catalog::{Hints, ProblemEntry, folder},
+    catalog::{Hints, ProblemEntry, SolverEntry, folder},
     commands::open,
     engine::{limit::Limit, reading, settings::Settings},
     error::{Error, Result},
-    progress::Progress,
+    progress::{Progress, Silent},
     toolchain::{cache, language::Build},
 };
 
 #[derive(clap::Args, Default)]
 pub(super) struct SourceFlags {
     /// Add a solution in Python, Java, C, C++, Rust, JavaScript, TypeScript or Go, as submitted to a judge; may be repeated. It runs unsandboxed
-    #[arg(long = "source", value_name = "FILE", requires = "problem")]
-    sources: Vec<PathBuf>,
+    #[arg(long = "source", value_name = "FILE")]
+    pub sources: Vec<PathBuf>,
     /// The function to call in a source, or its class, or both as Class.function
     #[arg(long, value_name = "NAME", requires = "sources")]
     entry: Option<String>,
@@ -50,6 +50,46 @@ pub(super) struct Opened {
 impl SourceFlags {
     pub fn has_sources(&self) -> bool {
         !self.sources.is_empty()
+    }
+
+    pub fn has_commands(&self) -> bool {
+        !self.commands.is_empty()
+    }
+
+    pub fn hints(&self) -> Hints<'_> {
+        Hints {
+            entry: self.entry.as_deref(),
+            order: self.order.order.as_deref(),
+            no_sanitizers: self.no_sanitizers,
+        }
+    }
+
+    /// The problem that the sources solve, where none is named: the one whose function they define, or
+    /// else the folder that they are in.
+    pub fn problem(&self, context: &Context) -> Result<String> {
+        let mut fitting = context
+            .registry
+            .problems
+            .iter()
+            .filter(|problem| problem.read_source(&self.sources[0], self.hints()).is_ok());
+        let folder = self.sources[0]
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."));
+        let is_problem = || {
+            folder::open(folder, &Silent).is_ok_and(|opened| !opened.problem.workloads.is_empty())
+        };
+        match (fitting.next(), fitting.next()) {
+            (Some(only), None) if !folder.join("problem.toml").is_file() => Ok(only.name.clone()),
+            _ if !self.sources[0].is_file() => {
+                Err(Error::Usage(format!("there is no file {}", self.sources[0].display())))
+            }
+            _ if is_problem() => Ok(folder.display().to_string()),
+            _ => Err(Error::Usage(format!(
+                "cannot tell which problem {} solves. Name it with --problem",
+                self.sources[0].display()
+            ))),
+        }
     }
 
     /// `name` is a problem of the registry, or else a folder. A folder's solvers get their `build` now.
@@ -107,6 +147,19 @@ impl SourceFlags {
             Vec::new(),
         );
         for path in &self.sources {
+            let is_same = |solver: &&SolverEntry| {
+                solver
+                    .file
+                    .as_ref()
+                    .is_some_and(|file| file.canonicalize().ok() == path.canonicalize().ok())
+            };
+            let own: Vec<String> =
+                problem.solvers.iter().filter(is_same).map(|solver| solver.name.clone()).collect();
+            // The folder has brought this file in already.
+            if !own.is_empty() && own.iter().all(|name| !added.contains(name)) {
+                added.extend(own);
+                continue;
+            }
             let given = [("source", path.to_str()), ("order", hints.order), ("entry", hints.entry)];
             let flags =
                 given.iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", (*value)?)));

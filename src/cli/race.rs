@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use super::{
     context::{Context, Found},
     problem_flags::SourceFlags,
-    shared_flags::{RunFlags, SolverFlag, count, seconds},
+    shared_flags::{FormatFlag, RunFlags, SolverFlag, count, seconds},
 };
 use crate::{
     catalog::{ProblemEntry, Role},
@@ -45,6 +45,8 @@ pub(super) struct Args {
     #[command(flatten)]
     sources: SourceFlags,
     #[command(flatten)]
+    format: FormatFlag,
+    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -77,7 +79,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     };
     let race = race::run(problem, entries.collect(), &options, context.console)?;
 
-    if args.run.json {
+    if let Some(tracker) = args.format.tracker() {
+        context.console.json(&tracker.race(&race))?;
+    } else if args.run.json {
         context.console.json(&race)?;
     } else {
         let mut blocks = report::race::workloads(&race);

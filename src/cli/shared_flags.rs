@@ -19,6 +19,7 @@ use crate::{
     },
     json::Json,
     progress::Progress,
+    report::trackers::Tracker,
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -68,6 +69,21 @@ impl RunFlags {
                 out: self.out.clone().unwrap_or("reports/latest".into()),
             },
         }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct FormatFlag {
+    /// Print the times for a service that keeps their history
+    #[arg(long, value_name = "TRACKER", value_parser = ["bencher", "github-action-benchmark"], conflicts_with = "json")]
+    format: Option<String>,
+}
+
+impl FormatFlag {
+    pub fn tracker(&self) -> Option<Tracker> {
+        self.format.as_ref().map(|name| {
+            if name == "bencher" { Tracker::Bencher } else { Tracker::GithubActionBenchmark }
+        })
     }
 }
 

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::compare::sides::{self, ALLOWANCE, NEW, Options};
+use super::compare::sides::{self, Options};
 use crate::{
     api::Rng,
-    catalog::SolverEntry,
+    catalog::{Role, SolverEntry},
     engine::{
         oracle::Oracle,
         sampler::{Sampler, Setback},
@@ -16,6 +16,7 @@ use crate::{
     progress::Progress,
     results::Change,
     stats::sequential,
+    worker::Launch,
 };
 
 const SLOWDOWNS: [f64; 12] = [0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5];
@@ -55,21 +56,23 @@ pub(crate) fn run(
     let (sampler, rng) =
         (&mut Sampler::new(options.settings, progress), &mut Rng::new(options.seed, "order", 0));
     sampler.consult(&mut oracle)?;
-    let pace =
-        sides::pace(sampler, &mut oracle, &options.sides(0).of(solver)[NEW]).map_err(unfit)?;
+    let [old, new] =
+        [(); 2].map(|()| solver.served_by(&Launch::solverlab(&Launch::ourselves().program)));
+    let pair = [old.into_baseline(Role::Baseline), new];
+    let pace = sides::pace(sampler, &mut oracle, &pair).map_err(|(_, setback)| unfit(setback))?;
     let mut recorded = Vec::new();
     for _ in 0..trials {
         let (started, mut samples) = (Instant::now(), Vec::new());
         while started.elapsed() < options.budget_after(Duration::ZERO) {
-            let pair = options.begin_round(samples.len(), sampler).of(solver);
+            sides::begin_heat(sampler, rng);
             let sample = sides::sample(sampler, &mut oracle, &pair, pace, rng);
-            samples.push(sample.map_err(|(_, setback)| unfit(setback))?);
+            samples.push(sample.map_err(|(_, setback)| unfit(setback))?.0);
         }
         recorded.push(samples);
         progress.step();
     }
 
-    let standard = sequential::Standard { allowance: ALLOWANCE, ..options.standard() };
+    let standard = sequential::Standard { threshold: options.threshold, allowance: 0.0, rows: 1 };
     let count = |slowdown, verdict| {
         recorded
             .iter()

@@ -1,6 +1,7 @@
 //! One module for each command. It plans what to run, and the engine runs it.
 
 pub(crate) mod bench;
+pub(crate) mod bisect;
 pub(crate) mod calibrate;
 pub(crate) mod check;
 pub(crate) mod compare;

@@ -17,6 +17,7 @@ pub(crate) mod reading;
 pub(crate) mod replay;
 pub(crate) mod sampler;
 pub(crate) mod settings;
+mod settling;
 mod shrink;
 mod tally;
 pub(crate) mod walk;

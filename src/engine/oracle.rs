@@ -115,6 +115,9 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn mark(&mut self, index: usize, solver: &SolverEntry, got: &Json) -> Result<Mark> {
+        if solver.role == Role::Superseded {
+            return Ok(Mark::Unjudged);
+        }
         let (test, known) = (&self.batch.cases[index], &mut self.known[index]);
         let Some(expected) = test.expected.as_ref().or(known.by_reference.as_ref()) else {
             let answer = (solver.name.clone(), got.clone());

@@ -3,7 +3,8 @@
 use super::{Block, chart, check, document::collect_charts, html, markdown, units};
 use crate::{
     api::Metric,
-    results::{Change, Comparison, CountRow, TimeRow},
+    json::Json,
+    results::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow},
 };
 
 /// A table longer than this folds its unchanged rows away.
@@ -29,7 +30,14 @@ pub(crate) fn files(comparison: &Comparison) -> Vec<(String, String)> {
 
 pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
     let mut blocks = vec![
-        Block::heading(2, format!("compared with {}", comparison.baseline)),
+        Block::heading(
+            2,
+            format!(
+                "{}compared with {}",
+                comparison.revision.as_ref().map(|new| format!("{new} ")).unwrap_or_default(),
+                comparison.baseline
+            ),
+        ),
         Block::Paragraph(summary(comparison)),
     ];
     let (same, mut notable): (Vec<&TimeRow>, Vec<&TimeRow>) = comparison
@@ -49,6 +57,12 @@ pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
     );
     blocks.extend(check::findings(&comparison.failures, &comparison.disputes));
 
+    blocks.extend(comparison.changed_answers.iter().map(changed_answer));
+    let steps = comparison.bisection.iter().flat_map(|found| &found.steps);
+    blocks.push(Block::table(
+        &["commit tried", "the row is"],
+        steps.map(|(commit, outcome)| vec![commit.clone(), outcome.clone()]),
+    ));
     let coverage = [
         ("added", &comparison.added),
         ("removed", &comparison.removed),
@@ -64,13 +78,24 @@ pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
 pub(crate) fn summary(comparison: &Comparison) -> String {
     let times = |verdict| comparison.rows.iter().filter(|row| row.verdict == verdict).count();
     let counts = |verdict| comparison.counts.iter().filter(|row| row.verdict == verdict).count();
+    let changed = match comparison.changed_answers.len() {
+        0 => String::new(),
+        count => format!(" The answers of {} changed.", units::some(count as u64, "solver")),
+    };
+    let layouts = match comparison.layouts {
+        1 if times(Change::Unsure) > 0 => {
+            " The code had one layout, so a verdict of slower needs 5 points beyond the threshold."
+        }
+        _ => "",
+    };
+    let culprit = comparison.bisection.as_ref().map(culprit).unwrap_or_default();
     let headline = match (comparison.has_regression(), comparison.has(Change::Unsure)) {
         (true, _) => "REGRESSION",
         (false, true) => "No regression found, but some rows are unsure",
         (false, false) => "No regression",
     };
     format!(
-        "{headline}. At a threshold of {}%: {} slower, {} faster, {} same, {} unsure. Of {}, {} rose. {}.",
+        "{headline}. At a threshold of {}%: {} slower, {} faster, {} same, {} unsure. Of {}, {} rose. {}.{changed}{layouts}{culprit}",
         (comparison.threshold * 1e8).round() / 1e6,
         times(Change::Slower),
         times(Change::Faster),
@@ -80,6 +105,38 @@ pub(crate) fn summary(comparison: &Comparison) -> String {
         counts(Change::Slower),
         units::some(comparison.all_failures().count() as u64, "failure"),
     )
+}
+
+fn culprit(Bisection { row, commit, range: [before, after], change, .. }: &Bisection) -> String {
+    let by = change
+        .map(|by| {
+            format!(" by {} ({} to {})", percent(by.value), percent(by.low), percent(by.high))
+        })
+        .unwrap_or_default();
+    match commit {
+        Some(_) => format!(" The commit {after} made {row} slower{by}."),
+        None => format!(
+            " Cannot tell which commit made {row} slower{by}: it is among those after {before}, up to {after}."
+        ),
+    }
+}
+
+fn changed_answer(changed: &ChangedAnswer) -> Block {
+    let ChangedAnswer { problem, solver, input, pasted, old, new, saved, accepted } = changed;
+    let shown = |answer: &Option<Json>| {
+        answer.as_ref().map(|answer| check::shorten(answer.text())).unwrap_or_default()
+    };
+    let input = check::shorten(pasted.as_deref().unwrap_or(input.text()).trim_end());
+    let verdict = accepted
+        .as_deref()
+        .unwrap_or("nothing says which is right. If the change is meant, pass --accept-answers");
+    let saved = saved.as_ref().map(|path| format!("\n  saved  {path}")).unwrap_or_default();
+    Block::Verbatim(format!(
+        "{problem}/{solver}: its answer CHANGED, and {verdict}\n  input  {}\n  old    {}\n  new    {}{saved}",
+        input.replace('\n', "\n         "),
+        shown(old),
+        shown(new),
+    ))
 }
 
 pub(super) fn percent(change: f64) -> String {

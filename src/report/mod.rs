@@ -21,6 +21,7 @@ mod spare;
 pub(crate) mod surface;
 mod tables_csv;
 pub(crate) mod terminal;
+pub(crate) mod trackers;
 mod units;
 pub(crate) mod worst;
 

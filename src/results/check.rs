@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Check {
     pub problem: String,
     pub cases: u64,
@@ -30,7 +30,7 @@ pub(crate) struct Check {
 }
 
 /// How one solver did. The counts are 0 for a solver that failed.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Standing {
     pub solver: String,
     pub status: Status,

@@ -1,16 +1,19 @@
 //! What a comparison with a baseline found.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Check, Dispute, Failure};
-use crate::api::Metric;
+use super::{Check, Dispute, Estimate, Failure};
+use crate::{api::Metric, json::Json};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Comparison {
     pub baseline: String,
+    /// The new side, unless that is the working tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
     /// A fraction, as are all changes.
     pub threshold: f64,
-    /// The fewer of the two sides' code layouts.
+    /// How many different layouts of the code were timed, on the side that had fewer.
     pub layouts: usize,
     pub rows: Vec<TimeRow>,
     /// Only the counts that changed.
@@ -20,27 +23,62 @@ pub(crate) struct Comparison {
     /// Those found while timing and counting. The checks hold their own.
     pub failures: Vec<Failure>,
     pub disputes: Vec<Dispute>,
+    pub changed_answers: Vec<ChangedAnswer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bisection: Option<Bisection>,
     pub added: Vec<String>,
     pub removed: Vec<String>,
     /// What both sides have but could not be compared, with the reason.
     pub skipped: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub(crate) struct TimeRow {
     pub problem: String,
     pub solver: String,
     pub workload: String,
-    /// With its 95% interval. All three are missing if the time ran out before three samples.
+    /// With its 95% interval. All three are missing if the time ran out too soon for one.
     pub change: Option<f64>,
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub verdict: Change,
-    /// The number of process pairs.
+    /// Each is from a layout and processes of its own.
     pub samples: usize,
+    /// The new side's time for one solve.
+    pub ns: Option<f64>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// An input that the two sides answer differently, where nothing says who is right.
+#[derive(Debug, Serialize)]
+pub(crate) struct ChangedAnswer {
+    pub problem: String,
+    pub solver: String,
+    pub input: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pasted: Option<String>,
+    pub old: Option<Json>,
+    pub new: Option<Json>,
+    pub saved: Option<String>,
+    /// Why it is no finding, if it is none.
+    pub accepted: Option<String>,
+}
+
+/// The search for the commit that made one row slower.
+#[derive(Debug, Serialize)]
+pub(crate) struct Bisection {
+    /// As `problem/workload/solver`.
+    pub row: String,
+    /// The commit's id, if one commit is shown to be slower than the one before it.
+    pub commit: Option<String>,
+    /// The commits between which the row became slower, the first of them not included.
+    pub range: [String; 2],
+    /// The change from the one to the other.
+    pub change: Option<Estimate>,
+    /// Each commit that was tried, with what became of it.
+    pub steps: Vec<(String, String)>,
+}
+
+#[derive(Debug, Serialize)]
 pub(crate) struct CountRow {
     pub problem: String,
     pub solver: String,
@@ -54,13 +92,23 @@ pub(crate) struct CountRow {
     pub note: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Change {
     Slower,
     Faster,
     Unsure,
     Same,
+}
+
+impl TimeRow {
+    pub fn id(&self) -> String {
+        format!("{}/{}/{}", self.problem, self.workload, self.solver)
+    }
+
+    pub fn estimate(&self) -> Option<Estimate> {
+        Some(Estimate { value: self.change?, low: self.low?, high: self.high? })
+    }
 }
 
 impl Comparison {
@@ -77,6 +125,8 @@ impl Comparison {
         let is_wrong = self.checks.iter().any(Check::has_findings)
             || !self.failures.is_empty()
             || !self.disputes.is_empty();
-        is_wrong || self.has(Change::Slower)
+        is_wrong
+            || self.changed_answers.iter().any(|changed| changed.accepted.is_none())
+            || self.has(Change::Slower)
     }
 }

@@ -12,7 +12,7 @@ mod sweep;
 mod worst;
 
 pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
-pub(crate) use comparison::{Change, Comparison, CountRow, TimeRow};
+pub(crate) use comparison::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow};
 pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{Cell, Ending, Explanation, Map, PLAIN, SHADES, Search};
 pub(crate) use race::{MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total};

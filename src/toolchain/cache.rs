@@ -33,6 +33,14 @@ pub(crate) fn folder() -> PathBuf {
     chosen.or_else(target).unwrap_or_else(own)
 }
 
+/// Makes `folder`, and keeps other runs out of it for as long as the file is open.
+pub(crate) fn lock(folder: &Path) -> Result<fs::File> {
+    fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
+    let file = fs::File::create(folder.join("lock")).map_err(Error::file("write to", folder))?;
+    let _ = file.lock();
+    Ok(file)
+}
+
 /// The path of a tool. `package` says what to install if there is none.
 pub(super) fn find(
     tool: impl AsRef<OsStr>,

@@ -1,26 +1,37 @@
-//! Copies a revision out of git without touching the working tree, the index or any reference.
+//! Reads revisions out of git without touching the working tree, the index or any reference.
 
 use std::{
-    fs,
-    path::{Component, Path, PathBuf},
+    fs::{self, File},
+    path::{Path, PathBuf},
     process::Command,
 };
 
-use super::{cargo::Project, tool::output_of};
+use walkdir::WalkDir;
+
+use super::tool::output_of;
 use crate::error::{Error, Result};
 
-pub(super) struct Commit {
-    pub id: String,
-    top: PathBuf,
+pub(crate) struct Repository {
+    pub top: PathBuf,
 }
 
-impl Commit {
-    pub fn resolve(project: &Project, revision: &str) -> Result<Self> {
-        let top = output_of(
-            git(&project.root).args(["rev-parse", "--show-toplevel"]),
-            "find a git repository",
-        )?;
-        let mut verify = git(&project.root);
+#[derive(Clone)]
+pub(crate) struct Commit {
+    pub id: String,
+    /// What to call it, such as `main (0123456789ab)`.
+    pub label: String,
+}
+
+impl Repository {
+    pub fn around(folder: &Path) -> Result<Self> {
+        let purpose = format!("find a git repository around {}", folder.display());
+        let top =
+            PathBuf::from(output_of(git(folder).args(["rev-parse", "--show-toplevel"]), &purpose)?);
+        Ok(Self { top: top.canonicalize().unwrap_or(top) })
+    }
+
+    pub fn resolve(&self, revision: &str) -> Result<Commit> {
+        let mut verify = git(&self.top);
         verify.args([
             "rev-parse",
             "--verify",
@@ -33,63 +44,106 @@ impl Commit {
                 "git knows no revision `{revision}`. In a shallow clone, fetch it first"
             ))
         })?;
-        Ok(Self { id, top: top.into() })
+        Ok(Commit { label: format!("{revision} ({})", &id[..12]), id })
     }
 
-    /// Writes the commit's files under `folder`, and returns where the workspace is among them.
-    ///
-    /// They go to the repository's own path below `folder`, and each path dependency outside the
-    /// repository is linked in at its own, so that a `path = "../x"` still leads somewhere.
-    pub fn export(&self, project: &Project, folder: &Path) -> Result<PathBuf> {
-        let mirror = |path: &Path| {
-            folder.join(
-                path.components()
-                    .filter(|part| matches!(part, Component::Normal(_)))
-                    .collect::<PathBuf>(),
-            )
-        };
-        let tree = mirror(&self.top);
-        let _ = fs::remove_dir_all(folder);
-        fs::create_dir_all(&tree).map_err(Error::file("create", &tree))?;
-
-        let with_own_index = |args: &[&str]| {
-            let mut command = git(&self.top);
-            command.env("GIT_INDEX_FILE", folder.join("index")).args([
-                "-c",
-                "core.splitIndex=false",
-                "-c",
-                "core.sparseCheckout=false",
-            ]);
-            output_of(command.args(args), "copy the revision out of git")
-        };
-        with_own_index(&["read-tree", &self.id])?;
-        with_own_index(&["checkout-index", "--all", &format!("--prefix={}/", tree.display())])?;
-
-        #[cfg(unix)]
-        for outside in project.path_dependencies.iter().filter(|path| !path.starts_with(&self.top))
-        {
-            let link = mirror(outside);
-            // If this fails, so does the build, with a message that names the dependency.
-            let _ = fs::create_dir_all(link.parent().unwrap_or(folder))
-                .and_then(|()| std::os::unix::fs::symlink(outside, &link));
-        }
-        let root = mirror(&project.root);
-        if !root.join("Cargo.toml").is_file() {
+    /// `first`, and each commit after it up to `last`. A merge counts as one commit.
+    pub fn history(&self, first: &Commit, last: &Commit) -> Result<Vec<Commit>> {
+        let is_earlier = output_of(
+            git(&self.top).args(["merge-base", "--is-ancestor", &first.id, &last.id]),
+            "",
+        );
+        if is_earlier.is_err() || first.id == last.id {
             return Err(Error::Usage(format!(
-                "the revision {} has no Cargo.toml in this folder",
-                &self.id[..12]
+                "{} does not come before {}",
+                first.label, last.label
             )));
         }
-        // Without a lock file of its own, it gets the working tree's versions.
-        if !root.join("Cargo.lock").exists() {
-            let _ = fs::copy(project.root.join("Cargo.lock"), root.join("Cargo.lock"));
+        let mut list = git(&self.top);
+        list.args(["rev-list", "--first-parent", "--ancestry-path", "--reverse", "--format=%H %s"]);
+        let list = output_of(list.arg(format!("{}..{}", first.id, last.id)), "list the commits")?;
+        let later = list.lines().filter(|line| !line.starts_with("commit ")).map(|line| {
+            let (id, subject) = line.split_once(' ').unwrap_or((line, ""));
+            Commit { id: id.into(), label: format!("{} ({subject})", &id[..12]) }
+        });
+        let mut history: Vec<Commit> = [first.clone()].into_iter().chain(later).collect();
+        history.extend((history.len() == 1).then(|| last.clone()));
+        Ok(history)
+    }
+
+    /// Writes the commit's files into `tree`, with its submodules, and lets `adjust` edit them. A file
+    /// that `tree` held before keeps its time, so that Cargo rebuilds only what has changed.
+    pub fn export(&self, commit: &Commit, tree: &Path, adjust: &dyn Fn(&Path)) -> Result<()> {
+        let fresh = tree.with_extension("fresh");
+        let _ = fs::remove_dir_all(&fresh);
+        check_out(&mut || git(&self.top), &self.top, &commit.id, &fresh)?;
+        adjust(&fresh);
+        for entry in
+            WalkDir::new(&fresh).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
+            let before = tree.join(entry.path().strip_prefix(&fresh).unwrap_or(entry.path()));
+            if fs::read(&before)
+                .is_ok_and(|before| fs::read(entry.path()).is_ok_and(|now| now == before))
+            {
+                let _ = before
+                    .metadata()
+                    .and_then(|data| File::open(entry.path())?.set_modified(data.modified()?));
+            }
         }
-        Ok(root)
+        let _ = fs::remove_dir_all(tree);
+        fs::rename(&fresh, tree).map_err(Error::file("write", tree))
     }
 }
 
+/// `git` speaks to the repository that has the commit `id`, and whose working tree is `top`.
+fn check_out(git: &mut dyn FnMut() -> Command, top: &Path, id: &str, tree: &Path) -> Result<()> {
+    fs::create_dir_all(tree).map_err(Error::file("create", tree))?;
+    let scratch = tempfile::tempdir().map_err(Error::io("create a temporary folder".into()))?;
+    let mut run = |args: &[&str]| {
+        let mut command = git();
+        command.env("GIT_INDEX_FILE", scratch.path().join("index"));
+        command.args(["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"]);
+        output_of(command.args(args), "copy the revision out of git")
+    };
+    run(&["read-tree", id])?;
+    run(&["checkout-index", "--all", &format!("--prefix={}/", tree.display())])?;
+
+    let (entries, home) =
+        (run(&["ls-files", "--stage", "-z"])?, run(&["rev-parse", "--absolute-git-dir"])?);
+    for (id, path) in
+        entries.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once(" 0\t"))
+    {
+        // A submodule that has since been removed leaves its repository behind.
+        let homes = [top.join(path).join(".git"), Path::new(&home).join("modules").join(path)];
+        let within = |home: &Path| {
+            let mut command = self::git(tree);
+            command.arg("--git-dir").arg(home).arg("--work-tree").arg(tree);
+            command
+        };
+        match homes
+            .iter()
+            .find(|home| output_of(within(home).args(["cat-file", "-e", id]), "").is_ok())
+        {
+            Some(home) => check_out(&mut || within(home), &top.join(path), id, &tree.join(path))?,
+            None if homes[0].exists() => {
+                return Err(Error::Usage(format!(
+                    "the submodule {path} lacks its commit {id}. Fetch it there first"
+                )));
+            }
+            // The working tree does without it too.
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// A git hook sets these variables for its own repository.
 fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
-    command.current_dir(folder);
+    command
+        .current_dir(folder)
+        .env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_INDEX_FILE");
     command
 }

@@ -2,12 +2,12 @@
 
 pub(crate) mod cache;
 pub(crate) mod cargo;
-mod git;
+pub(crate) mod git;
 pub(crate) mod language;
 pub(crate) mod languages;
+pub(crate) mod layout;
 mod machine;
 mod outline;
-pub(crate) mod revision;
 pub(crate) mod source;
 mod tool;
 

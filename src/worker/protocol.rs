@@ -47,7 +47,7 @@ pub(super) struct Greeting {
     pub problems: Vec<Offer>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Offer {
     pub name: String,
     pub solvers: Vec<String>,

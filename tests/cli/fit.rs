@@ -71,11 +71,15 @@ fn files_that_were_once_misread_give_their_classes() {
     };
     for (files, classes, leaves_out) in [
         ("merged.csv dotnet-two-params.csv", "n n n^2", false),
-        ("wide.csv wide-units.csv stacked.csv hash-name.csv hyperfine-csv.csv", "n n^2", false),
+        ("wide.csv wide-units.csv stacked.csv hash-name.csv", "n n^2", false),
         ("missing.csv zero.csv zero-count.csv", "n^2", true),
         ("google-from-zero.json hyperfine-reference.json", "n", true),
         ("unit-column.csv criterion-raw.csv google-square.json time-first.csv", "n^2", false),
-        ("criterion.txt gbench-text.txt go.txt jmh.json pytest.json", "n^2", false),
+        (
+            "hyperfine-csv.csv criterion.txt gbench-text.txt go.txt jmh.json pytest.json",
+            "n^2",
+            false,
+        ),
         ("hyperfine2.json", "n", false),
         ("falling.csv", "none", false),
     ] {

@@ -2,6 +2,8 @@
 
 mod bench;
 mod check;
+#[cfg(unix)]
+mod compare;
 mod explain;
 mod fit;
 mod folders;

@@ -18,3 +18,21 @@ fn a_file_is_one_workload_with_a_row_for_every_solver() {
     assert_eq!(dp["heap"], (400.0 + 10_100.0 + 12.0 + 9.0) / 2.0);
     assert_eq!(dp["allocations"], 2.0);
 }
+
+#[test]
+fn a_race_is_written_for_the_trackers() {
+    let race = |format| {
+        lab()
+            .run(&format!(
+                "race robot --solver dp --workload judge-max --heats 6 --format {format}"
+            ))
+            .exits(0)
+            .json()
+    };
+    let row = &race("bencher")["robot/judge-max/dp"];
+    let [low, value, high] =
+        ["lower_value", "value", "upper_value"].map(|key| row["latency"][key].as_f64().unwrap());
+    assert!(low <= value && value <= high && row["states"]["value"] == 10_000.0, "{row}");
+    let list = race("github-action-benchmark");
+    assert!(find(&list, &[("name", "robot/judge-max/dp"), ("unit", "ns")])["value"].is_f64());
+}

@@ -94,6 +94,23 @@ pub fn a_wrong_answer_beyond_the_budget_of_the_reference_is_still_blamed() {
     assert_eq!(result["disputes"], json!([]));
 }
 
+pub fn an_answer_that_changes_is_a_finding_until_it_is_accepted() {
+    let lab = edited("alone", "alone off");
+    let changed =
+        &lab.run(&format!("compare --json {QUICKLY}")).exits(1).json()["changed_answers"][0];
+    assert_eq!([&changed["input"], &changed["old"], &changed["new"]], [5, 5, 6]);
+    lab.run(&format!("compare --accept-answers {QUICKLY}"))
+        .exits(0)
+        .says("CHANGED")
+        .says("echo/zero");
+    edit(&lab, "alone late");
+    let result = lab.run(&format!("compare --json {QUICKLY}")).exits(1).json();
+    assert_eq!(result["changed_answers"][0]["input"], LARGEST);
+
+    let mended = edited("alone off witness", "alone witness");
+    mended.run(&format!("compare {QUICKLY}")).exits(0).says("so the old one was wrong");
+}
+
 pub fn a_baseline_must_be_a_worker() {
     let lab = Lab::new(env::current_exe().unwrap(), &[("PLANTED", "before")]);
     lab.run("compare --baseline-bin /bin/sh").exits(2).says("did not greet");

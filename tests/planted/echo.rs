@@ -1,6 +1,6 @@
 //! A problem whose reference looks too slow for the last size of its axis.
 
-use std::{thread, time::Duration};
+use std::{hint::black_box, thread, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use solverlab::{Axis, Family, Probe, Problem, Registry, Solver, Solvers, Workload};
@@ -46,4 +46,22 @@ impl Solver<Echo> for Drowsy {
 pub fn registry(is_edited: bool) -> Registry {
     let solve = move |echo: &Echo| echo.0 + u64::from(is_edited && echo.0 == LARGEST);
     Registry::new().problem(Solvers::new().reference(Drowsy).function("plain", solve))
+}
+
+/// One solver, so it is its own reference. `traits` may hold `off`, for other answers from 5 on, `late`,
+/// for another at the last size of the axis alone, `heavy` for twice the heap, and `slow`.
+pub fn alone(traits: &str) -> Registry {
+    let [off, late, heavy, slow] =
+        ["off", "late", "heavy", "slow"].map(|word| u64::from(traits.contains(word)));
+    let solve = move |echo: &Echo| {
+        black_box(vec![0_u8; 100 << heavy]);
+        (0..2000 << (3 * slow)).for_each(|step| _ = black_box(step));
+        echo.0 + off * u64::from(echo.0 >= 5) + late * u64::from(echo.0 == LARGEST)
+    };
+    let solvers = Solvers::new().function("only", solve);
+    Registry::new().problem(if traits.contains("witness") {
+        solvers.function("witness", |echo| echo.0)
+    } else {
+        solvers
+    })
 }

@@ -13,6 +13,8 @@ mod robot_mistakes;
 mod support;
 mod textbook;
 mod verdicts;
+#[cfg(unix)]
+mod workspace;
 
 use std::{env, process::ExitCode};
 
@@ -65,6 +67,16 @@ fn main() -> ExitCode {
         compare::a_wrong_answer_beyond_the_budget_of_the_reference_is_still_blamed,
         #[cfg(unix)]
         compare::a_baseline_must_be_a_worker,
+        #[cfg(unix)]
+        compare::an_answer_that_changes_is_a_finding_until_it_is_accepted,
+        #[cfg(unix)]
+        workspace::the_running_member_is_built_with_its_features_and_no_dependency_again,
+        #[cfg(unix)]
+        workspace::each_side_keeps_its_own_configuration_and_submodule,
+        #[cfg(unix)]
+        workspace::only_layouts_that_differ_are_counted,
+        #[cfg(unix)]
+        workspace::a_bisection_names_the_commit_or_the_range,
         #[cfg(unix)]
         verdicts::a_size_is_counted_on_all_of_its_instances,
     ];

@@ -48,6 +48,7 @@ pub fn named(name: &str) -> Registry {
         "echo-before" => echo::registry(false),
         "echo-after" => echo::registry(true),
         "textbook" => crate::textbook::registry(),
+        _ if name.starts_with("alone") => echo::alone(name),
         "twins" => {
             Registry::new().problem(Solvers::new().solver(right("same")).solver(right("same")))
         }

@@ -137,6 +137,10 @@ pub fn every_command_gives_each_kind_of_solver_its_due() {
             ["1 WRONG", "1 panicked", "1 no answer", "0 skipped", "0 no expected answer"],
         ),
         (
+            "worst number --solver subject --axis n --size 7 --timeout 0.2 --budget 0.2",
+            ["1 wrong answer", "1 crash", "1 timeout", "2 declin", "0 states"],
+        ),
+        (
             "solve number --solver subject '{\"n\":7}'",
             ["0 8.0", "1 panicked", "-", "2 too large", "0 7.0"],
         ),

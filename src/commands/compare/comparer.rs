@@ -1,6 +1,6 @@
 //! A comparison under way.
 
-use super::sides::{NEW, OLD, Options};
+use super::sides::{NEW, OLD, Options, Sides};
 use crate::{
     catalog::SolverEntry,
     engine::{
@@ -15,7 +15,10 @@ use crate::{
 };
 
 pub(super) struct Comparer<'a> {
-    pub options: &'a Options<'a>,
+    pub options: Options<'a>,
+    pub sides: Sides,
+    /// What `slower` and `faster` need beyond the threshold.
+    pub allowance: f64,
     pub progress: &'a dyn Progress,
     pub result: Comparison,
 }
@@ -67,6 +70,7 @@ impl Comparer<'_> {
             high,
             verdict: Change::Unsure,
             samples: 0,
+            ns: None,
         });
     }
 }

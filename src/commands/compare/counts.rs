@@ -16,7 +16,7 @@ use crate::{
     },
     error::Result,
     progress::Silent,
-    results::{Change, CountRow, Point},
+    results::{Change, CountRow, Point, Reason},
     stats::{
         claims::grows_faster,
         fit::{self, Source},
@@ -98,7 +98,7 @@ impl Comparer<'_> {
         sampler: &mut Sampler,
         problem: &ProblemEntry,
         axis: &Axis<Drawn>,
-        pairs: &[&[SolverEntry; 2]],
+        pairs: &[[SolverEntry; 2]],
     ) -> Result<()> {
         let budget = Budget {
             timing: None,
@@ -108,12 +108,18 @@ impl Comparer<'_> {
             reference: Duration::from_secs(1),
             cut_off: self.options.settings.limit.for_reference(),
         };
-        let solvers = &pairs.iter().copied().flatten().collect::<Vec<_>>();
+        let solvers = &pairs.iter().flatten().collect::<Vec<_>>();
         let walk =
             Walk { problem, axis, sizes: &axis.sizes, solvers, budget, seed: self.options.seed };
         let (mut oracles, reaches) = walk.run(sampler, &Silent)?;
         sampler.cut_off = None;
         for (pair, sides) in pairs.iter().zip(reaches.chunks(2)) {
+            let failed = sides[OLD].cut_off.filter(|cut_off| cut_off.reason == Reason::Failed);
+            if let Some(oracle) =
+                failed.and_then(|failed| oracles.get(axis.sizes.binary_search(&failed.size).ok()?))
+            {
+                self.compare_answers_on(oracle)?;
+            }
             // Where only the new side overran, that very size is the one to look at.
             let reached = sides[OLD]
                 .points

@@ -1,9 +1,11 @@
 //! Did my change hurt? Holds this executable against a baseline: answers, counts, time and coverage.
 
+mod answers;
 mod comparer;
 mod counts;
 pub(crate) mod sides;
 mod times;
+pub(crate) mod versions;
 
 use std::time::Instant;
 
@@ -11,10 +13,10 @@ use comparer::{Comparer, is_slow};
 pub(crate) use sides::Options;
 use sides::{NEW, OLD, Sides};
 use times::{Row, Table};
+use versions::Version;
 
 use crate::{
-    api::Workload,
-    catalog::{Drawn, ProblemEntry, Registry, SolverEntry},
+    catalog::{ProblemEntry, SolverEntry},
     engine::{
         batch::Batch,
         check::{self, Checked},
@@ -25,65 +27,74 @@ use crate::{
     error::{Error, Result},
     import::cases::TestCase,
     progress::Progress,
-    results::{Comparison, Kind, RowState, Status},
-    worker::{Offer, Workers},
+    results::{Check, Comparison, Kind, RowState, Status},
+    worker::Offer,
 };
 
-/// The part of one problem to compare.
+/// The part of one problem to compare, by name.
+#[derive(Clone)]
 pub(crate) struct Selection<'a> {
     pub problem: &'a ProblemEntry,
-    pub solvers: Vec<&'a SolverEntry>,
-    pub workloads: Vec<&'a Workload<Drawn>>,
+    pub solvers: Vec<String>,
+    pub workloads: Vec<String>,
     pub with_axes: bool,
 }
 
 pub(crate) fn run(
-    registry: &Registry,
+    versions: [Version; 2],
     selections: &[Selection],
-    options: &Options,
+    options: Options,
     progress: &dyn Progress,
 ) -> Result<Comparison> {
-    let started = Instant::now();
-    let (baseline, threshold) = (options.builds.baseline.clone(), options.threshold);
-    let result =
-        Comparison { baseline, threshold, layouts: options.layouts(), ..Comparison::default() };
-    let (mut comparer, sides) = (Comparer { options, progress, result }, options.sides(0));
-    let offers = Workers::new(options.settings.memory_mib).offers(sides.old())?;
-    let ours: Vec<Offer> = registry.served().into_iter().map(|served| served.offer).collect();
-    comparer.list_coverage(&ours, &offers);
-
-    let mut samplers: Vec<Sampler> =
-        selections.iter().map(|_| Sampler::new(options.settings, progress)).collect();
-    let mut tables = Vec::new();
-    for (place, selection) in selections.iter().enumerate() {
-        let solvers = comparer.check(selection, &offers, &sides, &mut samplers[place])?;
-        tables.extend(comparer.prepare(
-            selection,
-            &solvers,
-            &sides,
-            (place, &mut samplers[place]),
-        )?);
-    }
-    comparer.compare_times(&mut samplers, tables, options.budget_after(started.elapsed()))?;
-
-    let mut result = comparer.result;
-    for sampler in samplers {
-        result.failures.extend(sampler.failures);
-        result.disputes.extend(sampler.disputes);
-    }
+    let sides = Sides::new(versions);
+    let result = run_with(sides.allowance(), sides, selections, options, progress)?;
     if result.rows.is_empty() && !result.has_regression() {
         let reasons =
             result.skipped.iter().map(|reason| format!("\n  {reason}")).collect::<String>();
         return Err(Error::Usage(format!(
             "nothing was compared: {} has no solver to time against the selected ones{reasons}",
-            options.builds.baseline
+            result.baseline
         )));
     }
     Ok(result)
 }
 
+pub(super) fn run_with(
+    allowance: f64,
+    sides: Sides,
+    selections: &[Selection],
+    options: Options,
+    progress: &dyn Progress,
+) -> Result<Comparison> {
+    let started = Instant::now();
+    let problems: Vec<ProblemEntry> =
+        selections.iter().map(|selection| sides.versions[NEW].serving(selection.problem)).collect();
+    let result = Comparison {
+        baseline: sides.versions[OLD].label.clone(),
+        threshold: options.threshold,
+        ..Comparison::default()
+    };
+    let mut comparer = Comparer { options, sides, allowance, progress, result };
+    comparer.list_coverage();
+
+    let mut samplers: Vec<Sampler> =
+        selections.iter().map(|_| Sampler::new(options.settings, progress)).collect();
+    let mut tables = Vec::new();
+    for (place, (selection, problem)) in selections.iter().zip(&problems).enumerate() {
+        tables.extend(comparer.prepare(problem, selection, (place, &mut samplers[place]))?);
+    }
+    comparer.compare_times(&mut samplers, tables, options.budget_after(started.elapsed()))?;
+
+    let mut result = Comparison { layouts: comparer.sides.layouts(), ..comparer.result };
+    for sampler in samplers {
+        result.failures.extend(sampler.failures);
+        result.disputes.extend(sampler.disputes);
+    }
+    Ok(result)
+}
+
 impl Comparer<'_> {
-    fn list_coverage(&mut self, new: &[Offer], old: &[Offer]) {
+    fn list_coverage(&mut self) {
         let items = |offers: &[Offer]| -> Vec<String> {
             let named = |offer: &Offer, kind: &str, names: &[String]| {
                 names.iter().map(|name| format!("{} {kind} {name}", offer.name)).collect::<Vec<_>>()
@@ -99,37 +110,30 @@ impl Comparer<'_> {
                 })
                 .collect()
         };
-        let (new, old) = (items(new), items(old));
+        let [old, new] = self.sides.versions.each_ref().map(|version| items(&version.offers));
         self.result.added = new.iter().filter(|item| !old.contains(item)).cloned().collect();
         self.result.removed = old.iter().filter(|item| !new.contains(item)).cloned().collect();
     }
 
-    /// Checks the new side, and returns the solvers that pass and that the old side has too.
-    fn check<'s>(
+    /// Checks the new side. A timeout that the old side nearly has too is no failure.
+    fn check(
         &mut self,
-        selection: &Selection<'s>,
-        old: &[Offer],
-        sides: &Sides,
+        problem: &ProblemEntry,
+        solvers: &[&SolverEntry],
         sampler: &mut Sampler,
-    ) -> Result<Vec<&'s SolverEntry>> {
-        let (Selection { problem, solvers, .. }, Options { seed, settings, .. }) =
-            (selection, self.options);
-        let checked = Checked { solvers, excuse_known_wrong: false };
+    ) -> Result<(Check, Vec<String>)> {
+        let (checked, Options { seed, settings, .. }) =
+            (Checked { solvers, excuse_known_wrong: false }, self.options);
         let mut check =
-            check::run(&Plan::generated(problem, *seed, None)?, checked, settings, self.progress)?;
-        let is_old = |name: &String| {
-            old.iter().any(|offer| offer.name == problem.name && offer.solvers.contains(name))
-        };
+            check::run(&Plan::generated(problem, seed, None)?, checked, settings, self.progress)?;
         let mut slow = Vec::new();
-        for failure in check
-            .failures
-            .iter()
-            .filter(|failure| failure.kind == Kind::Timeout && is_old(&failure.solver))
-        {
+        for failure in check.failures.iter().filter(|failure| failure.kind == Kind::Timeout) {
             let case = (problem.schema.parse_case)(failure.input.text()).map_err(Error::Usage)?;
             let oracle =
                 Oracle::new(problem, Batch::new(problem, vec![TestCase::new(case, String::new())]));
-            if is_slow(sampler, &oracle, &sides.of(problem.solver(&failure.solver)?)[OLD])? {
+            if let Some([old, _]) = self.sides.of(&problem.name, &failure.solver)
+                && is_slow(sampler, &oracle, &old)?
+            {
                 self.leave_untimed(&problem.name, "check", &failure.solver);
                 slow.push(failure.solver.clone());
             }
@@ -138,57 +142,111 @@ impl Comparer<'_> {
         for row in check.solvers.iter_mut().filter(|row| slow.contains(&row.solver)) {
             row.status = Status::CannotTell;
         }
-        let shared = solvers.iter().filter(|solver| is_old(&solver.name));
-        let (passed, others): (Vec<&SolverEntry>, Vec<_>) =
-            shared.partition(|solver| check.passed(&solver.name) || slow.contains(&solver.name));
-        let reasons = others
-            .iter()
-            .map(|solver| format!("{}/{}: it did not pass the check", problem.name, solver.name));
-        self.result.skipped.extend(reasons);
-        self.result.checks.push(check);
-        Ok(passed)
+        Ok((check, slow))
     }
 
-    /// Compares the counts, and returns what is left to time.
+    /// Of `solvers`, those that both sides have and whose answers allow them to be timed.
+    fn sound<'s>(
+        &mut self,
+        problem: &ProblemEntry,
+        mut solvers: Vec<&'s SolverEntry>,
+        timed: &[TestCase],
+        sampler: &mut Sampler,
+    ) -> Result<Vec<&'s SolverEntry>> {
+        if self.options.accepts_answers || self.options.is_only_timed {
+            self.sides.superseded.insert(problem.name.clone());
+        }
+        let checked = (!self.options.is_only_timed)
+            .then(|| self.check(problem, &solvers, sampler))
+            .transpose()?;
+        solvers.retain(|solver| self.sides.of(&problem.name, &solver.name).is_some());
+        let Some((check, slow)) = checked else { return Ok(solvers) };
+
+        // With no reference, the old side is what a solver's answers are held to.
+        let is_alone = |name: &String| {
+            problem.reference().is_none()
+                && !check.has_findings()
+                && check.solvers.iter().any(|row| row.solver == *name && row.unjudged > 0)
+        };
+        let others = solvers.extract_if(.., |solver| {
+            !(check.passed(&solver.name) || slow.contains(&solver.name) || is_alone(&solver.name))
+        });
+        self.result.skipped.extend(
+            others.map(|solver| {
+                format!("{}/{}: it did not pass the check", problem.name, solver.name)
+            }),
+        );
+        self.result.checks.push(check.clone());
+        self.compare_answers(problem, &check, timed)?;
+        Ok(solvers)
+    }
+
+    /// Compares the answers and the counts, and returns what is left to time.
     fn prepare<'s>(
         &mut self,
-        selection: &Selection<'s>,
-        solvers: &[&'s SolverEntry],
-        sides: &Sides,
+        problem: &'s ProblemEntry,
+        selection: &Selection,
         (place, sampler): (usize, &mut Sampler),
     ) -> Result<Vec<Table<'s>>> {
-        let Selection { problem, workloads, with_axes, .. } = selection;
-        let axes: Vec<_> = problem
+        let workloads = problem
+            .workloads
+            .iter()
+            .filter(|workload| selection.workloads.contains(&workload.name));
+        let mut oracles = workloads
+            .map(|workload| self.options.oracle(problem, workload))
+            .collect::<Result<Vec<_>>>()?;
+        oracles.retain(|oracle| oracle.batch.len() > 0);
+        let timed: Vec<TestCase> =
+            oracles.iter().flat_map(|oracle| oracle.batch.cases.iter().cloned()).collect();
+        let selected =
+            problem.solvers.iter().filter(|solver| selection.solvers.contains(&solver.name));
+        let solvers = self.sound(problem, selected.collect(), &timed, sampler)?;
+
+        // The steps of a source say nothing of what a call into its library costs, so only its time counts.
+        let is_counted = |solver: &SolverEntry| solver.file.is_none();
+        let mut axes: Vec<_> = problem
             .axes
             .iter()
-            .filter(|axis| *with_axes && !axis.is_for_sources && !axis.is_for_claims)
+            .filter(|axis| !axis.is_for_sources && !axis.is_for_claims)
             .collect();
+        axes.retain(|_| {
+            selection.with_axes
+                && !self.options.is_only_timed
+                && solvers.iter().any(|solver| is_counted(solver))
+        });
         self.progress
-            .begin(&format!("count {}", problem.name), (axes.len() + workloads.len()) as u64);
-        let pairs: Vec<[SolverEntry; 2]> = solvers.iter().map(|solver| sides.of(solver)).collect();
-        let is_sound = |sampler: &Sampler, pair: &[SolverEntry; 2]| {
-            sampler.standing(&pair[NEW].name) == RowState::Timed
+            .begin(&format!("count {}", problem.name), (axes.len() + oracles.len()) as u64);
+        let is_sound = |sampler: &Sampler, solver: &SolverEntry| {
+            sampler.standing(&solver.name) == RowState::Timed
         };
         for axis in axes {
-            let sound: Vec<_> = pairs.iter().filter(|pair| is_sound(sampler, pair)).collect();
-            self.compare_growth(sampler, problem, axis, &sound)?;
+            let pairs = solvers
+                .iter()
+                .filter(|solver| is_sound(sampler, solver))
+                .filter_map(|solver| self.sides.of(&problem.name, &solver.name));
+            self.compare_growth(sampler, problem, axis, &pairs.collect::<Vec<_>>())?;
             self.progress.step();
         }
 
         let mut tables = Vec::new();
-        for workload in workloads.iter().filter(|_| !solvers.is_empty()) {
-            let (mut oracle, mut rows) = (self.options.oracle(problem, workload)?, Vec::new());
+        for mut oracle in oracles.into_iter().filter(|_| !solvers.is_empty()) {
+            let mut rows = Vec::new();
             sampler.consult(&mut oracle)?;
-            for (solver, pair) in solvers.iter().zip(&pairs) {
-                if is_sound(sampler, pair)
-                    && self.compare_counts(sampler, &mut oracle, pair, Default::default())?
+            for solver in &solvers {
+                let pair = &self.sides.shared(&problem.name, &solver.name)?;
+                let is_affordable =
+                    !problem.is_brute_force(solver) || oracle.has_all_of_reference();
+                let needs_counts = is_counted(solver) && !self.options.is_only_timed;
+                if is_sound(sampler, solver)
+                    && is_affordable
+                    && (!needs_counts
+                        || self.compare_counts(sampler, &mut oracle, pair, Default::default())?)
                 {
                     sampler.restart();
-                    let pace = sides::pace(sampler, &mut oracle, &pair[NEW])
-                        .map_err(|setback| (NEW, setback));
+                    let pace = sides::pace(sampler, &mut oracle, pair);
                     rows.extend(
                         self.settle(sampler, &mut oracle, pair, pace)?
-                            .map(|pace| Row::new(solver, pace)),
+                            .map(|pace| Row::new(&solver.name, pace)),
                     );
                 }
             }

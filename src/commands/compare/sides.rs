@@ -1,21 +1,21 @@
-//! The old and the new build, and one sample of the ratio between them.
+//! The old and the new version side by side, and one sample of the ratio between them.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, fs, time::Duration};
 
+use super::versions::Version;
 use crate::{
     api::{Rng, Workload},
-    catalog::{Drawn, ProblemEntry, SolverEntry},
+    catalog::{Drawn, ProblemEntry, Role, SolverEntry},
     engine::{
         batch::Batch,
         oracle::Oracle,
         pace::Pace,
-        sampler::{Attempt, Sampler, Setback, Turn},
+        sampler::{Sampler, Setback, Turn},
         settings::Settings,
     },
-    error::Result,
-    stats::{median::median, sequential::Standard},
-    toolchain::revision::Builds,
-    worker::{Confinement, Launch},
+    error::{Error, Result},
+    stats::median::median,
+    worker::Confinement,
 };
 
 const BATCH: usize = 16;
@@ -26,53 +26,27 @@ const FEWEST_INSTANCES: usize = 2;
 /// A sample is the median of up to this many blocks of four turns, as fit in [`SAMPLE_NS`].
 const MOST_BLOCKS: usize = 5;
 const SAMPLE_NS: f64 = 20e6;
-
-/// The layouts are few and are used again and again, so more samples cannot average out all of their
-/// luck. `slower` and `faster` need this margin beyond the threshold, or the wider one below.
-pub(crate) const ALLOWANCE: f64 = 0.01;
-const ENOUGH_LAYOUTS: usize = 4;
-const LAYOUT_ALLOWANCE: f64 = 0.05;
+/// With one layout a side, its luck is in every sample. `slower` and `faster` then need this much
+/// beyond the threshold.
+const ONE_LAYOUT_ALLOWANCE: f64 = 0.05;
 
 pub(crate) const OLD: usize = 0;
 pub(crate) const NEW: usize = 1;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Options<'a> {
-    pub builds: &'a Builds,
     pub threshold: f64,
     /// The time for sampling. With `None` it depends on how long checking and counting took.
     pub budget: Option<Duration>,
     pub seed: u64,
+    /// Whether answers may differ from the old side's.
+    pub accepts_answers: bool,
+    /// Whether answers and counts are left alone, as in a step of a bisection.
+    pub is_only_timed: bool,
     pub settings: &'a Settings,
 }
 
-/// One layout of the old build and one of the new.
-pub(crate) struct Sides([Arc<Launch>; 2]);
-
 impl Options<'_> {
-    pub fn layouts(&self) -> usize {
-        self.builds.old.len().min(self.builds.new.len())
-    }
-
-    pub fn standard(&self) -> Standard {
-        let allowance = if self.layouts() < ENOUGH_LAYOUTS { LAYOUT_ALLOWANCE } else { ALLOWANCE };
-        Standard { threshold: self.threshold, allowance }
-    }
-
-    pub fn sides(&self, round: usize) -> Sides {
-        let Builds { old, new, .. } = self.builds;
-        let programs = [&old[round % old.len()], &new[(round + round / old.len()) % new.len()]];
-        Sides(programs.map(|program| Launch::solverlab(program)))
-    }
-
-    /// Gets fresh processes for a round of timing. Two cores can differ in speed, so both sides get the same one.
-    pub fn begin_round(&self, round: usize, sampler: &mut Sampler) -> Sides {
-        sampler.restart();
-        let workers = &mut sampler.examiner.workers;
-        workers.confinement =
-            Confinement { heap_seed: Some(round as u64), ..workers.confinement.on_this_core() };
-        self.sides(round)
-    }
-
     /// By default a comparison ends within 80 s, unless that leaves too little to be of use.
     pub fn budget_after(&self, spent: Duration) -> Duration {
         let [whole, least, most] = [80, 25, 65].map(Duration::from_secs);
@@ -89,25 +63,95 @@ impl Options<'_> {
     }
 }
 
+pub(crate) struct Sides {
+    pub versions: [Version; 2],
+    /// The fingerprints of each side's layouts so far.
+    layouts: [HashSet<u64>; 2],
+    /// The problems on which the old side's answers no longer count.
+    pub superseded: HashSet<String>,
+}
+
 impl Sides {
-    pub fn old(&self) -> &Arc<Launch> {
-        &self.0[OLD]
+    /// A linker may ignore the request to shuffle, so only different bytes prove different layouts.
+    pub fn new(mut versions: [Version; 2]) -> Self {
+        let can_shuffle = |version: &Version| {
+            version.link.as_ref().is_some_and(|(program, link)| {
+                let trial = program.with_extension("trial");
+                let [one, other] = [0, 1].map(|seed| link.shuffle(seed, &trial).ok());
+                let _ = fs::remove_file(trial);
+                one.zip(other).is_some_and(|(one, other)| one != other)
+            })
+        };
+        if rayon::join(|| can_shuffle(&versions[OLD]), || can_shuffle(&versions[NEW]))
+            != (true, true)
+        {
+            versions.iter_mut().for_each(|version| version.link = None);
+        }
+        Self { versions, layouts: Default::default(), superseded: HashSet::new() }
     }
 
-    pub fn of(&self, solver: &SolverEntry) -> [SolverEntry; 2] {
-        [solver.baseline(&self.0[OLD]), solver.served_by(&self.0[NEW])]
+    pub fn layouts(&self) -> usize {
+        self.layouts[OLD].len().min(self.layouts[NEW].len()).max(1)
+    }
+
+    pub fn allowance(&self) -> f64 {
+        if self.versions[OLD].link.is_some() { 0.0 } else { ONE_LAYOUT_ALLOWANCE }
+    }
+
+    /// Gives each side a layout that it has not had, where that can be done. No worker may be running.
+    pub fn shuffle(&mut self, rng: &mut Rng) -> Result<()> {
+        let [Some(old), Some(new)] = self.versions.each_ref().map(|version| version.link.as_ref())
+        else {
+            return Ok(());
+        };
+        let [one, other] = [(); 2].map(|()| rng.below(1 << 30));
+        let (old, new) =
+            rayon::join(|| old.1.shuffle(one, &old.0), || new.1.shuffle(other, &new.0));
+        self.layouts[OLD].insert(old?);
+        self.layouts[NEW].insert(new?);
+        Ok(())
+    }
+
+    /// The solver on each side, if both have it.
+    pub fn of(&self, problem: &str, solver: &str) -> Option<[SolverEntry; 2]> {
+        let [old, new] =
+            self.versions.each_ref().map(|version| version.solver(problem, solver).cloned());
+        let role =
+            if self.superseded.contains(problem) { Role::Superseded } else { Role::Baseline };
+        Some([old?.into_baseline(role), new?])
+    }
+
+    pub fn shared(&self, problem: &str, solver: &str) -> Result<[SolverEntry; 2]> {
+        self.of(problem, solver)
+            .ok_or_else(|| Error::Usage(format!("{solver} is not on both sides")))
     }
 }
 
+/// Gets fresh processes for timing. Two cores can differ in speed, so both sides get the same one.
+pub(crate) fn begin_heat(sampler: &mut Sampler, rng: &mut Rng) {
+    sampler.restart();
+    let workers = &mut sampler.examiner.workers;
+    workers.confinement =
+        Confinement { heap_seed: Some(rng.below(1 << 30)), ..workers.confinement.on_this_core() };
+}
+
+/// The pace of the slower side, so that no turn is long.
 pub(crate) fn pace(
     sampler: &mut Sampler,
     oracle: &mut Oracle,
-    solver: &SolverEntry,
-) -> Attempt<Pace> {
-    sampler.pace(oracle, solver, TURN, FEWEST_INSTANCES)
+    pair: &[SolverEntry; 2],
+) -> Result<Pace, (usize, Setback)> {
+    let mut pace = |side: usize| {
+        sampler.pace(oracle, &pair[side], TURN, FEWEST_INSTANCES).map_err(|setback| (side, setback))
+    };
+    let (new, old) = (pace(NEW)?, pace(OLD)?);
+    Ok(Pace {
+        keeps_answers: old.keeps_answers || new.keeps_answers,
+        ..if old.ns > new.ns { old } else { new }
+    })
 }
 
-/// The logarithm of new time over old, or the side that gave none.
+/// The logarithm of new time over old and the new time itself, or the side that gave none.
 ///
 /// In the order A B B A, a steady drift cancels. A side that goes twice in a row finds its data still
 /// in the cache, so A also goes last before each block.
@@ -117,7 +161,7 @@ pub(crate) fn sample(
     pair: &[SolverEntry; 2],
     pace: Pace,
     rng: &mut Rng,
-) -> Result<f64, (usize, Setback)> {
+) -> Result<(f64, f64), (usize, Setback)> {
     let (a, b) = if rng.chance(0.5) { (NEW, OLD) } else { (OLD, NEW) };
     let blocks = ((SAMPLE_NS / (4.0 * pace.turn_ns())) as usize).clamp(1, MOST_BLOCKS);
     let warm_up = [b, a].map(|side| Turn::WarmUp(side, pace.take.div_ceil(2)));
@@ -125,10 +169,9 @@ pub(crate) fn sample(
     let mut times = sampler.heat(oracle, &pair.each_ref().map(|solver| (solver, pace)), turns);
     let new = times.remove(NEW).map_err(|setback| (NEW, setback))?;
     let old = times.remove(OLD).map_err(|setback| (OLD, setback))?;
-    let blocks = old.chunks(2).zip(new.chunks(2));
-    Ok(median(
-        &blocks
-            .map(|(old, new)| (new[0] * new[1] / (old[0] * old[1])).ln() / 2.0)
-            .collect::<Vec<_>>(),
-    ))
+    let blocks = old
+        .chunks(2)
+        .zip(new.chunks(2))
+        .map(|(old, new)| (new[0] * new[1] / (old[0] * old[1])).ln() / 2.0);
+    Ok((median(&blocks.collect::<Vec<_>>()), median(&new)))
 }

@@ -1,22 +1,26 @@
 //! The timed part of a comparison.
 //!
-//! Each round starts a fresh pair of processes, from two other code layouts, and takes one sample
-//! of every row that is still open. So the time goes to the rows that need it.
+//! Each round links both sides in new layouts, and takes one sample of every row that is still open.
+//! So the time and the layouts go to the rows that need them.
 
 use std::time::{Duration, Instant};
 
 use super::{comparer::Comparer, sides};
 use crate::{
     api::Rng,
-    catalog::SolverEntry,
     engine::{oracle::Oracle, pace::Pace, sampler::Sampler},
     error::Result,
     results::{RowState, TimeRow},
-    stats::sequential::SequentialTest,
+    stats::{
+        median::median,
+        sequential::{SequentialTest, Standard},
+    },
 };
 
-/// The share of the budget after which only flagged rows get more samples.
-const SCREENING: f64 = 0.9;
+/// A large program takes long to link. The links of this many rounds are not charged to the budget.
+const FREE_LINKS: u64 = 8;
+/// Where timing is quicker than linking, a layout gets up to this many heats, each with fresh processes.
+const MOST_HEATS: usize = 7;
 
 /// One workload, with the solvers that both sides can run on it.
 pub(super) struct Table<'a> {
@@ -27,15 +31,29 @@ pub(super) struct Table<'a> {
 }
 
 pub(super) struct Row<'a> {
-    solver: &'a SolverEntry,
+    solver: &'a str,
     pace: Pace,
     test: SequentialTest,
+    /// The ratios of the present round, which make one sample.
+    ratios: Vec<f64>,
+    new_ns: Vec<f64>,
     is_dropped: bool,
 }
 
 impl<'a> Row<'a> {
-    pub fn new(solver: &'a SolverEntry, pace: Pace) -> Self {
-        Self { solver, pace, test: SequentialTest::default(), is_dropped: false }
+    pub fn new(solver: &'a str, pace: Pace) -> Self {
+        Self {
+            solver,
+            pace,
+            test: SequentialTest::default(),
+            ratios: Vec::new(),
+            new_ns: Vec::new(),
+            is_dropped: false,
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        !self.is_dropped && self.test.is_open()
     }
 }
 
@@ -46,60 +64,84 @@ impl Comparer<'_> {
         mut tables: Vec<Table>,
         budget: Duration,
     ) -> Result<()> {
-        let (started, standard) = (Instant::now(), self.options.standard());
-        let wants_sample = |row: &Row| {
-            let share = if row.test.is_flagged() { 1.0 } else { SCREENING };
-            !row.is_dropped && row.test.is_open() && started.elapsed() < budget.mul_f64(share)
+        let open = |tables: &[Table]| {
+            tables.iter().flat_map(|table| &table.rows).filter(|row| row.is_open()).count()
         };
-        let count = |tables: &[Table], is_counted: &dyn Fn(&Row) -> bool| {
-            tables.iter().flat_map(|table| &table.rows).filter(|row| is_counted(row)).count()
-        };
-        let mut left = count(&tables, &wants_sample);
-        self.progress.begin("time", left as u64);
-
+        let (mut deadline, rows) = (Instant::now() + budget, open(&tables));
+        let standard =
+            Standard { threshold: self.options.threshold, allowance: self.allowance, rows };
+        // The machine's noise is no more repeatable than this, and a second run gains from other layouts.
+        let rng = &mut Rng::new(self.options.seed, "rounds", std::process::id().into());
+        self.progress.begin("time", rows as u64);
         for round in 0.. {
-            if left == 0 {
+            let (before, started) = (open(&tables), Instant::now());
+            if before == 0 || started >= deadline {
                 break;
             }
-            let rng = &mut Rng::new(self.options.seed, "round", round as u64);
-            let flagged = count(&tables, &|row| row.test.was_flagged());
-            for tables in tables.chunk_by_mut(|a, b| a.sampler == b.sampler) {
-                let sampler = &mut samplers[tables[0].sampler];
-                let sides = self.options.begin_round(round, sampler);
-                for Table { oracle, rows, .. } in tables {
-                    let mut order: Vec<&mut Row> = rows.iter_mut().collect();
-                    rng.shuffle(&mut order);
-                    for row in order.into_iter().filter(|row| wants_sample(row)) {
-                        let pair = sides.of(row.solver);
-                        let attempt = sides::sample(sampler, oracle, &pair, row.pace, rng);
-                        match self.settle(sampler, oracle, &pair, attempt)? {
-                            Some(sample) => row.test.add(sample, standard, flagged),
-                            None => row.is_dropped = true,
-                        }
-                    }
+            samplers.iter_mut().for_each(Sampler::restart);
+            self.sides.shuffle(rng)?;
+            let linking = started.elapsed();
+            deadline += if round < FREE_LINKS { linking } else { Duration::ZERO };
+            for heat in 0..MOST_HEATS {
+                if heat == 0 || started.elapsed() < 2 * linking {
+                    self.heat(samplers, &mut tables, deadline, rng)?;
                 }
             }
-            let still = count(&tables, &wants_sample);
-            (still..left).for_each(|_| self.progress.step());
-            left = still;
+            for row in tables
+                .iter_mut()
+                .flat_map(|table| &mut table.rows)
+                .filter(|row| !row.ratios.is_empty())
+            {
+                row.test.add(median(&std::mem::take(&mut row.ratios)), standard);
+            }
+            (open(&tables)..before).for_each(|_| self.progress.step());
         }
 
         for Table { sampler, oracle, rows } in tables {
             let is_kept = |row: &Row| {
-                !row.is_dropped && samplers[sampler].standing(&row.solver.name) == RowState::Timed
+                !row.is_dropped && samplers[sampler].standing(row.solver) == RowState::Timed
             };
             self.result.rows.extend(rows.into_iter().filter(is_kept).map(
-                |Row { solver, test, .. }| TimeRow {
+                |Row { solver, test, new_ns, .. }| TimeRow {
                     problem: oracle.problem.name.clone(),
-                    solver: solver.name.clone(),
+                    solver: solver.into(),
                     workload: oracle.batch.name.clone(),
                     change: test.change().map(|change| change.value),
                     low: test.change().map(|change| change.low),
                     high: test.change().map(|change| change.high),
                     verdict: test.verdict(),
                     samples: test.samples(),
+                    ns: (!new_ns.is_empty()).then(|| median(&new_ns)),
                 },
             ));
+        }
+        Ok(())
+    }
+
+    /// Times each open row once, with a fresh pair of processes for each problem.
+    fn heat(
+        &mut self,
+        samplers: &mut [Sampler],
+        tables: &mut [Table],
+        deadline: Instant,
+        rng: &mut Rng,
+    ) -> Result<()> {
+        for tables in tables.chunk_by_mut(|a, b| a.sampler == b.sampler) {
+            let sampler = &mut samplers[tables[0].sampler];
+            sides::begin_heat(sampler, rng);
+            for Table { oracle, rows, .. } in tables {
+                let mut order: Vec<&mut Row> =
+                    rows.iter_mut().filter(|row| row.is_open()).collect();
+                rng.shuffle(&mut order);
+                for row in order.into_iter().take_while(|_| Instant::now() < deadline) {
+                    let pair = self.sides.shared(&oracle.problem.name, row.solver)?;
+                    let attempt = sides::sample(sampler, oracle, &pair, row.pace, rng);
+                    match self.settle(sampler, oracle, &pair, attempt)? {
+                        Some((ratio, ns)) => _ = (row.ratios.push(ratio), row.new_ns.push(ns)),
+                        None => row.is_dropped = true,
+                    }
+                }
+            }
         }
         Ok(())
     }

@@ -228,8 +228,13 @@ impl Roles {
         let mut open = self.free(columns);
         open.retain(|&at| columns[at].is_numeric);
         let title = |at: usize| columns[at].title.as_str();
+        // Beside other bare names, `std` is the standard library.
+        let is_bare = open.len() > 2
+            && open
+                .iter()
+                .all(|&at| !columns[at].is_time && words::centre_rank(title(at)).is_none());
         prefer(&mut open, |at| {
-            !words::is_spread(title(at))
+            (!words::is_spread(title(at)) || (is_bare && title(at) == "std"))
                 && !words::is_setting(title(at))
                 && !words::is_repeat(title(at))
         });

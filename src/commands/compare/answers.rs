@@ -1,0 +1,145 @@
+//! Holds the new side to the old side's answers.
+//!
+//! A check holds solvers to the new reference, and so cannot see an edit that changes the reference
+//! itself. This runs the same check with the old code as the reference.
+
+use std::sync::Arc;
+
+use super::comparer::Comparer;
+use crate::{
+    catalog::{ProblemEntry, Role, SolverEntry},
+    engine::{
+        batch::Batch,
+        check::{self, Checked},
+        examiner::Examiner,
+        oracle::{Mark, Oracle},
+        plan::Plan,
+        settings::Settings,
+    },
+    error::{Error, Result},
+    import::cases::TestCase,
+    results::{ChangedAnswer, Check, Failure, Kind},
+};
+
+const RANDOM_CASES: u64 = 400;
+
+impl Comparer<'_> {
+    /// Looks at the reference, and at each solver that `check` could not always hold to it. `timed` are
+    /// the instances that will be timed.
+    pub fn compare_answers(
+        &mut self,
+        problem: &ProblemEntry,
+        check: &Check,
+        timed: &[TestCase],
+    ) -> Result<()> {
+        let unjudged = check.solvers.iter().filter(|row| row.unjudged > 0).map(|row| &row.solver);
+        let fixed = (problem.fixed_cases)()?.into_iter().filter(|test| test.expected.is_none());
+        let fixed: Vec<TestCase> = fixed.chain(timed.iter().cloned()).collect();
+        let problem =
+            &ProblemEntry { fixed_cases: Arc::new(move || Ok(fixed.clone())), ..problem.clone() };
+        for name in problem.reference.iter().chain(unjudged) {
+            if check.failures.iter().all(|failure| failure.solver != *name) {
+                self.hold_to_old(problem, name, Some(RANDOM_CASES))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For a batch on which the old side was found wrong: it may be the reference that has changed.
+    pub fn compare_answers_on(&mut self, oracle: &Oracle) -> Result<()> {
+        let cases = oracle.batch.cases.clone();
+        let problem = &ProblemEntry {
+            fixed_cases: Arc::new(move || Ok(cases.clone())),
+            ..oracle.problem.clone()
+        };
+        let name =
+            problem.reference.as_ref().filter(|_| !self.sides.superseded.contains(&problem.name));
+        name.map_or(Ok(()), |name| self.hold_to_old(problem, name, Some(0)))
+    }
+
+    fn hold_to_old(
+        &mut self,
+        problem: &ProblemEntry,
+        name: &str,
+        random: Option<u64>,
+    ) -> Result<()> {
+        let Some([old, new]) = self
+            .sides
+            .of(&problem.name, name)
+            .filter(|[old, new]| !Arc::ptr_eq(&old.builds, &new.builds))
+        else {
+            return Ok(());
+        };
+        let solvers = vec![
+            SolverEntry { role: Role::Reference, ..old },
+            SolverEntry { role: Role::Contender, ..new },
+        ];
+        let affordable =
+            problem.affordable.clone().filter(|_| problem.reference.as_deref() == Some(name));
+        let duel = &ProblemEntry {
+            reference: Some(solvers[0].name.clone()),
+            solvers,
+            affordable,
+            left_out: Vec::new(),
+            ..problem.clone()
+        };
+        let settings = &Settings { apply_laws: false, ..self.options.settings.clone() };
+        let checked = Checked { solvers: &[&duel.solvers[1]], excuse_known_wrong: false };
+        let mut check = check::run(
+            &Plan::generated(duel, self.options.seed, random)?,
+            checked,
+            settings,
+            self.progress,
+        )?;
+        let Some(failure) = check
+            .failures
+            .pop_if(|failure| failure.solver == name && failure.kind == Kind::WrongAnswer)
+        else {
+            return Ok(());
+        };
+
+        let by_flag = self.options.accepts_answers.then(|| "--accept-answers accepts this".into());
+        let accepted = self.witness(problem, &failure)?.map(|witness| {
+            format!("{witness} gave the new answer before as well, so the old one was wrong")
+        });
+        let Failure { problem, solver, input, pasted, expected: old, got: new, saved, .. } =
+            failure;
+        self.sides.superseded.insert(problem.clone());
+        self.result.changed_answers.push(ChangedAnswer {
+            problem,
+            solver,
+            input,
+            pasted,
+            old,
+            new,
+            saved,
+            accepted: accepted.or(by_flag),
+        });
+        Ok(())
+    }
+
+    /// Another solver that has passed the check, and whose old code gives the new answer.
+    fn witness(&self, problem: &ProblemEntry, failure: &Failure) -> Result<Option<String>> {
+        let case = (problem.schema.parse_case)(failure.input.text()).map_err(Error::Usage)?;
+        let test = TestCase { expected: failure.got.clone(), ..TestCase::new(case, String::new()) };
+        let has_passed = |solver: &&SolverEntry| {
+            self.result
+                .checks
+                .iter()
+                .any(|check| check.problem == problem.name && check.passed(&solver.name))
+        };
+        for solver in
+            problem.contenders().filter(has_passed).filter(|solver| solver.name != failure.solver)
+        {
+            if let Some([old, _]) = self.sides.of(&problem.name, &solver.name) {
+                let oracle = &mut Oracle::new(problem, Batch::new(problem, vec![test.clone()]));
+                if let [Mark::Agreed] = Examiner::new(self.options.settings)
+                    .examine(oracle, &SolverEntry { role: Role::Baseline, ..old })?[..]
+                {
+                    return Ok(Some(solver.name.clone()));
+                }
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,229 @@
+//! The solvers as they are at one revision, whether that is a Cargo build or a set of source files.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    api::Rng,
+    catalog::{Hints, ProblemEntry, SolverEntry, folder},
+    engine::{reading, settings::Settings},
+    error::{Error, Result},
+    progress::{Progress, Silent},
+    toolchain::{
+        cache,
+        cargo::{Project, Slot},
+        git::{Commit, Repository},
+        language::Build,
+        layout::Link,
+    },
+    worker::{Launch, Offer, Workers},
+};
+
+#[derive(Clone)]
+pub(crate) struct Version {
+    pub label: String,
+    /// All that it has, whether or not we know it.
+    pub offers: Vec<Offer>,
+    /// Those that we know, each with the name of its problem.
+    solvers: Vec<(String, SolverEntry)>,
+    /// Its executable, and how to link that again.
+    pub link: Option<(PathBuf, Link)>,
+}
+
+impl Version {
+    /// A build of solverlab with some registry, which serves the solvers of `problems` that it has.
+    pub fn of_executable(
+        label: &str,
+        (program, link): (&Path, Option<Link>),
+        problems: &[&ProblemEntry],
+        settings: &Settings,
+    ) -> Result<Self> {
+        let launch = Launch::solverlab(program);
+        let offers = Workers::new(settings.memory_mib).offers(&launch)?;
+        let mut solvers = Vec::new();
+        for (problem, offer) in problems.iter().filter_map(|problem| {
+            Some((problem, offers.iter().find(|offer| offer.name == problem.name)?))
+        }) {
+            let offered =
+                problem.solvers.iter().filter(|solver| offer.solvers.contains(&solver.name));
+            solvers.extend(offered.map(|solver| (problem.name.clone(), solver.served_by(&launch))));
+        }
+        Ok(Self {
+            label: label.into(),
+            offers,
+            solvers,
+            link: link.map(|link| (program.into(), link)),
+        })
+    }
+
+    /// The user's files as they are now.
+    pub fn of_files(problem: &ProblemEntry) -> Self {
+        let names = problem
+            .solvers
+            .iter()
+            .filter(|solver| solver.file.is_some())
+            .map(|solver| solver.name.clone());
+        Self {
+            label: "the working tree".into(),
+            offers: vec![Offer {
+                name: problem.name.clone(),
+                solvers: names.collect(),
+                workloads: Vec::new(),
+            }],
+            solvers: problem
+                .solvers
+                .iter()
+                .map(|solver| (problem.name.clone(), solver.clone()))
+                .collect(),
+            link: None,
+        }
+    }
+
+    pub fn solver(&self, problem: &str, name: &str) -> Option<&SolverEntry> {
+        self.solvers
+            .iter()
+            .find(|(own, solver)| own == problem && solver.name == name)
+            .map(|(_, solver)| solver)
+    }
+
+    /// `problem` with the solvers of this version. Its generators stay, so all versions get the same instances.
+    pub fn serving(&self, problem: &ProblemEntry) -> ProblemEntry {
+        let solvers =
+            problem.solvers.iter().filter_map(|solver| self.solver(&problem.name, &solver.name));
+        ProblemEntry { solvers: solvers.cloned().collect(), ..problem.clone() }
+    }
+}
+
+/// Where versions come from.
+pub(crate) struct History<'a> {
+    pub repository: Repository,
+    source: Source<'a>,
+    problems: Vec<&'a ProblemEntry>,
+    settings: &'a Settings,
+    progress: &'a dyn Progress,
+    _turn: File,
+}
+
+enum Source<'a> {
+    Cargo(Box<Project>),
+    /// With the folder that revisions are copied to.
+    Files(PathBuf, Hints<'a>),
+}
+
+impl<'a> History<'a> {
+    pub fn of_project(
+        project: Project,
+        problems: Vec<&'a ProblemEntry>,
+        settings: &'a Settings,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let (repository, _turn) = (Repository::around(&project.root)?, project.lock()?);
+        Ok(Self {
+            repository,
+            source: Source::Cargo(project.into()),
+            problems,
+            settings,
+            progress,
+            _turn,
+        })
+    }
+
+    pub fn of_files(
+        problem: &'a ProblemEntry,
+        hints: Hints<'a>,
+        settings: &'a Settings,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let file =
+            problem.solvers.iter().find_map(|solver| solver.file.as_ref()?.canonicalize().ok());
+        let repository =
+            Repository::around(file.as_deref().and_then(Path::parent).unwrap_or(Path::new(".")))?;
+        let name = format!("{:016x}", Rng::fingerprint(&repository.top.to_string_lossy()));
+        let folder = cache::folder().join("solverlab-revisions").join(name);
+        let _turn = cache::lock(&folder)?;
+        Ok(Self {
+            repository,
+            source: Source::Files(folder, hints),
+            problems: vec![problem],
+            settings,
+            progress,
+            _turn,
+        })
+    }
+
+    /// It lasts until the slot is used again.
+    pub fn at(&self, commit: &Commit, slot: Slot) -> Result<Version> {
+        match &self.source {
+            Source::Cargo(project) => {
+                let built =
+                    project.build_revision(&self.repository, commit, slot, self.progress)?;
+                Version::of_executable(
+                    &commit.label,
+                    (&built.program, built.link),
+                    &self.problems,
+                    self.settings,
+                )
+            }
+            Source::Files(folder, hints) => {
+                self.progress.begin(&format!("build {}", commit.label), 0);
+                let tree = folder.join(slot.name());
+                self.repository.export(commit, &tree, &|_| ())?;
+                self.files_in(&tree, *hints, &commit.label)
+                    .map_err(|error| Error::Process(format!("at {}: {error}", commit.label)))
+            }
+        }
+    }
+
+    fn files_in(&self, tree: &Path, hints: Hints, label: &str) -> Result<Version> {
+        let (problem, now) = (self.problems[0], Version::of_files(self.problems[0]));
+        let then = |path: &Path| {
+            Some(tree.join(path.canonicalize().ok()?.strip_prefix(&self.repository.top).ok()?))
+                .filter(|path| path.exists())
+        };
+        let (mut solvers, mut names) = (Vec::new(), Vec::new());
+        for solver in &problem.solvers {
+            let Some(file) = &solver.file else {
+                solvers.push((problem.name.clone(), solver.clone()));
+                continue;
+            };
+            // A file may hold several solvers, which are then called `file:Class`.
+            let mut all = then(file)
+                .map(|file| problem.read_source(&file, hints))
+                .transpose()?
+                .unwrap_or_default();
+            let (class, is_alone) =
+                (solver.name.split_once(':').map(|(_, class)| class), all.len() == 1);
+            all.retain(|readings| {
+                is_alone || readings[0].solver.name.split_once(':').map(|(_, class)| class) == class
+            });
+            if let Some(readings) = all.pop() {
+                let (SolverEntry { builds, own_name, doubts, .. }, _) =
+                    reading::choose(problem, readings, self.settings)?;
+                builds.get(Build::Plain)?;
+                solvers.push((
+                    problem.name.clone(),
+                    SolverEntry { builds, own_name, doubts, ..solver.clone() },
+                ));
+                names.push(solver.name.clone());
+            }
+        }
+        let earlier =
+            problem.folder.as_deref().and_then(|folder| folder::open(&then(folder)?, &Silent).ok());
+        let is_gone = |name: &String| {
+            problem.folder.as_ref().is_some_and(|folder| {
+                !folder.join(name).exists() && !folder.join("submissions").join(name).exists()
+            })
+        };
+        names.extend(
+            earlier
+                .iter()
+                .flat_map(|folder| &folder.solvers)
+                .map(|file| file.name.clone())
+                .filter(is_gone),
+        );
+        let offers = vec![Offer { solvers: names, ..now.offers[0].clone() }];
+        Ok(Version { label: label.into(), offers, solvers, link: None })
+    }
+}

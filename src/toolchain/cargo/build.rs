@@ -1,0 +1,321 @@
+//! Builds the working tree or a revision, each with its own configuration.
+//!
+//! Cargo judges freshness by file times, and in one target folder it would take one side's build for
+//! the other's. So each side has its own, which starts as a copy of what the user has built. Our flags
+//! reach only the members of the workspace, so the dependencies in that copy stay fresh.
+
+use std::{
+    env,
+    fs::{self, File},
+    io::BufReader,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use super::{manifests, project::Project};
+use crate::{
+    error::{Error, Result},
+    progress::Progress,
+    toolchain::{
+        git::{Commit, Repository},
+        layout::{self, Link},
+    },
+};
+
+/// Every function starts on a cache line, so an edit elsewhere cannot shift its loops across one. As a
+/// wrapper, this leaves the user's `rustflags` alone, however they are spelled.
+#[cfg(unix)]
+const ALIGNING: &str = "#!/bin/sh\nexec \"$@\" -Cllvm-args=-align-all-functions=6\n";
+/// By default rustc merges modules into 16 units by size, and inlines more within a unit. An edit to
+/// one solver then regroups the units and changes the machine code of others, by 13% in one case. With
+/// this many allowed, each module stays a unit of its own.
+const UNMERGED: &str = "codegen-units=65536";
+
+/// A place to build in. The names are equally long, as the length of a path can move a program's stack.
+#[derive(Clone, Copy)]
+pub(crate) enum Slot {
+    WorkingTree,
+    Old,
+    /// For a revision on the new side.
+    Later,
+}
+
+impl Slot {
+    pub fn name(self) -> &'static str {
+        ["new", "old", "rev"][self as usize]
+    }
+}
+
+pub(crate) struct Built {
+    /// A copy of the executable, which other layouts may replace.
+    pub program: PathBuf,
+    /// Cargo's own.
+    pub original: PathBuf,
+    pub link: Option<Link>,
+}
+
+impl Project {
+    /// The working tree. Without a repository it is built just as Cargo would by default.
+    pub fn build_working_tree(
+        &self,
+        repository: Option<&Repository>,
+        progress: &dyn Progress,
+    ) -> Result<Built> {
+        let folder = self.prepare(Slot::WorkingTree)?;
+        let mut command = self.command(
+            &self.root,
+            &folder,
+            repository.map(|repository| (repository, &*repository.top)),
+        )?;
+        // The user's lock file is not ours to update.
+        command.args(self.root.join("Cargo.lock").exists().then_some("--locked"));
+        let (built, features) =
+            self.run(command, &self.root, &folder, "the working tree", progress)?;
+        self.require_same_features(&features)?;
+        Ok(built)
+    }
+
+    pub fn build_revision(
+        &self,
+        repository: &Repository,
+        commit: &Commit,
+        slot: Slot,
+        progress: &dyn Progress,
+    ) -> Result<Built> {
+        let folder = self.prepare(slot)?;
+        let (tree, top) = (folder.join("source"), &repository.top);
+        let inside = self.root.strip_prefix(top).unwrap_or(Path::new(""));
+        let is_workspace = manifests::read(&self.root.join("Cargo.toml"))
+            .is_some_and(|own| own.contains_key("workspace"));
+        repository.export(commit, &tree, &|tree| {
+            let root = tree.join(inside);
+            manifests::point_outwards(tree, top);
+            if is_workspace {
+                manifests::stand_alone(&root.join("Cargo.toml"));
+            }
+            // Without a lock file of its own, it gets the working tree's versions.
+            if !root.join("Cargo.lock").exists() {
+                let _ = fs::copy(self.root.join("Cargo.lock"), root.join("Cargo.lock"));
+            }
+        })?;
+        let root = tree.join(inside);
+        if !root.join("Cargo.toml").is_file() {
+            return Err(Error::Usage(format!(
+                "the revision {} has no Cargo.toml in this folder",
+                commit.label
+            )));
+        }
+        let command = self.command(&root, &folder, Some((repository, &tree)))?;
+        Ok(self.run(command, &root, &folder, &commit.label, progress)?.0)
+    }
+
+    /// The slot's folder. Its target folder starts as a copy of the working tree's, or else the user's.
+    fn prepare(&self, slot: Slot) -> Result<PathBuf> {
+        let folder = self.folder.join(slot.name());
+        if folder.join("target").is_dir() {
+            return Ok(folder);
+        }
+        // Sources that are older than the copy would pass for built.
+        let _ = fs::remove_dir_all(&folder);
+        let ours =
+            [Slot::WorkingTree, Slot::Old].map(|slot| self.folder.join(slot.name()).join("target"));
+        let from = ours.iter().find(|folder| folder.is_dir()).unwrap_or(&self.build_directory);
+        let copy = || {
+            fs::create_dir_all(folder.join("copy"))?;
+            // A profile's folder is at the top, or under the name of a platform.
+            let is_wanted = |entry: &walkdir::DirEntry| {
+                let path = entry.path().strip_prefix(from).unwrap_or(entry.path());
+                let is_release = path.iter().take(2).any(|part| part == "release");
+                entry.depth() < 2 || (is_release && entry.file_name() != "incremental")
+            };
+            for entry in WalkDir::new(from).into_iter().filter_entry(is_wanted).flatten() {
+                let path = folder
+                    .join("copy")
+                    .join(entry.path().strip_prefix(from).unwrap_or(entry.path()));
+                if let Some(parent) =
+                    path.parent().filter(|_| entry.file_type().is_file() && entry.depth() > 1)
+                {
+                    fs::create_dir_all(parent)?;
+                    fs::copy(entry.path(), &path)?;
+                    File::open(&path)?.set_modified(entry.metadata()?.modified()?).ok();
+                }
+            }
+            fs::rename(folder.join("copy"), folder.join("target"))
+        };
+        copy().map_err(Error::file("write to", &folder))?;
+        Ok(folder)
+    }
+
+    /// `tree` is where this side's copy of the repository is, if the build is to be steadied.
+    fn command(
+        &self,
+        root: &Path,
+        folder: &Path,
+        tree: Option<(&Repository, &Path)>,
+    ) -> Result<Command> {
+        let (package, target, choice) = (&self.package, &self.target, &self.choice);
+        let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        command.env("RUSTC", &self.rustc).args(["rustc", "--message-format=json"]);
+        command
+            .arg("--manifest-path")
+            .arg(root.join("Cargo.toml"))
+            .arg("--target-dir")
+            .arg(folder.join("target"));
+        command.args([
+            format!("--package={}", package.name),
+            format!("--{}={}", target.kind[0], target.name),
+            format!("--profile={}", if target.is_bench() { "bench" } else { "release" }),
+        ]);
+        // A feature may be newer than the revision.
+        let own = package
+            .manifest_path
+            .strip_prefix(&self.root)
+            .ok()
+            .and_then(|path| manifests::read(&root.join(path)));
+        let is_known = |feature: &&String| {
+            own.as_ref().is_none_or(|own| {
+                let name = feature.split('/').next().unwrap_or_default();
+                ["features", "dependencies", "dev-dependencies"]
+                    .iter()
+                    .any(|table| own.get(*table).is_some_and(|table| table.get(name).is_some()))
+                    || (root == self.root)
+            })
+        };
+        command.args(
+            choice.features.iter().filter(is_known).map(|feature| format!("--features={feature}")),
+        );
+        command.args(choice.all_features.then_some("--all-features"));
+        command.args(choice.no_default_features.then_some("--no-default-features"));
+
+        if let Some((repository, tree)) = tree {
+            // Cargo reads the configuration above the folder that it runs in. So it runs outside the
+            // repository, and is handed the files of this side alone.
+            command.current_dir(repository.top.parent().unwrap_or(&repository.top));
+            let mut configuration = String::new();
+            for file in self.configurations(&repository.top, tree) {
+                configuration += &fs::read_to_string(&file).unwrap_or_default();
+                command.arg("--config").arg(file);
+            }
+            configuration += &fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default();
+            let flags = env::vars().filter(|(name, _)| {
+                name.ends_with("RUSTFLAGS") || name.starts_with("CARGO_PROFILE")
+            });
+            configuration
+                .extend(flags.map(|(name, value)| name.to_lowercase().replace('_', "-") + &value));
+            if !configuration.contains("codegen-units") {
+                command.args(
+                    self.members.iter().map(|member| {
+                        format!("--config=profile.release.package.{member}.{UNMERGED}")
+                    }),
+                );
+            }
+            #[cfg(unix)]
+            command.env("RUSTC_WORKSPACE_WRAPPER", self.wrapper()?);
+        }
+        if self.build_directory != self.target_directory {
+            command.arg(format!(
+                "--config=build.build-dir={}",
+                Value::from(folder.join("target").to_string_lossy())
+            ));
+        }
+        Ok(command)
+    }
+
+    /// Those of `tree` from its top down to where the user ran Cargo.
+    fn configurations(&self, top: &Path, tree: &Path) -> Vec<PathBuf> {
+        // `cargo bench` moves into the package's folder, and leaves PWD as it was.
+        let here = [
+            env::var_os("PWD").map(PathBuf::from),
+            env::current_dir().ok(),
+            Some(self.root.clone()),
+        ];
+        let here = here
+            .into_iter()
+            .flatten()
+            .filter_map(|path| path.canonicalize().ok())
+            .find(|path| path.starts_with(top));
+        let inside =
+            here.as_ref().and_then(|here| here.strip_prefix(top).ok()).unwrap_or(Path::new(""));
+        let file = |folder: &Path| {
+            ["config", "config.toml"]
+                .map(|name| tree.join(folder).join(".cargo").join(name))
+                .into_iter()
+                .find(|file| file.is_file())
+        };
+        let mut files: Vec<PathBuf> = inside.ancestors().filter_map(file).collect();
+        files.reverse();
+        files
+    }
+
+    #[cfg(unix)]
+    fn wrapper(&self) -> Result<PathBuf> {
+        use std::os::unix::fs::PermissionsExt;
+        let path = self.folder.join("aligning");
+        if !fs::read_to_string(&path).is_ok_and(|script| script == ALIGNING) {
+            fs::write(&path, ALIGNING).map_err(Error::file("write", &path))?;
+        }
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o755))
+            .map_err(Error::file("write", &path))?;
+        Ok(path)
+    }
+
+    /// Cargo shows its own progress. Returns the features of the build too.
+    fn run(
+        &self,
+        mut command: Command,
+        root: &Path,
+        folder: &Path,
+        label: &str,
+        progress: &dyn Progress,
+    ) -> Result<(Built, Vec<String>)> {
+        progress.hand_over(&format!("build {label}"));
+        // The linker's command and its inputs are kept, to make more layouts from.
+        let latest = folder.join("target").join("link");
+        let _ = fs::remove_file(&latest);
+        command.args(["--", "-Csave-temps"]).arg(format!("--print=link-args={}", latest.display()));
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(Error::io("run cargo".into()))?;
+        let (mut errors, mut artifact) = (String::new(), Value::Null);
+        for line in child
+            .stdout
+            .take()
+            .into_iter()
+            .flat_map(|output| std::io::BufRead::lines(BufReader::new(output)))
+            .map_while(Result::ok)
+        {
+            let message: Value = serde_json::from_str(&line).unwrap_or_default();
+            if message["message"]["level"] == "error" {
+                errors += message["message"]["rendered"].as_str().unwrap_or_default();
+            } else if message["executable"].is_string()
+                && message["target"]["kind"][0] == self.target.kind[0].to_string()
+            {
+                artifact = message;
+            }
+        }
+        let is_built = child.wait().is_ok_and(|status| status.success());
+        let Some(original) =
+            artifact["executable"].as_str().filter(|_| is_built).map(PathBuf::from)
+        else {
+            return Err(Error::Process(
+                format!("cannot build {label}\n{errors}").trim_end().into(),
+            ));
+        };
+
+        // Cargo links only when something has changed, so the record is filed under what it made.
+        let record = latest.with_extension(format!("{:016x}", layout::fingerprint(&original)?));
+        let _ = fs::rename(&latest, &record);
+        let program = folder.join(format!("layout{}", env::consts::EXE_SUFFIX));
+        let _ = fs::remove_file(&program);
+        fs::copy(&original, &program).map_err(Error::file("write", &program))?;
+        let link = record.is_file().then(|| Link { record, folder: root.into() });
+        let features =
+            artifact["features"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        Ok((Built { program, original, link }, features.map(String::from).collect()))
+    }
+}
