@@ -1,6 +1,6 @@
 //! Which states are closed to the search from the start, and which to the one from the target.
 
-use crate::problems::Lock;
+use crate::problems::{Lock, Shape};
 
 pub(super) const FORWARD: u8 = 1;
 pub(super) const BACKWARD: u8 = 2;
@@ -22,16 +22,27 @@ pub(super) trait Marks {
 /// A byte per state. Marking a deadend is then a single store that waits for nothing.
 pub(super) struct Bytes(Vec<u8>);
 
+impl Bytes {
+    pub fn open(shape: Shape) -> Self {
+        Self(vec![0; shape.states() as usize])
+    }
+
+    #[inline]
+    pub fn kill(&mut self, state: u32) {
+        self.0[state as usize] = DEAD;
+    }
+}
+
 impl Marks for Bytes {
     fn of(lock: &Lock) -> Self {
-        let mut marks = vec![0; lock.shape().states() as usize];
+        let mut marks = Self::open(lock.shape());
         // Eight at a time, as the loop's own counting would otherwise cost as much as the stores.
         let (groups, rest) = lock.deadends().as_chunks::<8>();
         for group in groups {
-            group.iter().for_each(|&dead| marks[dead as usize] = DEAD);
+            group.iter().for_each(|&dead| marks.kill(dead));
         }
-        rest.iter().for_each(|&dead| marks[dead as usize] = DEAD);
-        Self(marks)
+        rest.iter().for_each(|&dead| marks.kill(dead));
+        marks
     }
 
     #[inline]

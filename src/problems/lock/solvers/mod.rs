@@ -10,7 +10,9 @@ mod level_count_bfs;
 mod marks;
 mod null_separated_bfs;
 mod pathfinding_peers;
+mod plain_astar;
 mod reference;
+mod vectors;
 mod wheels;
 
 use pathfinding_peers::Pathfinding;
@@ -27,6 +29,7 @@ impl Lock {
             .solver(level_count_bfs::LevelCountBfs)
             .solver(bidirectional_bfs::BidirectionalBfs)
             .solver(array_bfs::ArrayBfs)
+            .solver(plain_astar::PlainAstar)
             .solver(bitset_bfs::BitsetBfs)
             .solver(astar::Astar)
             .solver(auto::Auto)

@@ -65,6 +65,12 @@ impl Wheels {
         gap.min(self.positions.get() - gap)
     }
 
+    /// Whether turning down is the shorter way from one position to another.
+    #[inline]
+    pub fn is_shorter_down(self, from: u32, to: u32) -> bool {
+        (from > to) == (2 * from.abs_diff(to) <= self.positions.get())
+    }
+
     /// The position of each wheel of `state`. No lock has more than 32 wheels.
     pub fn digits(self, state: u32) -> [u8; 32] {
         let mut digits = [0; 32];

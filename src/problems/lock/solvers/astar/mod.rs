@@ -1,4 +1,4 @@
-//! A* with buckets in place of a heap.
+//! A* with buckets in place of a heap. Read `plain-astar` first.
 //!
 //! **Idea.** Estimate each state as the moves made so far plus the *wheel distance* still to go,
 //! which is what it would take without deadends. Always expand a state of the least estimate. A

@@ -4,6 +4,7 @@
 //! and the compiler turns the arrays into that set's vectors. So all versions give the same answers.
 
 use super::layout::{LANES, Layout, Vector, lanes};
+use crate::problems::lock::solvers::vectors::{Set, Vectors};
 
 /// The level that is being expanded.
 pub(super) struct Level<'a> {
@@ -23,28 +24,16 @@ pub(super) struct Slab<'a> {
     pub next: &'a mut [u64],
 }
 
-/// One compiled version of the kernel, which this processor is known to support.
-#[derive(Clone, Copy)]
-pub(super) struct Kernel(unsafe fn(&Level, Slab));
-
-impl Kernel {
-    /// The versions that can run here, from the portable one to the fastest.
-    pub fn supported() -> impl DoubleEndedIterator<Item = Self> {
-        type Detect = fn() -> bool;
-        let versions: &[(Detect, Self)] = &[
-            (|| true, Self(advance)),
-            #[cfg(target_arch = "x86_64")]
-            (|| is_x86_feature_detected!("avx2"), Self(advance_avx2)),
-            #[cfg(target_arch = "x86_64")]
-            (|| is_x86_feature_detected!("avx512f"), Self(advance_avx512)),
-        ];
-        versions.iter().filter(|(is_supported, _)| is_supported()).map(|&(_, kernel)| kernel)
-    }
-
-    #[inline]
-    pub fn advance(self, level: &Level, slab: Slab) {
-        // SAFETY: a `Kernel` comes only from `supported`, which has detected the features it needs.
-        unsafe { self.0(level, slab) }
+#[inline]
+pub(super) fn advance_with(vectors: Vectors, level: &Level, slab: Slab) {
+    match vectors.set() {
+        Set::Portable => advance(level, slab),
+        // SAFETY: `Vectors` holds only a set that the processor has.
+        #[cfg(target_arch = "x86_64")]
+        Set::Avx2 => unsafe { advance_avx2(level, slab) },
+        // SAFETY: the same.
+        #[cfg(target_arch = "x86_64")]
+        Set::Avx512 => unsafe { advance_avx512(level, slab) },
     }
 }
 

@@ -18,10 +18,11 @@
 mod kernel;
 mod layout;
 
-use kernel::{Kernel, Level, Slab};
+use kernel::{Level, Slab};
 use layout::Layout;
 use rayon::prelude::*;
 
+use super::vectors::Vectors;
 use crate::{
     Claim, Class, Metric, Probe, Solver,
     problems::{Lock, Moves, lock::workloads::SWEPT_POSITIONS},
@@ -53,13 +54,17 @@ impl Solver<Lock> for BitsetBfs {
     }
 
     fn solve(&self, lock: &Lock, probe: &mut impl Probe) -> Moves {
-        let kernel = Kernel::supported().next_back().expect("the portable kernel runs anywhere");
         // rayon allocates now and then, which would make the heap counts vary.
-        search(lock, kernel, if probe.is_listening() { usize::MAX } else { PARALLEL_BLOCKS }, probe)
+        search(
+            lock,
+            Vectors::best(),
+            if probe.is_listening() { usize::MAX } else { PARALLEL_BLOCKS },
+            probe,
+        )
     }
 }
 
-fn search(lock: &Lock, kernel: Kernel, parallel_blocks: usize, probe: &mut impl Probe) -> Moves {
+fn search(lock: &Lock, vectors: Vectors, parallel_blocks: usize, probe: &mut impl Probe) -> Moves {
     let layout = &Layout::new(lock.shape());
     let (words, margin) = (layout.blocks * layout.words_per_block, layout.margin());
     let mut closed = vec![0_u64; words];
@@ -91,7 +96,7 @@ fn search(lock: &Lock, kernel: Kernel, parallel_blocks: usize, probe: &mut impl 
         let level = &Level { layout, frontier: &frontier, active: &active };
         let advance = |(index, (blocks, closed, next)): (usize, (&mut u64, _, _))| {
             if *blocks != 0 {
-                kernel.advance(level, Slab { index, blocks, closed, next });
+                kernel::advance_with(vectors, level, Slab { index, blocks, closed, next });
             }
         };
         let (slab, inside) = (64 * layout.words_per_block, &mut next[margin..margin + words]);
@@ -193,7 +198,7 @@ mod tests {
                 let lock = layout.moved(rng).build(rng);
                 let expected = Reference.solve(&lock, &mut NoProbe);
                 for (kernel, parallel_blocks) in
-                    Kernel::supported().flat_map(|kernel| [(kernel, 0), (kernel, usize::MAX)])
+                    Vectors::supported().flat_map(|kernel| [(kernel, 0), (kernel, usize::MAX)])
                 {
                     assert_eq!(
                         search(&lock, kernel, parallel_blocks, &mut NoProbe),
