@@ -37,9 +37,26 @@ impl Json {
     }
 }
 
-/// Reads a value. The message names the key at fault but no position, as the text is usually a
-/// fragment of some larger file.
+/// Reads a value. The message has no position, as the text is usually a fragment of some larger file.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    serde_json::from_str(text).map_err(|error| cause(&error))
+}
+
+/// The same, with a message that names the key at fault. That is slow.
+pub(crate) fn parse_traced<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|traced| {
+        match traced.path().iter().next() {
+            Some(_) => format!("{}: {}", traced.path(), cause(traced.inner())),
+            None => cause(traced.inner()),
+        }
+    })?;
+    reader.end().map(|()| value).map_err(|error| cause(&error))
+}
+
+/// An instance or an answer, which may hold numbers that are not finite. This compiles three readers
+/// for `T`, so it is not for our own large types.
+pub(crate) fn parse_typed<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let with_spelled_numbers = |error| {
         let tree =
             SPELLED.iter().any(|(word, _)| text.contains(word)).then(|| serde_json::from_str(text));
@@ -47,16 +64,9 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
         replace(&mut tree, &unspell);
         tree.deserialize_into().or(Err(error))
     };
-    serde_json::from_str(text).or_else(with_spelled_numbers).map_err(|error| {
-        // Tracking the path is slow, so it is done only on this second attempt.
-        let mut reader = serde_json::Deserializer::from_str(text);
-        match serde_path_to_error::deserialize::<_, T>(&mut reader) {
-            Err(traced) if traced.path().iter().next().is_some() => {
-                format!("{}: {}", traced.path(), cause(&error))
-            }
-            _ => cause(&error),
-        }
-    })
+    serde_json::from_str(text)
+        .or_else(with_spelled_numbers)
+        .or_else(|_: serde_json::Error| parse_traced(text))
 }
 
 /// JSON has no such numbers, so they travel as these strings.
@@ -120,8 +130,8 @@ mod tests {
         let json =
             Json::of(&(vec![1.5, f64::INFINITY, f64::NEG_INFINITY], Some(f32::NAN), None::<f64>));
         assert_eq!(json.text(), r#"[[1.5,"Infinity","-Infinity"],"NaN",null]"#);
-        assert_eq!(Json::of(&json.parse::<Answer>().unwrap()), json);
-        assert_eq!(parse::<String>(r#""NaN""#).unwrap(), "NaN");
-        assert!(parse::<u64>(r#""Infinity""#).is_err());
+        assert_eq!(Json::of(&parse_typed::<Answer>(json.text()).unwrap()), json);
+        assert_eq!(parse_typed::<String>(r#""NaN""#).unwrap(), "NaN");
+        assert!(parse_typed::<u64>(r#""Infinity""#).is_err());
     }
 }

@@ -49,8 +49,10 @@ pub mod problems;
 
 pub use api::{
     Axis, Claim, Class, Family, Field, Grid, Law, Metric, NoProbe, Picture, Probe, Problem, Rng,
-    Size, Solver, Tone, Workload,
+    Score, Size, Solver, Tone, Workload,
 };
 pub use catalog::{Registry, Solvers};
-pub use cli::main;
+pub use cli::{assert_right, main};
+/// The version of `rand` whose traits [`Rng`] has.
+pub use rand;
 pub use worker::counting::CountingAllocator;

@@ -6,10 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{Picture, Problem};
+use super::{Picture, Problem, Score};
 use crate::{
     error::{Error, Result},
-    json::Json,
+    json::{self, Json},
 };
 
 /// An instance with its type erased, so that the harness is compiled once for all problems.
@@ -20,6 +20,9 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn to_json(&self) -> Json;
     fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_>;
     fn is_right(&self, expected: &Json, got: &Json) -> Result<bool>;
+    fn scored(&self, _answer: &Json) -> Result<Option<Score>> {
+        Ok(None)
+    }
     fn steps(&self) -> Result<String, String>;
     fn drawn(&self) -> Result<Picture, String>;
     fn suits_judge(&self) -> bool;
@@ -62,7 +65,7 @@ pub(crate) fn guarded<T>(what: impl FnOnce() -> String, work: impl FnOnce() -> T
 
 /// An answer that cannot be read satisfies no relation.
 fn related<P: Problem>(a: &Json, b: &Json, holds: impl Fn(&P::Answer, &P::Answer) -> bool) -> bool {
-    matches!((a.parse(), b.parse()), (Ok(a), Ok(b)) if holds(&a, &b))
+    matches!((json::parse_typed(a.text()), json::parse_typed(b.text())), (Ok(a), Ok(b)) if holds(&a, &b))
 }
 
 impl<P: Problem> AnyCase for P {
@@ -84,6 +87,14 @@ impl<P: Problem> AnyCase for P {
                     || is_same_nan()
             },
         )
+    }
+
+    fn scored(&self, answer: &Json) -> Result<Option<Score>> {
+        let score = || {
+            self.score(&json::parse_typed(answer.text()).ok()?)
+                .filter(|score| score.value.is_finite())
+        };
+        guarded(|| format!("the score of {}", P::NAME), score)
     }
 
     fn steps(&self) -> Result<String, String> {

@@ -1,6 +1,6 @@
 //! The ways to generate instances: families to check, workloads to race, axes to sweep, grids to map.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use super::Rng;
 
@@ -21,13 +21,15 @@ pub enum Size {
 #[derive(Clone)]
 pub struct Family<P> {
     pub(crate) name: String,
+    /// Whether it is the default, from the one generator of a size.
+    pub(crate) is_sized: bool,
     pub(crate) generate: Generator<Size, P>,
 }
 
 impl<P: 'static> Family<P> {
     /// A family. `generate` must take all its randomness from the [`Rng`].
     pub fn new(name: &str, generate: impl Fn(Size, &mut Rng) -> P + Send + Sync + 'static) -> Self {
-        Self { name: name.into(), generate: Arc::new(generate) }
+        Self { name: name.into(), is_sized: false, generate: Arc::new(generate) }
     }
 }
 
@@ -42,6 +44,7 @@ pub struct Workload<P> {
     pub(crate) is_heavy: bool,
     /// Whether it is a list of given cases, and no generator.
     pub(crate) is_fixed: bool,
+    pub(crate) is_sized: bool,
     pub(crate) generate: Generator<(), P>,
 }
 
@@ -59,6 +62,7 @@ impl<P: 'static> Workload<P> {
             batch: None,
             is_heavy: false,
             is_fixed: false,
+            is_sized: false,
             generate: Arc::new(move |(), rng| generate(rng)),
         }
     }
@@ -106,6 +110,22 @@ impl<P: 'static> Axis<P> {
             is_for_claims: false,
             generate: Arc::new(generate),
         }
+    }
+
+    /// An axis whose sizes double from the start of `sizes` up to its end.
+    pub fn doubling(
+        name: &str,
+        sizes: RangeInclusive<u64>,
+        generate: impl Fn(u64, &mut Rng) -> P + Send + Sync + 'static,
+    ) -> Self {
+        let doubled =
+            std::iter::successors(Some(*sizes.start().max(&1)), |size| size.checked_mul(2));
+        Self::new(
+            name,
+            "sizes double",
+            doubled.take_while(|size| size < sizes.end()).chain([*sizes.end()]),
+            generate,
+        )
     }
 
     /// Sets the sizes that `--sizes` may ask for. By default they span the default sizes.

@@ -8,6 +8,8 @@ mod picture;
 mod probe;
 mod problem;
 mod rng;
+mod score;
+pub(crate) mod sized;
 mod solver;
 
 pub(crate) use case::Case;
@@ -21,4 +23,5 @@ pub use probe::{NoProbe, Probe};
 pub use problem::{Law, Problem};
 pub(crate) use rng::Choice;
 pub use rng::Rng;
+pub use score::Score;
 pub use solver::Solver;

@@ -1,11 +1,13 @@
 //! What the harness needs to know about a problem.
 
-use super::{Axis, Family, Field, Grid, Picture, Rng, Workload};
+use std::ops::RangeInclusive;
+
+use super::{Axis, Family, Field, Grid, Picture, Rng, Score, Workload};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A problem, implemented on the type of its instances.
 ///
-/// An instance travels as a JSON object: to worker processes, into saved counterexamples and out
+/// An instance travels as JSON: to worker processes, into saved counterexamples and out
 /// of cases files. Validate it while deserializing, so that solvers only ever see valid ones.
 pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// What a solver returns. Its JSON form is what `solve` prints.
@@ -25,13 +27,27 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// [`FIELDS`](Self::FIELDS) and returns a whole number.
     const ENTRY_POINTS: &'static [&'static str] = &[];
 
-    /// The generators that `check` draws its random cases from.
-    fn families() -> Vec<Family<Self>>;
+    /// The sizes that [`generate`](Self::generate) may be asked for.
+    const SIZES: RangeInclusive<u64> = 1..=1 << 16;
 
-    /// The kinds of input that solvers are raced on.
-    fn workloads() -> Vec<Workload<Self>>;
+    /// A random instance of this size. It gives the default families, workloads and axis, so most
+    /// problems need nothing else. It must take all its randomness from `rng`.
+    fn generate(_size: u64, _rng: &mut Rng) -> Self {
+        panic!("{} needs either `generate`, or both `families` and `workloads`", Self::NAME)
+    }
 
-    /// The directions in which an instance can grow.
+    /// The generators that `check` draws its random cases from. By default: sizes up to 8, 200 and 1,000.
+    fn families() -> Vec<Family<Self>> {
+        vec![super::sized::family()]
+    }
+
+    /// The kinds of input that solvers are raced on. By default: `small` at size 16, and `large` at 1,000.
+    fn workloads() -> Vec<Workload<Self>> {
+        super::sized::workloads()
+    }
+
+    /// The directions in which an instance can grow. A problem that has none, and that leaves its families
+    /// or its workloads to [`generate`](Self::generate), gets the axis `size`.
     fn axes() -> Vec<Axis<Self>> {
         Vec::new()
     }
@@ -77,6 +93,12 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Whether `got` is right, given one right answer. Override it where several are right.
     fn judge(&self, expected: &Self::Answer, got: &Self::Answer) -> bool {
         expected == got
+    }
+
+    /// How good an answer is, or `None` if it is not valid. A race then ranks solvers by quality against
+    /// time, and a [heuristic](crate::Solvers::heuristic) needs only a valid answer.
+    fn score(&self, _answer: &Self::Answer) -> Option<Score> {
+        None
     }
 
     /// This instance as a grid of states, for `explain`.

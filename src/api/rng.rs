@@ -1,8 +1,8 @@
 //! The one source of randomness.
 
-use std::ops::RangeInclusive;
+use std::{convert::Infallible, ops::RangeInclusive};
 
-use rand::{RngExt, SeedableRng, seq::SliceRandom};
+use rand::{RngExt, SeedableRng, TryRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 /// A generator that draws until it likes the result may never like the simplest values. After this
@@ -10,6 +10,8 @@ use rand_chacha::ChaCha8Rng;
 const MOST_DEFAULTS: usize = 50_000;
 
 /// A seeded generator that gives the same numbers on every machine.
+///
+/// It is also a generator of the [`rand`] crate, so its traits and distributions work on it.
 ///
 /// It is ChaCha8, named outright because `rand`'s `StdRng` may change between releases.
 ///
@@ -99,6 +101,25 @@ impl Rng {
             held.swap(place, other);
             (places[held[place]], places[held[other]]) = (place, other);
         }
+    }
+}
+
+/// `rand` scales a word into its range, so a smaller word gives a smaller number, and the draw shrinks.
+/// The least word is 1, because some of its samplers reject 0 and would ask for ever.
+impl TryRng for Rng {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(self.choose(1, u32::MAX.into(), |source| source.random::<u32>().into()) as u32)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.choose(1, u64::MAX.into(), |source| source.random::<u64>().into()) as u64)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.fill_with(|| self.below(256) as u8);
+        Ok(())
     }
 }
 

@@ -18,13 +18,13 @@ fn erase<Arg: 'static, P: Problem>(
     Arc::new(move |arg, rng| case::guarded(|| what.clone(), || case::erase(generate(arg, rng))))
 }
 
-pub(super) fn family<P: Problem>(Family { name, generate }: Family<P>) -> Family<Drawn> {
-    Family { generate: erase(generate, &name), name }
+pub(super) fn family<P: Problem>(Family { name, is_sized, generate }: Family<P>) -> Family<Drawn> {
+    Family { generate: erase(generate, &name), name, is_sized }
 }
 
 pub(super) fn workload<P: Problem>(workload: Workload<P>) -> Workload<Drawn> {
-    let Workload { name, about, batch, is_heavy, is_fixed, generate } = workload;
-    Workload { generate: erase(generate, &name), name, about, batch, is_heavy, is_fixed }
+    let Workload { name, about, batch, is_heavy, is_fixed, is_sized, generate } = workload;
+    Workload { generate: erase(generate, &name), name, about, batch, is_heavy, is_fixed, is_sized }
 }
 
 pub(super) fn axis<P: Problem>(axis: Axis<P>) -> Axis<Drawn> {

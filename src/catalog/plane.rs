@@ -32,6 +32,20 @@ impl Plane {
         Self { x: self.y.clone(), y: self.x.clone(), grid: self.grid.clone(), places }
     }
 
+    /// With at most `most` values of each parameter, the first and the last among them.
+    pub fn thinned(&self, most: usize) -> Self {
+        let mut plane = self.clone();
+        for Parameter { values, .. } in [&mut plane.x, &mut plane.y]
+            .into_iter()
+            .filter(|parameter| parameter.values.len() > most)
+        {
+            *values = (0..most)
+                .map(|step| values[(step * (values.len() - 1)).div_ceil(most - 1)])
+                .collect();
+        }
+        plane
+    }
+
     pub fn about(&self) -> &str {
         &self.grid.about
     }

@@ -16,8 +16,10 @@ use crate::{
     api::{Axis, Case, Family, Grid, Workload},
     error::{Error, Result},
     import::cases::{Schema, TestCase, Type},
-    results::{ProblemRecord, SolverRecord},
+    results::{Contrast, ProblemRecord, SolverRecord},
 };
+
+const LONGEST_SHOWN_SOURCE: usize = 100_000;
 
 /// Cases that are made only when they are needed.
 pub(crate) type Cases = Arc<dyn Fn() -> Result<Vec<TestCase>> + Send + Sync>;
@@ -59,6 +61,8 @@ pub(crate) struct ProblemEntry {
     pub workloads: Vec<Workload<Drawn>>,
     pub axes: Vec<Axis<Drawn>>,
     pub grids: Vec<Grid<Drawn>>,
+    /// The questions that the report answers first.
+    pub contrasts: Vec<Contrast>,
     /// What every check runs first, whatever its seed.
     pub fixed_cases: Cases,
     /// Every valid input, or none if they are too many.
@@ -151,9 +155,9 @@ impl ProblemEntry {
     /// The solver that `solve` uses.
     pub fn preferred(&self) -> Result<&SolverEntry> {
         // A folder's reference is a brute force, and so the last resort.
-        let first = self
-            .contenders()
-            .min_by_key(|solver| self.folder.is_some() && self.is_reference(solver));
+        let first = self.contenders().min_by_key(|solver| {
+            solver.is_heuristic || (self.folder.is_some() && self.is_reference(solver))
+        });
         let first = first.ok_or_else(|| {
             Error::Usage(format!("{} has no solver that is meant to be right", self.name))
         });
@@ -167,11 +171,20 @@ impl ProblemEntry {
             idea: solver.idea.clone(),
             known_wrong: solver.role == Role::KnownWrong,
             threads: solver.threads,
+            heuristic: solver.is_heuristic,
+            source: solver.source.map(String::from).or_else(|| {
+                let bytes = std::fs::read(solver.file.as_ref()?)
+                    .ok()
+                    .filter(|bytes| bytes.len() <= LONGEST_SHOWN_SOURCE)?;
+                Some(String::from_utf8_lossy(&bytes).into())
+            }),
         });
         ProblemRecord {
             name: self.name.clone(),
             title: self.title.clone(),
             solvers: solvers.collect(),
+            reference: self.reference.clone(),
+            contrasts: self.contrasts.clone(),
             ..ProblemRecord::default()
         }
     }
@@ -198,6 +211,10 @@ impl ProblemEntry {
         distinct("workload", self.workloads.iter().map(|load| load.name.as_str()))?;
         distinct("axis", self.axes.iter().map(|axis| axis.name.as_str()))?;
         self.preferred()?;
+        self.contrasts
+            .iter()
+            .flat_map(Contrast::solvers)
+            .try_for_each(|name| self.solver(name).map(drop))?;
         let mut claims = self.solvers.iter().flat_map(|solver| &solver.claims);
         claims.try_for_each(|claim| {
             match self.planes().iter().any(|plane| plane.has_form(&claim.axis)) {

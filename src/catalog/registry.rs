@@ -9,7 +9,7 @@ use super::{
     solver_list::Solvers,
 };
 use crate::{
-    api::{Problem, Rng, case},
+    api::{Problem, Rng, case, sized},
     error::{Error, Result},
     import::cases::{Key, Schema, TestCase, Type},
     json::{self, Json},
@@ -30,7 +30,16 @@ impl Registry {
 
     /// Adds a problem with its solvers.
     pub fn problem<P: Problem>(mut self, solvers: Solvers<P>) -> Self {
-        let with_role = |role| solvers.entries.iter().find(|solver| solver.role == role);
+        let (families, workloads, mut axes) = (P::families(), P::workloads(), P::axes());
+        if axes.is_empty()
+            && (families.iter().any(|family| family.is_sized)
+                || workloads.iter().any(|load| load.is_sized))
+        {
+            axes.push(sized::axis());
+        }
+        let with_role = |role| {
+            solvers.entries.iter().find(|solver| solver.role == role && !solver.is_heuristic)
+        };
         let reference = with_role(Role::Reference)
             .or(with_role(Role::Contender))
             .map(|solver| solver.name.clone());
@@ -41,9 +50,9 @@ impl Registry {
                 keys: P::FIELDS.iter().map(Key::of).collect(),
                 answer: None,
                 is_stdin: false,
-                parse_case: Arc::new(|text| json::parse::<P>(text).map(case::erase)),
+                parse_case: Arc::new(|text| json::parse_typed::<P>(text).map(case::erase)),
                 parse_answer: Arc::new(|text| {
-                    json::parse::<P::Answer>(text).map(|answer| Json::of(&answer))
+                    json::parse_typed::<P::Answer>(text).map(|answer| Json::of(&answer))
                 }),
             },
             interface: Interface::Function(Signature {
@@ -53,9 +62,10 @@ impl Registry {
                 is_positional: false,
             }),
             solvers: solvers.entries,
-            families: P::families().into_iter().map(generators::family).collect(),
-            workloads: P::workloads().into_iter().map(generators::workload).collect(),
-            axes: P::axes().into_iter().map(generators::axis).collect(),
+            contrasts: solvers.contrasts,
+            families: families.into_iter().map(generators::family).collect(),
+            workloads: workloads.into_iter().map(generators::workload).collect(),
+            axes: axes.into_iter().map(generators::axis).collect(),
             grids: P::grids().into_iter().map(generators::grid).collect(),
             fixed_cases: Arc::new(|| Ok(fixed_cases::<P>())),
             every_case: Arc::new(|| {
@@ -104,7 +114,11 @@ impl Registry {
                 workloads: problem.workloads.iter().map(|load| load.name.clone()).collect(),
             },
             parse_case: problem.schema.parse_case.clone(),
-            runners: problem.solvers.iter().filter_map(|solver| solver.runner.clone()).collect(),
+            runners: problem
+                .solvers
+                .iter()
+                .filter_map(|solver| Some((solver.runner.clone()?, solver.acceptance.clone())))
+                .collect(),
         });
         served.collect()
     }
@@ -116,6 +130,12 @@ impl Registry {
         }
         distinct("problem", self.problems.iter().map(|problem| problem.name.as_str()))?;
         self.problems.iter().try_for_each(ProblemEntry::validate)
+    }
+}
+
+impl<P: Problem> From<Solvers<P>> for Registry {
+    fn from(solvers: Solvers<P>) -> Self {
+        Self::new().problem(solvers)
     }
 }
 

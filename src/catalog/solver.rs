@@ -10,7 +10,10 @@ use crate::{
     error::Result,
     results::Kind,
     toolchain::language::Build,
-    worker::{Launch, runner::Runner},
+    worker::{
+        Launch,
+        runner::{Acceptance, Runner},
+    },
 };
 
 /// A solver that is compiled in, is a source file, or lives in another program or revision. Commands
@@ -24,6 +27,10 @@ pub(crate) struct SolverEntry {
     pub fails_by: Vec<Kind>,
     pub claims: Vec<Claim>,
     pub threads: usize,
+    /// Whether its answers need only be valid, and not the best.
+    pub is_heuristic: bool,
+    /// Its text, for the report, if that is compiled in.
+    pub source: Option<&'static str>,
     /// The program that serves it, and what that calls it.
     pub builds: Arc<Builds>,
     pub own_name: String,
@@ -34,7 +41,7 @@ pub(crate) struct SolverEntry {
     /// Whether it was written for a judge, and so may rely on the judge's limits.
     pub is_for_judge: bool,
     /// What can be told beforehand. Its program may decline more.
-    pub acceptance: Arc<dyn Fn(&Case) -> bool + Send + Sync>,
+    pub acceptance: Acceptance,
     /// Other readings of its file, each with what to say if that passes a case which this one fails.
     pub doubts: Vec<(SolverEntry, String)>,
     /// Its code, if that is in this executable.
@@ -60,6 +67,8 @@ impl SolverEntry {
             role: Role::Contender,
             claims: Vec::new(),
             threads: 1,
+            is_heuristic: false,
+            source: None,
             builds: Arc::new(builds.into()),
             doubts: Vec::new(),
             own_name: name.into(),

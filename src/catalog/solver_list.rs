@@ -4,21 +4,34 @@ use std::{marker::PhantomData, sync::Arc};
 
 use super::solver::{Role, SolverEntry};
 use crate::{
-    api::{Probe, Problem, Solver},
+    api::{Claim, Probe, Problem, Solver, case::restore},
+    results::Contrast,
     worker::{Launch, runner},
 };
 
 /// The solvers of the problem `P`, ready to join a [`Registry`](crate::Registry).
+///
+/// Some methods add a solver, and others say more about the one that was added last:
+///
+/// ```
+/// use solverlab::{Solvers, problems::Robot};
+///
+/// let solvers = Solvers::new()
+///     .function("every-cell", Robot::cells)
+///     .only_if(|robot| robot.k() > 40)
+///     .idea("with a high k, no cell is barred");
+/// ```
 pub struct Solvers<P> {
     pub(super) entries: Vec<SolverEntry>,
     pub(super) preferred: Option<String>,
+    pub(super) contrasts: Vec<Contrast>,
     problem: PhantomData<P>,
 }
 
 impl<P: Problem> Solvers<P> {
     /// An empty list.
     pub fn new() -> Self {
-        Self { entries: Vec::new(), preferred: None, problem: PhantomData }
+        Self { entries: Vec::new(), preferred: None, contrasts: Vec::new(), problem: PhantomData }
     }
 
     /// Adds a solver.
@@ -33,6 +46,27 @@ impl<P: Problem> Solvers<P> {
         solve: impl Fn(&P) -> P::Answer + Send + Sync + 'static,
     ) -> Self {
         self.solver(Function { name: name.into(), solve })
+    }
+
+    /// Adds a function that works in place, such as a sort. It gets a fresh copy of the instance, which is
+    /// neither timed nor counted. The answer is that copy afterwards.
+    pub fn in_place(self, name: &str, solve: impl Fn(&mut P) + Send + Sync + 'static) -> Self
+    where
+        P: Clone + Into<P::Answer>,
+    {
+        self.push_runner(name, runner::on_copy(solve, |copy, ()| copy.into()))
+    }
+
+    /// The same for a function that returns its answer, and may spoil the instance on the way.
+    pub fn on_copy(
+        self,
+        name: &str,
+        solve: impl Fn(&mut P) -> P::Answer + Send + Sync + 'static,
+    ) -> Self
+    where
+        P: Clone,
+    {
+        self.push_runner(name, runner::on_copy(solve, |_, answer| answer))
     }
 
     /// Adds the solver that the others are held to. It is never raced, so write it plainly.
@@ -53,6 +87,25 @@ impl<P: Problem> Solvers<P> {
         self
     }
 
+    /// Asks a question that the report answers first, from the race. `solver` is held against the
+    /// fastest of `plainer` on each workload, and `difference` is the one thing in which they differ.
+    pub fn contrast<const N: usize>(
+        mut self,
+        question: &str,
+        plainer: [&str; N],
+        solver: &str,
+        difference: &str,
+    ) -> Self {
+        let (question, solver, difference) = (question.into(), solver.into(), difference.into());
+        self.contrasts.push(Contrast {
+            question,
+            plainer: plainer.map(String::from).into(),
+            solver,
+            difference,
+        });
+        self
+    }
+
     fn push(mut self, solver: impl Solver<P>, role: Role) -> Self {
         let entry = SolverEntry {
             idea: solver.idea().into(),
@@ -61,10 +114,67 @@ impl<P: Problem> Solvers<P> {
             threads: solver.threads(),
             ..SolverEntry::new(solver.name(), Launch::ourselves())
         };
-        let runner = runner::erase(solver);
-        let asked = runner.clone();
-        let acceptance = Arc::new(move |case: &_| asked.accepts(case));
+        let (runner, acceptance) = runner::erase(solver);
         self.entries.push(SolverEntry { acceptance, runner: Some(runner), ..entry });
+        self
+    }
+
+    fn push_runner(mut self, name: &str, runner: Arc<dyn runner::Runner>) -> Self {
+        self.entries.push(SolverEntry {
+            runner: Some(runner),
+            ..SolverEntry::new(name, Launch::ourselves())
+        });
+        self
+    }
+}
+
+/// More about the solver that was added last. Each of these panics if there is none.
+impl<P: Problem> Solvers<P> {
+    /// Makes it the [reference](Self::reference).
+    pub fn the_reference(self) -> Self {
+        self.last(|solver| solver.role = Role::Reference)
+    }
+
+    /// Makes it [known wrong](Self::known_wrong).
+    pub fn wrong_on_purpose(self) -> Self {
+        self.last(|solver| solver.role = Role::KnownWrong)
+    }
+
+    /// Says that its answers need not be the best. They must have a [score](Problem::score), and must
+    /// not beat the reference's.
+    pub fn heuristic(self) -> Self {
+        self.last(|solver| solver.is_heuristic = true)
+    }
+
+    /// Has it decline the instances that fail `test`, such as those too large for a brute force.
+    pub fn only_if(self, test: impl Fn(&P) -> bool + Send + Sync + 'static) -> Self {
+        self.last(|solver| {
+            let before = solver.acceptance.clone();
+            solver.acceptance = Arc::new(move |case| test(restore(case)) && before(case));
+        })
+    }
+
+    /// Adds a claim about how its cost grows.
+    pub fn claim(self, claim: Claim) -> Self {
+        self.last(|solver| solver.claims.push(claim))
+    }
+
+    /// Gives its idea in a few words.
+    pub fn idea(self, idea: &str) -> Self {
+        self.last(|solver| solver.idea = idea.into())
+    }
+
+    /// Gives its code for the report, as in `.source(include_str!("quick.rs"))`.
+    pub fn source(self, source: &'static str) -> Self {
+        self.last(|solver| solver.source = Some(source))
+    }
+
+    fn last(mut self, change: impl FnOnce(&mut SolverEntry)) -> Self {
+        change(
+            self.entries
+                .last_mut()
+                .expect("a solver must be added before anything is said about it"),
+        );
         self
     }
 }

@@ -8,8 +8,10 @@ mod console;
 mod context;
 mod explain;
 mod fit;
+mod in_test;
 mod invocation;
 mod list;
+mod map;
 mod new;
 mod problem_flags;
 mod race;
@@ -24,6 +26,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
 use context::{Context, Found};
+pub use in_test::assert_right;
 use invocation::Invocation;
 
 use crate::{
@@ -50,6 +53,8 @@ enum Command {
     Check(check::Args),
     /// Time solvers side by side and rank them
     Race(race::Args),
+    /// Show which solver wins where, over two parameters
+    Map(map::Args),
     /// Sweep an axis and fit growth classes to time, states and heap
     Scale(scale::Args),
     /// Fit growth classes to measurements from a file
@@ -70,6 +75,8 @@ enum Command {
     New(new::Args),
     /// Show the problems with their solvers, workloads and axes
     List(list::Args),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// Serve the worker protocol on standard input and output
     #[command(hide = true)]
     Worker,
@@ -120,6 +127,7 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Bench(args) => bench::run(&args, context),
         Command::Check(args) => check::run(&args, context),
         Command::Race(args) => race::run(&args, context),
+        Command::Map(args) => map::run(&args, context),
         Command::Scale(args) => scale::run(&args, context),
         Command::Worst(args) => worst::run(&args, context),
         Command::Fit(args) => fit::run(&args, context),
@@ -130,6 +138,18 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Solve(args) => solve::run(&args, context),
         Command::New(args) => new::run(&args, context),
         Command::List(args) => list::run(&args, context),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            let all = Cli::command();
+            let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+            clap_complete::generate(
+                shell,
+                &mut clap::Command::new("solverlab").subcommands(shown),
+                "solverlab",
+                &mut script,
+            );
+            context.console.print(&String::from_utf8_lossy(&script)).map(|()| Found::Nothing)
+        }
         Command::Worker => {
             worker::serve(&context.registry.served())
                 .map_err(Error::io("serve as a worker".into()))?;

@@ -64,7 +64,13 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     }));
     let entries = batches(args, problem, context)?.into_iter().map(|batch| {
         let workload = problem.workload(&batch.name).ok().filter(|_| args.file.is_none());
-        Entry { batch, workload, solvers: solvers.clone() }
+        Entry {
+            batch,
+            workload,
+            solvers: solvers.clone(),
+            barred: Vec::new(),
+            harder_than: Vec::new(),
+        }
     });
 
     context.console.warn_if_debug();
@@ -74,7 +80,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         batch: args.batch,
         seed: args.run.seed,
         against: args.against.as_deref(),
-        barred: Vec::new(),
+        only_winners: None,
         settings,
     };
     let race = race::run(problem, entries.collect(), &options, context.console)?;

@@ -50,6 +50,11 @@ pub(super) struct RunFlags {
 
 impl RunFlags {
     pub fn settings(&self, context: &Context) -> Settings {
+        self.settings_for(context.program.clone())
+    }
+
+    /// `program` is how a replay starts this program.
+    pub fn settings_for(&self, program: Vec<String>) -> Settings {
         let memory = self.memory.map(|mib| format!("--memory={mib}"));
         let flags = memory
             .into_iter()
@@ -64,7 +69,7 @@ impl RunFlags {
             threads: self.threads.unwrap_or(0),
             apply_laws: true,
             replays: Replays {
-                program: context.program.clone(),
+                program,
                 flags: flags.collect(),
                 out: self.out.clone().unwrap_or("reports/latest".into()),
             },

@@ -6,6 +6,7 @@ pub(crate) mod calibrate;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod explain;
+pub(crate) mod map;
 pub(crate) mod new;
 pub(crate) mod open;
 pub(crate) mod race;

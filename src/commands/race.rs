@@ -7,23 +7,25 @@
 use std::time::{Duration, Instant};
 
 use crate::{
-    api::{Rng, Workload},
+    api::{Rng, Score, Workload},
     catalog::{Drawn, ProblemEntry, SolverEntry},
     engine::{
         batch::Batch,
+        limit::Limit,
         oracle::Oracle,
         pace::Pace,
-        sampler::{Sampler, Turn},
+        sampler::{Sampler, Setback, Turn},
         settings::Settings,
     },
     error::Result,
     progress::Progress,
-    results::{Race, RaceRow, RacedWorkload, RowState},
+    results::{Race, RaceRow, RacedWorkload, RowState, Scoring},
     stats::{
         median::median,
         rank,
         ratio::{self, Ratio},
     },
+    worker::Stop,
 };
 
 pub(crate) const FEWEST_HEATS: usize = 9;
@@ -39,6 +41,11 @@ const LONG_TURN_NS: f64 = 20e6;
 /// Nothing that a warm-up does matters to a solve longer than this.
 const LONG_SOLVE_NS: f64 = 500e6;
 
+/// Where only the winner is wanted, a turn is this long and a heat has one.
+const BRIEF_TURN: Duration = Duration::from_micros(700);
+/// There a solver is dropped once it has taken this many times as long as another in each of two heats.
+const OUTPACED: f64 = 2.5;
+
 pub(crate) struct Options<'a> {
     /// This many heats are run in any case, and more while the budget lasts.
     pub heats: usize,
@@ -47,8 +54,8 @@ pub(crate) struct Options<'a> {
     pub batch: Option<usize>,
     pub seed: u64,
     pub against: Option<&'a str>,
-    /// Solvers that get rows in this state and are not run.
-    pub barred: Vec<(&'a str, RowState)>,
+    /// For a map, which wants only the winners: when a batch is cut off.
+    pub only_winners: Option<Limit>,
     pub settings: &'a Settings,
 }
 
@@ -59,6 +66,10 @@ pub(crate) struct Entry<'a> {
     /// Where the later ones come from. With `None`, all heats have the same instances.
     pub workload: Option<&'a Workload<Drawn>>,
     pub solvers: Vec<&'a SolverEntry>,
+    /// Solvers that get rows in this state and are not run.
+    pub barred: Vec<(String, RowState)>,
+    /// The places of earlier entries whose instances are easier in every way.
+    pub harder_than: Vec<usize>,
 }
 
 /// One workload under way.
@@ -76,6 +87,8 @@ struct Row<'a> {
     /// `None` once it is no longer timed.
     pace: Option<Pace>,
     result: RaceRow,
+    /// One for each heat.
+    scores: Vec<Score>,
 }
 
 pub(crate) fn run(
@@ -86,13 +99,26 @@ pub(crate) fn run(
 ) -> Result<Race> {
     progress.begin(&format!("race {}", problem.name), (entries.len() * (options.heats + 1)) as u64);
     let (started, sampler) = (Instant::now(), &mut Sampler::new(options.settings, progress));
-    let mut tables = Vec::new();
-    for entry in entries {
+    sampler.cut_off = options.only_winners;
+    let mut tables: Vec<Table> = Vec::new();
+    for mut entry in entries {
+        // What overran an easier batch would overrun this one too.
+        let before = tables
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| entry.harder_than.contains(place))
+            .flat_map(|(_, table)| &table.rows);
+        let overran: Vec<&str> = before
+            .filter(|row| row.result.state == RowState::CutOff)
+            .map(|row| row.solver.name.as_str())
+            .collect();
+        entry.barred.extend(overran.into_iter().map(|name| (name.to_string(), RowState::CutOff)));
         tables.push(Table::new(problem, entry, sampler, options)?);
         progress.step();
     }
     // The heats are the outer loop, so each workload's samples are spread over the whole race.
     for _ in 0..options.heats {
+        sampler.restart();
         for table in &mut tables {
             table.heat(sampler, options)?;
             progress.step();
@@ -102,6 +128,7 @@ pub(crate) fn run(
         && let Some(table) =
             tables.iter_mut().filter(|table| !table.is_precise()).min_by_key(|table| table.spent)
     {
+        sampler.restart();
         table.heat(sampler, options)?;
     }
 
@@ -115,13 +142,20 @@ pub(crate) fn run(
         .reference()
         .is_some_and(|reference| sampler.standing(&reference.name) == RowState::Failed);
     for Table { rows, mut result, .. } in tables {
-        for Row { solver, result: mut row, .. } in rows {
+        for Row { solver, result: mut row, scores, .. } in rows {
             row.state = match (sampler.standing(&solver.name), row.state) {
                 (RowState::Timed, RowState::Timed) if is_moot => RowState::Unverified,
                 (RowState::Timed, own) => own,
                 (standing, _) => standing,
             };
+            row.ns = (row.state == RowState::Outpaced).then(|| ratio::mean(&row.samples));
             row.samples.retain(|_| row.state == RowState::Timed);
+            if let Some(first) = scores.first().filter(|_| scores.len() == row.samples.len()) {
+                row.score =
+                    Some(scores.iter().map(|score| score.value / scores.len() as f64).sum());
+                race.scoring =
+                    Some(Scoring { name: first.name.into(), maximized: first.is_maximized });
+            }
             row.is_unsettled = sampler.is_unsettled(&solver.name);
             result.rests_on_few |= !result.is_fixed
                 && !row.samples.is_empty()
@@ -160,25 +194,19 @@ impl<'a> Table<'a> {
         table.lend_warm_up(sampler, options)?;
         for solver in entry.solvers {
             let (mut row, oracle) = (
-                Row { solver, pace: None, result: RaceRow::new(&table.result.name, &solver.name) },
+                Row {
+                    solver,
+                    pace: None,
+                    scores: Vec::new(),
+                    result: RaceRow::new(&table.result.name, &solver.name),
+                },
                 &mut table.oracle,
             );
-            let barred = options.barred.iter().find(|(name, _)| *name == solver.name);
+            let barred = entry.barred.iter().find(|(name, _)| *name == solver.name);
             row.result.state = barred.map_or(sampler.standing(&solver.name), |&(_, state)| state);
             if row.can_run(oracle, sampler) {
-                sampler.restart();
-                match sampler
-                    .pace(oracle, solver, TURN, usize::MAX)
-                    .and_then(|pace| Ok((pace, sampler.count(oracle, solver)?.0)))
-                {
-                    Ok((pace, counts)) => {
-                        (row.pace, row.result.counts, row.result.keeps_answers) =
-                            (Some(pace), counts, pace.keeps_answers);
-                        row.result.start_up_ns =
-                            sampler.start_up(oracle, solver)?.or(pace.set_up_ns);
-                    }
-                    Err(setback) => row.result.state = sampler.settle(oracle, solver, setback)?,
-                }
+                let prepared = row.prepare(oracle, sampler, options);
+                prepared.or_else(|setback| row.fall(setback, oracle, sampler))?;
             }
             table.rows.push(row);
         }
@@ -210,7 +238,8 @@ impl<'a> Table<'a> {
     fn heat(&mut self, sampler: &mut Sampler, options: &Options) -> Result<()> {
         let (started, number, problem) =
             (Instant::now(), self.result.heats as u64, self.oracle.problem);
-        if self.rows.iter().all(|row| row.pace.is_none()) {
+        let is_decided = options.only_winners.is_some() && self.result.heats >= 2;
+        if self.rows.iter().filter(|row| row.pace.is_some()).count() <= usize::from(is_decided) {
             return Ok(());
         }
         if let Some(workload) = self.workload.filter(|_| number > 0) {
@@ -232,15 +261,20 @@ impl<'a> Table<'a> {
             .iter_mut()
             .filter_map(|row| row.pace.map(|pace| (row.solver, pace)).map(|timed| (row, timed)))
             .unzip();
-        sampler.restart();
-        let turns = turns(&solvers, &mut Rng::new(options.seed, "heat", number));
+        // The cells of a map share their processes for one heat each.
+        if options.only_winners.is_none() {
+            sampler.restart();
+        }
+        oracle.keeps_latest = true;
+        let rounds = if options.only_winners.is_some() { 1 } else { TURNS };
+        let turns = turns(&solvers, rounds, &mut Rng::new(options.seed, "heat", number));
         for (row, times) in rows.iter_mut().zip(sampler.heat(oracle, &solvers, turns)) {
             match times {
-                Ok(times) => row.result.samples.push(median(&times)),
-                Err(setback) => {
-                    (row.result.state, row.pace) =
-                        (sampler.settle(oracle, row.solver, setback)?, None)
+                Ok(times) => {
+                    row.result.samples.push(median(&times));
+                    row.scores.extend(oracle.score(&row.solver.name)?);
                 }
+                Err(setback) => row.fall(setback, oracle, sampler)?,
             }
         }
         sampler.settle_disputes(
@@ -256,11 +290,64 @@ impl<'a> Table<'a> {
         self.result.unjudged = self.result.unjudged.max(oracle.unjudged());
         self.result.heats += 1;
         self.spent += started.elapsed();
+        if options.only_winners.is_some() && self.result.heats == 2 {
+            self.drop_the_outpaced();
+        }
         Ok(())
+    }
+
+    fn drop_the_outpaced(&mut self) {
+        let timed: Vec<Vec<f64>> = self
+            .rows
+            .iter()
+            .filter(|row| row.pace.is_some())
+            .map(|row| row.result.samples.clone())
+            .collect();
+        for row in self.rows.iter_mut().filter(|row| row.pace.is_some()) {
+            if timed.iter().any(|other| {
+                row.result.samples.iter().zip(other).all(|(own, other)| *own > OUTPACED * other)
+            }) {
+                (row.result.state, row.pace) = (RowState::Outpaced, None);
+            }
+        }
     }
 }
 
 impl Row<'_> {
+    fn prepare(
+        &mut self,
+        oracle: &mut Oracle,
+        sampler: &mut Sampler,
+        options: &Options,
+    ) -> Result<(), Setback> {
+        let (solver, is_brief) = (self.solver, options.only_winners.is_some());
+        if !is_brief {
+            sampler.restart();
+        }
+        let pace =
+            sampler.pace(oracle, solver, if is_brief { BRIEF_TURN } else { TURN }, usize::MAX)?;
+        if !is_brief {
+            self.result.counts = sampler.count(oracle, solver)?.0;
+            self.result.start_up_ns = sampler.start_up(oracle, solver)?.or(pace.set_up_ns);
+        }
+        (self.pace, self.result.keeps_answers) = (Some(pace), pace.keeps_answers);
+        Ok(())
+    }
+
+    /// Under a cut-off, running out of time or memory is no finding.
+    fn fall(&mut self, setback: Setback, oracle: &Oracle, sampler: &mut Sampler) -> Result<()> {
+        self.pace = None;
+        self.result.state = match setback {
+            Setback::Stopped(Stop::Timeout(_) | Stop::OutOfMemory(_))
+                if sampler.cut_off.is_some() =>
+            {
+                RowState::CutOff
+            }
+            _ => sampler.settle(oracle, self.solver, setback)?,
+        };
+        Ok(())
+    }
+
     /// A brute force runs only on batches that it has been able to answer.
     fn can_run(&mut self, oracle: &Oracle, sampler: &Sampler) -> bool {
         if self.result.state == RowState::Timed
@@ -274,9 +361,9 @@ impl Row<'_> {
     }
 }
 
-fn turns(solvers: &[(&SolverEntry, Pace)], rng: &mut Rng) -> Vec<Turn> {
+fn turns(solvers: &[(&SolverEntry, Pace)], rounds: usize, rng: &mut Rng) -> Vec<Turn> {
     let (mut order, mut turns): (Vec<usize>, _) = ((0..solvers.len()).collect(), Vec::new());
-    for round in 0..TURNS {
+    for round in 0..rounds {
         rng.shuffle(&mut order);
         for &index in &order {
             let pace = solvers[index].1;

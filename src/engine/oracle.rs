@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::batch::Batch;
 use crate::{
+    api::Score,
     catalog::{ProblemEntry, Role, SolverEntry},
     error::Result,
     import::cases::TestCase,
@@ -80,6 +81,8 @@ struct Known {
     right: Vec<Json>,
     /// Pairs of solver and answer, while nothing is expected.
     unjudged: Vec<(String, Json)>,
+    /// Each solver's latest answer that was not wrong.
+    latest: Vec<(String, Json)>,
 }
 
 /// A batch, with what is known of its answers.
@@ -89,12 +92,14 @@ pub(crate) struct Oracle<'a> {
     known: Vec<Known>,
     /// The longest that the reference took, or `None` if it has not been asked.
     pub reference_time: Option<Duration>,
+    /// Whether answers are kept for [`score`](Self::score).
+    pub keeps_latest: bool,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(problem: &'a ProblemEntry, batch: Batch) -> Self {
         let known = batch.cases.iter().map(|_| Known::default()).collect();
-        Self { problem, batch, known, reference_time: None }
+        Self { problem, batch, known, reference_time: None, keeps_latest: false }
     }
 
     pub fn hear_reference(&mut self, index: usize, answer: Json) {
@@ -115,9 +120,63 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn mark(&mut self, index: usize, solver: &SolverEntry, got: &Json) -> Result<Mark> {
-        if solver.role == Role::Superseded {
-            return Ok(Mark::Unjudged);
+        let mark = match solver.role {
+            Role::Superseded => return Ok(Mark::Unjudged),
+            _ if solver.is_heuristic => self.mark_heuristic(index, got)?,
+            _ => self.mark_exact(index, solver, got)?,
+        };
+        if self.keeps_latest && !matches!(mark, Mark::Fault(_)) {
+            let latest = &mut self.known[index].latest;
+            latest.retain(|(name, _)| *name != solver.name);
+            latest.push((solver.name.clone(), got.clone()));
         }
+        Ok(mark)
+    }
+
+    /// Any valid answer will do, but one that beats the best is too good to be true.
+    fn mark_heuristic(&self, index: usize, got: &Json) -> Result<Mark> {
+        let (test, expected) = (&self.batch.cases[index], self.expected(index));
+        let Some(score) = test.case.scored(got)? else {
+            return Ok(Mark::Fault(Fault::wrong(
+                expected,
+                got,
+                "the problem gives it no score, so it is not valid".into(),
+            )));
+        };
+        if let Some(best) = expected
+            && test.case.scored(best)?.is_some_and(|best| score.beats(best))
+            && !test.case.is_right(best, got)?
+        {
+            let fault = Fault::wrong(
+                expected,
+                got,
+                format!(
+                    "its {} beats that of the expected answer, so one of them is wrong",
+                    score.name
+                ),
+            );
+            return Ok(Mark::Fault(Fault { rests_on_reference: test.expected.is_none(), ..fault }));
+        }
+        Ok(Mark::Agreed)
+    }
+
+    /// The mean score of the solver's latest answers, if all of them have one.
+    pub fn score(&self, solver: &str) -> Result<Option<Score>> {
+        let mut mean: Option<Score> = None;
+        for (test, known) in self.batch.cases.iter().zip(&self.known) {
+            let answer = known.latest.iter().find(|(name, _)| name == solver);
+            let Some(score) =
+                answer.map(|(_, answer)| test.case.scored(answer)).transpose()?.flatten()
+            else {
+                return Ok(None);
+            };
+            mean.get_or_insert(Score { value: 0.0, ..score }).value +=
+                score.value / self.batch.len() as f64;
+        }
+        Ok(mean)
+    }
+
+    fn mark_exact(&mut self, index: usize, solver: &SolverEntry, got: &Json) -> Result<Mark> {
         let (test, known) = (&self.batch.cases[index], &mut self.known[index]);
         let Some(expected) = test.expected.as_ref().or(known.by_reference.as_ref()) else {
             let answer = (solver.name.clone(), got.clone());
@@ -154,6 +213,7 @@ impl<'a> Oracle<'a> {
     /// Whether the answer of `solver` was held to an expected one, or to another solver's.
     pub fn verifies(&self, index: usize, solver: &str) -> bool {
         self.expected(index).is_some()
+            || self.problem.solver(solver).is_ok_and(|solver| solver.is_heuristic)
             || self.known[index].unjudged.iter().any(|(other, _)| other != solver)
     }
 

@@ -8,7 +8,7 @@ use crate::{
     error::{Error, Result, excerpt},
     import::text::Text,
     json,
-    results::{Explanation, FORMAT, Plot, ProblemRecord, Record},
+    results::{Explanation, FORMAT, Plot, ProblemRecord, Record, WinnerMap},
 };
 
 /// Laying out a report compares the items of a list with each other, so lists are bounded.
@@ -43,7 +43,7 @@ impl Record {
             }
             Some(_) => {}
         }
-        let record: Self = json::parse(&text.content).map_err(fault)?;
+        let record: Self = json::parse_traced(&text.content).map_err(fault)?;
         for problem in &record.problems {
             let place = |cause| fault(format!("problem `{}`: {cause}", excerpt(&problem.name)));
             problem.validate().map_err(place)?;
@@ -67,11 +67,22 @@ impl ProblemRecord {
         let in_sweeps = sweeps
             .iter()
             .flat_map(|sweep| [sweep.series.len(), sweep.fits.len(), sweep.claims.len()]);
-        let lengths =
-            [self.solvers.len(), race.workloads.len(), race.rows.len(), race.overall.len()];
+        let lengths = [
+            self.solvers.len(),
+            race.workloads.len(),
+            race.rows.len(),
+            race.overall.len(),
+            self.contrasts.len(),
+        ];
         let longest = lengths.into_iter().chain(in_sweeps).max().unwrap_or(0);
         require(longest <= MOST_ITEMS, "it has more than the limit of 10,000 rows in one table")?;
 
+        let is_drawable =
+            |map: &WinnerMap| map.cells.len() <= 400 && map.solvers.len() <= MOST_ITEMS;
+        require(
+            self.winners.iter().all(is_drawable),
+            "its map has more than the limit of 400 cells",
+        )?;
         let solvers: HashSet<&str> = self.solver_names().into_iter().collect();
         let workloads: HashSet<&String> = race.workloads.iter().map(|load| &load.name).collect();
         require(solvers.len() == self.solvers.len(), "a solver is listed twice")?;

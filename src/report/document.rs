@@ -16,6 +16,14 @@ pub(crate) enum Block {
     Verbatim(String),
     /// Charts that may stand side by side.
     Charts(Vec<Chart>),
+    /// Questions with their answers, which may stand side by side too.
+    Cards(Vec<Card>),
+    /// Code, which a page shows on demand, and which a terminal does without.
+    Source {
+        name: String,
+        idea: String,
+        code: Option<String>,
+    },
     /// Pairs of text and path.
     Links(Vec<(String, String)>),
     /// Parts that a page shows only on demand.
@@ -23,6 +31,13 @@ pub(crate) enum Block {
         summary: String,
         blocks: Vec<Block>,
     },
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Card {
+    pub title: String,
+    pub text: String,
+    pub chart: Option<Chart>,
 }
 
 #[derive(Debug, Serialize)]
@@ -87,6 +102,9 @@ pub(super) fn collect_charts(blocks: &[Block], files: &mut Vec<(String, String)>
             Block::Charts(charts) => {
                 files.extend(charts.iter().map(|c| (c.path.clone(), c.svg.clone())))
             }
+            Block::Cards(cards) => files.extend(
+                cards.iter().flat_map(|card| &card.chart).map(|c| (c.path.clone(), c.svg.clone())),
+            ),
             Block::Folded { blocks, .. } => collect_charts(blocks, files),
             _ => {}
         }

@@ -1,13 +1,13 @@
 //! What a reader in a hurry should know about one problem, in plain sentences.
 
-use super::{check, document::listing, growth, units};
+use super::{check, document::listing, units};
 use crate::{
     api::{Class, Metric},
     results::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
 };
 
-/// What failed, who wins where, how each grows, and what passed.
-pub(super) fn of(problem: &ProblemRecord) -> Vec<String> {
+/// What went wrong.
+pub(super) fn alarms(problem: &ProblemRecord) -> Vec<String> {
     let failures = problem.failures().map(|failure| {
         format!("{} failed ({}) and is not ranked.", failure.solver, check::kind(failure.kind))
     });
@@ -16,14 +16,59 @@ pub(super) fn of(problem: &ProblemRecord) -> Vec<String> {
     let in_pictures = problem.pictures.iter().filter(|picture| picture.has_findings());
     let in_pictures =
         in_pictures.map(|picture| format!("A solver failed in the picture \"{}\".", picture.title));
-    (failures.chain(disputes).chain(in_pictures).chain(check::uncaught(&problem.check)))
-        .chain(overall(&problem.race))
-        .chain(winners(&problem.race))
-        .chain(problem.sweeps.iter().filter_map(growth_along))
-        .chain(growth::claims_summary(problem))
-        .chain(passed(problem))
-        .chain(exhibits(problem))
-        .collect()
+    failures.chain(disputes).chain(in_pictures).chain(check::uncaught(&problem.check)).collect()
+}
+
+/// Who passed the check.
+pub(super) fn soundness(problem: &ProblemRecord) -> Option<String> {
+    let sentences: Vec<String> = passed(problem).into_iter().chain(exhibits(problem)).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// Who wins overall, and who wins where.
+pub(super) fn fastest(race: &Race) -> Option<String> {
+    let sentences: Vec<String> = overall(race).into_iter().chain(winners(race)).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// Who is fastest where, among the solvers that the problem's questions are about.
+pub(super) fn featured(problem: &ProblemRecord) -> String {
+    let leaders = problem.race.workloads.iter().filter_map(|workload| {
+        let rows = || {
+            problem
+                .race
+                .rows_of(&workload.name)
+                .filter(|row| problem.is_featured(&row.solver) && row.placing.is_some())
+        };
+        let best = rows().next()?;
+        let is_level = |name: &&String| {
+            **name == best.solver || best.placing.iter().any(|placing| placing.ties.contains(name))
+        };
+        let mut leaders: Vec<&String> = rows().map(|row| &row.solver).filter(is_level).collect();
+        leaders.sort_unstable();
+        Some((first_place(&leaders), workload.name.clone()))
+    });
+    let clauses: Vec<String> = grouped(leaders)
+        .into_iter()
+        .map(|(leaders, workloads)| format!("{leaders} on {}", listing(&workloads)))
+        .collect();
+    format!("Among these, {}.", clauses.join("; "))
+}
+
+/// How the solvers in a sweep's first chart grow.
+pub(super) fn growth(problem: &ProblemRecord, sweep: &Sweep) -> String {
+    let timed = sweep
+        .series
+        .iter()
+        .filter(|series| series.points.iter().any(|point| point.ns.is_some()))
+        .map(|series| series.solver.as_str());
+    let (featured, others): (Vec<&str>, Vec<&str>) =
+        timed.partition(|name| problem.is_featured(name));
+    let shown = if featured.is_empty() { &others[..others.len().min(4)] } else { &featured };
+    let [time, states] =
+        [Metric::Time, Metric::States].map(|metric| growth_of(sweep, metric, shown));
+    let states = states.map(|all| format!(" The number of states {all}.")).unwrap_or_default();
+    format!("With n for {}, time {}.{states}", sweep.axis, time.unwrap_or("was not fitted".into()))
 }
 
 /// The solvers in first place, and the others with their time over the best of those.
@@ -72,36 +117,24 @@ fn winners(race: &Race) -> Vec<String> {
         race.workloads.iter().filter(|_| race.workloads.len() > 1).filter_map(|workload| {
             let (leaders, rest) =
                 podium(race.rows_of(&workload.name).map(|row| (&row.solver, &row.placing)));
-            let runner_up =
-                rest.first().map(|next| format!(" ({})", gap(next))).unwrap_or_default();
+
             (!leaders.is_empty() && leaders.len() + rest.len() > 1)
-                .then(|| (first_place(&leaders), format!("{}{runner_up}", workload.name)))
+                .then(|| (first_place(&leaders), workload.name.clone()))
         });
     let sentences = grouped(results).into_iter();
     sentences.map(|(winners, workloads)| format!("{winners} on {}.", listing(&workloads))).collect()
 }
 
-fn growth_along(sweep: &Sweep) -> Option<String> {
-    let time = growth_of(sweep, Metric::Time)?;
-    let states =
-        growth_of(sweep, Metric::States).map(|all| format!(" The number of states {all}."));
-    Some(format!("Along {}, time {time}.{}", sweep.axis, states.unwrap_or_default()))
-}
-
-/// Solvers that grow alike share a clause, and the most numerous go unnamed.
-fn growth_of(sweep: &Sweep, metric: Metric) -> Option<String> {
-    let fits = sweep.fits.iter().filter(|row| row.metric == metric);
-    let mut groups = grouped(fits.clone().map(|row| (manner(&row.fit), row.solver.clone())));
-    groups.sort_by_key(|(_, solvers)| solvers.len());
-    let (last_manner, last) = groups.pop()?;
-    let last = match last.len() {
-        count if count <= 3 || fits.count() < sweep.series.len() => listing(&last),
-        count if groups.is_empty() => format!("all {count} solvers"),
-        count => format!("the other {count}"),
-    };
-    let clauses =
-        groups.iter().map(|(manner, solvers)| format!("{manner} for {}; it ", listing(solvers)));
-    Some(format!("{}{last_manner} for {last}", clauses.collect::<String>()))
+/// Solvers that grow alike share a clause.
+fn growth_of(sweep: &Sweep, metric: Metric, solvers: &[&str]) -> Option<String> {
+    let groups = grouped(
+        solvers.iter().filter_map(|&name| Some((manner(sweep.fit(name, metric)?), name.into()))),
+    );
+    let clauses = groups.iter().map(|(manner, alike)| match alike.len() {
+        count if count == solvers.len() && count > 2 => format!("{manner} for all {count}"),
+        _ => format!("{manner} for {}", listing(alike)),
+    });
+    (!groups.is_empty()).then(|| clauses.collect::<Vec<_>>().join("; it "))
 }
 
 /// Names every class that the data leave open, or none.
@@ -115,6 +148,9 @@ fn manner(fit: &Fit) -> String {
         (Some([Class::Power]), Some(exponent)) => format!("grows as n^{:.1}", exponent.value),
         (Some([only]), _) => format!("grows as {only}"),
         (Some([Class::Constant, other]), _) => format!("stays level or grows as {other}"),
+        (Some([one, Class::Power]), _) if *one != Class::Constant => {
+            format!("grows about as {one}")
+        }
         (Some([one, other]), _) => format!("grows as {one} or {other}"),
         _ => return "has no clear class".into(),
     };

@@ -1,6 +1,9 @@
 //! Blocks as Markdown, for a git host or a pull request.
 
-use super::{Block, Table};
+use super::{
+    Block, Table,
+    document::{Card, Chart},
+};
 
 pub(crate) fn render(blocks: &[Block]) -> String {
     let parts = blocks.iter().map(|block| match block {
@@ -10,24 +13,44 @@ pub(crate) fn render(blocks: &[Block]) -> String {
         Block::Paragraph(text) => escape(text) + "\n",
         Block::List(items) => items.iter().map(|item| format!("- {}\n", escape(item))).collect(),
         Block::Table(table) => render_table(table),
-        Block::Verbatim(text) => {
-            let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(longest_run.max(2) + 1);
-            format!("{fence}text\n{}\n{fence}\n", text.trim_end())
+        Block::Verbatim(text) => fenced(text),
+        Block::Cards(cards) => {
+            let cards = cards.iter().map(|Card { title, text, chart }| {
+                format!(
+                    "### {}\n\n{}\n\n{}",
+                    escape(title),
+                    escape(text),
+                    chart.iter().map(image).collect::<String>()
+                )
+            });
+            cards.collect::<Vec<_>>().join("\n")
         }
-        Block::Charts(charts) => charts
-            .iter()
-            .map(|chart| format!("![{}]({})\n", escape(&chart.title), chart.path))
-            .collect(),
+        Block::Source { name, idea, code } => {
+            let summary = [name.as_str(), idea].join(if idea.is_empty() { "" } else { ": " });
+            code.as_ref().map_or(escape(&summary) + "\n", |code| folded(&summary, &fenced(code)))
+        }
+        Block::Charts(charts) => charts.iter().map(image).collect(),
         Block::Links(links) => {
             links.iter().map(|(text, path)| format!("- [{}]({path})\n", escape(text))).collect()
         }
-        Block::Folded { summary, blocks } => {
-            let summary = summary.replace('&', "&amp;").replace('<', "&lt;");
-            format!("<details><summary>{summary}</summary>\n\n{}\n</details>\n", render(blocks))
-        }
+        Block::Folded { summary, blocks } => folded(summary, &render(blocks)),
     });
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn fenced(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}\n", text.trim_end())
+}
+
+fn folded(summary: &str, content: &str) -> String {
+    let summary = summary.replace('&', "&amp;").replace('<', "&lt;").replace(char::is_control, " ");
+    format!("<details><summary>{summary}</summary>\n\n{content}\n</details>\n")
+}
+
+fn image(chart: &Chart) -> String {
+    format!("![{}]({})\n", escape(&chart.title), chart.path)
 }
 
 fn render_table(table: &Table) -> String {

@@ -3,6 +3,7 @@
 //! Each kind of result is laid out once, as a list of [`Block`]s. The terminal, HTML and Markdown
 //! are three ways to print such a list.
 
+mod answers;
 mod chart;
 pub(crate) mod check;
 pub(crate) mod comparison;
@@ -16,6 +17,7 @@ mod markdown;
 mod page;
 mod parting;
 pub(crate) mod picture;
+mod quality;
 pub(crate) mod race;
 mod spare;
 pub(crate) mod surface;
@@ -23,6 +25,7 @@ mod tables_csv;
 pub(crate) mod terminal;
 pub(crate) mod trackers;
 mod units;
+pub(crate) mod winners;
 pub(crate) mod worst;
 
 pub(crate) use document::{Block, Table};

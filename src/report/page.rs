@@ -1,8 +1,9 @@
 //! The whole report of a run, and the files that it is saved as.
 
 use super::{
-    Block, chart, check, document::collect_charts, findings, growth, html, markdown, picture, race,
-    surface, tables_csv, units,
+    Block, answers, chart, check,
+    document::{Card, Chart, collect_charts},
+    findings, growth, html, markdown, picture, quality, race, surface, tables_csv, units, winners,
 };
 use crate::{
     api::Metric,
@@ -35,10 +36,6 @@ fn blocks(record: &Record) -> Vec<Block> {
             "This is a debug build, so its times say little about a release build.".into(),
         ));
     }
-    blocks.push(Block::heading(2, "Findings"));
-    for problem in &record.problems {
-        blocks.extend([Block::heading(3, &problem.title), Block::List(findings::of(problem))]);
-    }
     for (index, problem) in record.problems.iter().enumerate() {
         blocks.extend(section(problem, &format!("charts/{}", index + 1)));
     }
@@ -46,52 +43,128 @@ fn blocks(record: &Record) -> Vec<Block> {
     blocks
 }
 
-fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
-    let solvers = problem.solvers.iter().map(|solver| {
-        let threads =
-            if solver.threads > 1 { format!("up to {}", solver.threads) } else { String::new() };
-        vec![solver.name.clone(), solver.idea.clone(), threads]
-    });
-    let mut blocks = vec![
-        Block::heading(2, &problem.title),
-        Block::table(&["solver", "idea", "threads"], solvers),
-    ];
-    if problem.check.cases > 0 {
-        blocks.push(Block::heading(3, "Is it right?"));
-        blocks.push(Block::Paragraph(format!(
-            "The check ran {}.",
-            units::some(problem.check.cases, "case")
-        )));
-        blocks.extend(check::blocks(&problem.check));
+/// What went wrong, then the answers, then the other solvers. The full tables are folded away.
+fn section(problem: &ProblemRecord, stem: &str) -> Vec<Block> {
+    let race = &problem.race;
+    let mut blocks =
+        vec![Block::heading(2, &problem.title), Block::List(findings::alarms(problem))];
+    blocks.extend(findings::soundness(problem).map(Block::Paragraph));
+    blocks.extend(check::findings(&problem.check.failures, &problem.check.disputes));
+    blocks.extend(check::findings(&race.failures, &race.disputes));
+    blocks.extend(
+        problem.winners.iter().flat_map(|map| check::findings(&map.failures, &map.disputes)),
+    );
+
+    let times = |(index, sweep): (usize, &Sweep)| {
+        chart::growth::charts(problem, sweep, Metric::Time, &format!("{stem}-axis-{}", index + 1))
+    };
+    let mut times: Vec<Vec<Chart>> = problem.sweeps.iter().enumerate().map(times).collect();
+    let mut qualities = chart::quality::charts(problem, stem);
+    let mut cards = Vec::from_iter(quality::summary(race).map(|text| Card {
+        title: "What does speed cost in quality?".into(),
+        text,
+        chart: qualities.pop(),
+    }));
+    cards.extend(answers::cards(problem, stem));
+    cards.extend(chart::featured::chart(problem, stem).map(|chart| Card {
+        title: "How do they compare?".into(),
+        text: findings::featured(problem),
+        chart: Some(chart),
+    }));
+    if let Some((sweep, charts)) = problem
+        .sweeps
+        .first()
+        .zip(times.first_mut())
+        .filter(|(_, charts)| !charts.is_empty() && !race.workloads.is_empty())
+    {
+        cards.push(Card {
+            title: "How do they grow?".into(),
+            text: findings::growth(problem, sweep),
+            chart: Some(charts.remove(0)),
+        });
+    }
+    cards.extend(winners::card(problem, stem));
+    blocks.push(Block::Cards(cards));
+
+    if !race.workloads.is_empty() {
+        blocks.push(Block::heading(3, "Which is fastest?"));
+        blocks.extend(findings::fastest(race).map(Block::Paragraph));
+        blocks.extend(race::remarks(race));
+        blocks
+            .extend([Block::Charts(chart::race::charts(problem, stem)), Block::Charts(qualities)]);
+        blocks.push(folded(
+            "The ranking, and the times and counts on each workload",
+            [vec![race::overall(race)], race::workloads(race)],
+        ));
     }
 
-    let race = &problem.race;
-    if !race.workloads.is_empty() {
-        blocks.push(Block::heading(3, "Is it faster?"));
-        blocks.extend(check::findings(&race.failures, &race.disputes));
-        blocks.extend(race::remarks(race));
-        blocks.extend([
-            Block::Paragraph("The ratio is a solver's time over the best time on each workload, as a geometric mean.".into()),
-            race::overall(race),
-            Block::Charts(chart::race::charts(problem, chart_stem)),
-            Block::Folded { summary: "Times and counts on each workload".into(), blocks: race::workloads(race) },
-        ]);
+    blocks.push(Block::heading(3, "The solvers"));
+    blocks.extend(problem.solvers.iter().map(|solver| {
+        let remarks = [
+            (solver.known_wrong, "known wrong".to_string()),
+            (solver.heuristic, "a heuristic".into()),
+            (solver.threads > 1, format!("up to {} threads", solver.threads)),
+        ];
+        let remarks: String = remarks
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, remark)| format!(" ({remark})"))
+            .collect();
+        Block::Source {
+            name: solver.name.clone(),
+            idea: format!("{}{remarks}", solver.idea).trim().into(),
+            code: solver.source.clone(),
+        }
+    }));
+    if problem.check.cases > 0 {
+        blocks.push(folded(
+            &format!("The check, on {}", units::some(problem.check.cases, "case")),
+            [check::blocks(&problem.check)],
+        ));
     }
+
     if !problem.sweeps.is_empty() || !problem.surfaces.is_empty() {
-        blocks
-            .extend([Block::heading(3, "How does it grow?"), Block::Paragraph(GROWTH_KEY.into())]);
+        blocks.push(Block::heading(3, "Growth in detail"));
+        blocks.extend(
+            growth::claims_summary(problem)
+                .into_iter()
+                .chain([GROWTH_KEY.into()])
+                .map(Block::Paragraph),
+        );
     }
-    for (index, sweep) in problem.sweeps.iter().enumerate() {
-        let charts = growth_charts(problem, sweep, &format!("{chart_stem}-axis-{}", index + 1));
-        blocks.extend(growth::sweep(sweep, charts));
-    }
-    blocks.extend(problem.surfaces.iter().flat_map(surface::blocks));
-    if !problem.pictures.is_empty() {
-        blocks.push(Block::heading(3, "What does it look like?"));
-    }
-    for (index, explanation) in problem.pictures.iter().enumerate() {
-        blocks.extend(picture::blocks(explanation, &format!("{chart_stem}-picture-{}", index + 1)));
-    }
+    let growth = problem.sweeps.iter().zip(times).enumerate().map(|(index, (sweep, times))| {
+        let charts = |metric| {
+            Block::Charts(chart::growth::charts(
+                problem,
+                sweep,
+                metric,
+                &format!("{stem}-axis-{}", index + 1),
+            ))
+        };
+        let more = [Metric::States, Metric::Steps, Metric::Heap, Metric::Memory].map(charts).into();
+        growth::sweep(
+            sweep,
+            vec![
+                Block::Charts(times),
+                folded(
+                    "States, heap, and every fitted exponent",
+                    [more, vec![growth::details(sweep)]],
+                ),
+            ],
+        )
+    });
+    let pictures = problem.pictures.iter().enumerate().map(|(index, explanation)| {
+        picture::blocks(explanation, &format!("{stem}-picture-{}", index + 1))
+    });
+    // Where there is nothing else to read, nothing is folded.
+    let shown =
+        |part: Vec<Block>| if race.workloads.is_empty() { part } else { under_its_heading(part) };
+    blocks.extend(growth.chain(problem.surfaces.iter().map(surface::blocks)).flat_map(shown));
+    blocks.extend(
+        problem.pictures.first().map(|_| Block::heading(3, "What does a search look like?")),
+    );
+    blocks.extend(pictures.flat_map(shown));
+
     if !problem.criterion.is_empty() {
         let links = problem.criterion.iter().map(|plot| (plot.title.clone(), plot.path.clone()));
         blocks.extend([Block::heading(3, "criterion's plots"), Block::Links(links.collect())]);
@@ -99,24 +172,18 @@ fn section(problem: &ProblemRecord, chart_stem: &str) -> Vec<Block> {
     blocks
 }
 
-const GROWTH_KEY: &str = "In a class, n is the size along the axis, and \"or\" introduces the classes that the data cannot \
-    rule out. In a chart, markers are measurements (for time, the fastest heat), the band reaches to the slowest heat, and the line is the fitted \
-    class. A bar after the last marker is a cut-off, and a ring on a bracket is a crossover.";
-
-fn growth_charts(problem: &ProblemRecord, sweep: &Sweep, stem: &str) -> Vec<Block> {
-    let charts = |metric| Block::Charts(chart::growth::charts(problem, sweep, metric, stem));
-    let more = vec![
-        charts(Metric::States),
-        charts(Metric::Steps),
-        charts(Metric::Heap),
-        charts(Metric::Memory),
-        growth::details(sweep),
-    ];
-    vec![
-        charts(Metric::Time),
-        Block::Folded { summary: "States, heap, and every fitted exponent".into(), blocks: more },
-    ]
+fn folded<const N: usize>(summary: &str, parts: [Vec<Block>; N]) -> Block {
+    Block::Folded { summary: summary.into(), blocks: parts.into_iter().flatten().collect() }
 }
+
+fn under_its_heading(mut part: Vec<Block>) -> Vec<Block> {
+    let Some(Block::Heading { text, .. }) = part.first() else { return part };
+    vec![Block::Folded { summary: text.clone(), blocks: part.split_off(1) }]
+}
+
+const GROWTH_KEY: &str = "Below, n is the size that is being varied, and \"or\" lists the classes that the data cannot \
+    rule out. In a chart, markers are measurements (for time, the fastest run), the band reaches to the slowest run, and the line is \
+    the fitted class. A bar after the last marker shows where a solver was cut off, and a ring where two solvers swap places.";
 
 fn method(run: &Run) -> Vec<Block> {
     let facts = [
@@ -136,11 +203,11 @@ fn method(run: &Run) -> Vec<Block> {
     vec![
         Block::heading(2, "Method"),
         Block::Paragraph(format!(
-            "Solvers take turns on the same batch of instances, in changing order. A time covers one solve with \
-             its set-up and allocation, and every timed answer is checked. Each heat is a fresh process and gives \
-             one sample. Two solvers tie unless the whole 95% interval of their \
-             ratio lies beyond {:.0}%. Counts come from separate, untimed runs. criterion takes its own timings, \
-             which appear only in its plots.",
+            "A race is run in heats. Each heat has a fresh process and fresh instances, on which the solvers take \
+             turns in changing order. A time covers one solve with its set-up and allocation, and every timed answer \
+             is checked. Two solvers tie unless the whole 95% interval of their ratio lies beyond {:.0}%. Counts come \
+             from separate, untimed runs on the instances of the first heat. criterion takes its own timings, which \
+             appear only in its plots.",
             (TIE_MARGIN - 1.0) * 100.0
         )),
         Block::table(&["run", ""], facts),

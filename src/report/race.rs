@@ -1,6 +1,6 @@
 //! How a race reads.
 
-use super::{Block, document::listing, units};
+use super::{Block, document::listing, quality, units};
 use crate::results::{Estimate, Placing, Race, RaceRow, RacedWorkload, RowState};
 
 /// Above this share of waiting, the reader is told.
@@ -13,7 +13,7 @@ pub(crate) fn workloads(race: &Race) -> Vec<Block> {
         ">rank",
         "solver",
         ">mean time",
-        ">ratio",
+        ">over the best",
         ">95% interval",
         &against,
         ">start-up",
@@ -38,6 +38,7 @@ pub(crate) fn workloads(race: &Race) -> Vec<Block> {
         ]
         .into_iter()
         .chain(few)
+        .chain(quality::table(race, &workload.name))
     });
     blocks.collect()
 }
@@ -50,7 +51,7 @@ pub(crate) fn remarks(race: &Race) -> Vec<Block> {
             100.0 * race.waited
         )
     });
-    busy.into_iter().chain(duel(race)).map(Block::Paragraph).collect()
+    busy.into_iter().chain(duel(race)).chain(quality::summary(race)).map(Block::Paragraph).collect()
 }
 
 fn duel(race: &Race) -> Option<String> {
@@ -148,7 +149,15 @@ pub(crate) fn overall(race: &Race) -> Block {
     });
     let against = format!(">over {}", race.against.as_deref().unwrap_or_default());
     Block::table(
-        &[">rank", "solver", ">ratio", ">95% interval", &against, "first or tied on", "note"],
+        &[
+            ">rank",
+            "solver",
+            ">time over the best",
+            ">95% interval",
+            &against,
+            "first or tied on",
+            "note",
+        ],
         rows,
     )
 }
@@ -158,6 +167,8 @@ pub(super) fn absence(state: RowState) -> Option<&'static str> {
         RowState::Timed => None,
         RowState::Skipped => Some("skipped as too large"),
         RowState::Failed => Some("failed"),
+        RowState::CutOff => Some("cut off"),
+        RowState::Outpaced => Some("far behind"),
         RowState::Unverified => Some("answers not verified"),
     }
 }

@@ -46,6 +46,15 @@ pub(super) fn number(value: f64) -> String {
     }
 }
 
+/// Five digits, for figures that lie close together.
+pub(super) fn precise(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 0.01..1e9 => format!("{value:.*}", (4.0 - size.log10().floor()).max(0.0) as usize),
+        _ => format!("{value:.2e}"),
+    }
+}
+
 pub(super) fn hundredths(number: f64) -> String {
     // Adding zero turns a -0.00 into 0.00.
     format!("{:.2}", (number * 100.0).round() / 100.0 + 0.0)

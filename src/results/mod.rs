@@ -9,18 +9,22 @@ mod race;
 mod run;
 mod surface;
 mod sweep;
+mod winners;
 mod worst;
 
 pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
 pub(crate) use comparison::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow};
 pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{Cell, Ending, Explanation, Map, PLAIN, SHADES, Search};
-pub(crate) use race::{MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Total};
+pub(crate) use race::{
+    MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
+};
 pub(crate) use run::Run;
 pub(crate) use surface::{FormFit, FormRow, Surface};
 pub(crate) use sweep::{
     ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Point, Reason, Series, Sweep, Verdict,
 };
+pub(crate) use winners::{WinnerCell, WinnerMap};
 pub(crate) use worst::Worst;
 
 use serde::{Deserialize, Serialize};
@@ -41,6 +45,12 @@ pub(crate) struct ProblemRecord {
     pub title: String,
     /// Every solver of the problem, in the order that fixes their colours.
     pub solvers: Vec<SolverRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contrasts: Vec<Contrast>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winners: Option<WinnerMap>,
     pub check: Check,
     pub race: Race,
     pub sweeps: Vec<Sweep>,
@@ -57,6 +67,25 @@ pub(crate) struct SolverRecord {
     pub idea: String,
     pub known_wrong: bool,
     pub threads: usize,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub heuristic: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+}
+
+/// A question about solvers that differ in one thing. `solver` is held against the fastest of `plainer`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Contrast {
+    pub question: String,
+    pub plainer: Vec<String>,
+    pub solver: String,
+    pub difference: String,
+}
+
+impl Contrast {
+    pub fn solvers(&self) -> impl Iterator<Item = &String> {
+        self.plainer.iter().chain([&self.solver])
+    }
 }
 
 /// A plot that criterion drew.
@@ -86,6 +115,7 @@ impl ProblemRecord {
             .chain(&self.race.failures)
             .chain(in_sweeps)
             .chain(self.surfaces.iter().flat_map(|surface| &surface.failures))
+            .chain(self.winners.iter().flat_map(|map| &map.failures))
     }
 
     pub fn disputes(&self) -> impl Iterator<Item = &Dispute> {
@@ -96,6 +126,12 @@ impl ProblemRecord {
             .chain(&self.race.disputes)
             .chain(in_sweeps)
             .chain(self.surfaces.iter().flat_map(|surface| &surface.disputes))
+            .chain(self.winners.iter().flat_map(|map| &map.disputes))
+    }
+
+    /// Whether one of the problem's questions is about `solver`.
+    pub fn is_featured(&self, solver: &str) -> bool {
+        self.contrasts.iter().flat_map(Contrast::solvers).any(|name| name == solver)
     }
 
     pub fn claims(&self) -> impl Iterator<Item = &ClaimRow> + Clone {

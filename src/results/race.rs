@@ -22,8 +22,17 @@ pub(crate) struct Race {
     /// With two solvers: the time of the second over that of the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub duel: Option<Estimate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<Scoring>,
     pub failures: Vec<Failure>,
     pub disputes: Vec<Dispute>,
+}
+
+/// What the rows' scores measure.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Scoring {
+    pub name: String,
+    pub maximized: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -45,7 +54,7 @@ pub(crate) struct RacedWorkload {
     pub rests_on_few: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RaceRow {
     pub workload: String,
     pub solver: String,
@@ -55,6 +64,11 @@ pub(crate) struct RaceRow {
     /// The time of one solve, in each heat.
     pub samples: Vec<f64>,
     pub placing: Option<Placing>,
+    /// The mean score of its answers, and a solver that is both as good and as fast, and better in one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beaten_by: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Estimate>,
     /// What it spends once in each process. For a program, which starts for each case, it is part of `ns`.
@@ -70,9 +84,10 @@ pub(crate) struct RaceRow {
     pub counts: MeanCounts,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum RowState {
+    #[default]
     Timed,
     /// It declined an instance of the batch.
     Skipped,
@@ -80,6 +95,10 @@ pub(crate) enum RowState {
     Failed,
     /// Whether its answers are right could not be told.
     Unverified,
+    /// In a map: it ran out of time or memory.
+    CutOff,
+    /// In a map: it was so far behind that it was not timed to the end.
+    Outpaced,
 }
 
 /// Exact counts, averaged over a batch.
@@ -151,22 +170,7 @@ impl MeanCounts {
 
 impl RaceRow {
     pub fn new(workload: &str, solver: &str) -> Self {
-        let (ns, samples, placing, against, start_up_ns, keeps_answers, is_unsettled, counts) =
-            Default::default();
-        let (workload, solver, state) = (workload.into(), solver.into(), RowState::Timed);
-        Self {
-            workload,
-            solver,
-            state,
-            ns,
-            samples,
-            placing,
-            against,
-            start_up_ns,
-            keeps_answers,
-            is_unsettled,
-            counts,
-        }
+        Self { workload: workload.into(), solver: solver.into(), ..Self::default() }
     }
 }
 

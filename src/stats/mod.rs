@@ -3,6 +3,7 @@
 pub(crate) mod claims;
 mod crossover;
 pub(crate) mod fit;
+pub(crate) mod gain;
 pub(crate) mod growth;
 pub(crate) mod median;
 pub(crate) mod rank;

@@ -50,6 +50,27 @@ pub(crate) fn place_race(race: &mut Race) {
     race.overall = overall;
     for rows in race.rows.chunk_by_mut(|a, b| a.workload == b.workload) {
         rows.sort_by(|a, b| value(&a.placing).total_cmp(&value(&b.placing)));
+        race.scoring.iter().for_each(|scoring| weigh_quality(rows, scoring.maximized));
+    }
+}
+
+/// A solver is beaten by one that is clearly faster and no worse, or better and no slower.
+fn weigh_quality(rows: &mut [RaceRow], is_maximized: bool) {
+    let quality = |row: &RaceRow| {
+        row.score
+            .filter(|_| row.ns.is_some())
+            .map(|score| if is_maximized { score } else { -score })
+    };
+    for at in 0..rows.len() {
+        let row = &rows[at];
+        let beats = |other: &&RaceRow| {
+            quality(other).zip(quality(row)).is_some_and(|(theirs, ours)| {
+                let slowness = Ratio::of_means(&row.samples, &other.samples).estimate();
+                (theirs >= ours && slowness.low > TIE_MARGIN)
+                    || (theirs > ours && slowness.low * TIE_MARGIN >= 1.0)
+            })
+        };
+        rows[at].beaten_by = rows.iter().find(beats).map(|other| other.solver.clone());
     }
 }
 
@@ -125,6 +146,29 @@ mod tests {
                 race.rows.iter().find(|row| row.solver == "b").unwrap().placing.as_ref().unwrap();
             assert_eq!((placing.rank, placing.ties.len()), (rank, 2 - rank), "{factor} {noise}");
         }
+    }
+
+    #[test]
+    fn only_a_solver_that_loses_on_both_counts_is_beaten() {
+        let mut race = race(
+            &[("w", "rough", 1.0), ("w", "poor", 2.0), ("w", "exact", 8.0), ("w", "slow", 9.0)],
+            0.0,
+        );
+        race.rows
+            .iter_mut()
+            .zip([5.0, 4.0, 9.0, 9.0])
+            .for_each(|(row, score)| row.score = Some(score));
+        let mut beaten = |is_maximized| {
+            weigh_quality(&mut race.rows, is_maximized);
+            race.rows
+                .iter()
+                .map(|row| row.beaten_by.clone().unwrap_or_default())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            [beaten(true), beaten(false)],
+            [["", "rough", "", "exact"], ["", "", "rough", "rough"]]
+        );
     }
 
     #[test]

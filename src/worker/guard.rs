@@ -8,21 +8,28 @@ use std::{
     collections::BTreeSet,
     io::{self, Write},
     process::{Child, Command, Stdio},
-    sync::LazyLock,
+    sync::OnceLock,
 };
 
 use super::launch::Launch;
 
 /// It is never waited for, as it ends only after this process.
-static GUARD: LazyLock<Option<Child>> = LazyLock::new(|| {
+static GUARD: OnceLock<Option<Child>> = OnceLock::new();
+
+fn start() -> Option<Child> {
     let mut command = Command::new(&Launch::ourselves().program);
     command.arg("guard").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     in_own_group(&mut command).spawn().ok()
-});
+}
+
+/// For a test runner's executable, which would take `guard` for the name of a test.
+pub(crate) fn do_without() {
+    GUARD.get_or_init(|| None);
+}
 
 /// Starts `command` in a group that the guard knows of.
 pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
-    LazyLock::force(&GUARD);
+    GUARD.get_or_init(start);
     in_own_group(command).spawn().inspect(|child| tell('+', child.id()))
 }
 
@@ -49,7 +56,7 @@ pub(crate) fn serve() {
 
 /// One short write to a pipe is never mixed with another thread's.
 fn tell(sign: char, group: u32) {
-    if let Some(mut input) = GUARD.as_ref().and_then(|guard| guard.stdin.as_ref()) {
+    if let Some(mut input) = GUARD.get().and_then(|guard| guard.as_ref()?.stdin.as_ref()) {
         let _ = input.write_all(format!("{sign}{group}\n").as_bytes());
     }
 }

@@ -12,21 +12,25 @@ use crate::{
     worker::{counting, timing, trace::Trace},
 };
 
+/// Whether a solver takes on an instance.
+pub(crate) type Acceptance = Arc<dyn Fn(&Case) -> bool + Send + Sync>;
+
 /// A solver with its type erased. The loops live on this side of the dynamic call, so each is
 /// compiled for its solver and nothing timed goes through a vtable.
 pub(crate) trait Runner: Send + Sync {
-    fn accepts(&self, case: &Case) -> bool;
     fn time(&self, batch: &[Case], passes: u64) -> (Duration, Vec<Json>);
     fn count(&self, case: &Case) -> (Counts, Json);
     fn trace(&self, case: &Case) -> (Trace, Json);
-    /// A routine for criterion to time: each call solves the next instance of the batch.
-    fn cycle<'a>(&'a self, batch: &'a [Case]) -> Box<dyn FnMut() + 'a>;
+    /// A routine for criterion to time: each call solves the next instance of the batch. There is none
+    /// where a solve needs untimed preparation.
+    fn cycle<'a>(&'a self, batch: &'a [Case]) -> Option<Box<dyn FnMut() + 'a>>;
 }
 
 struct Typed<P, S>(S, PhantomData<P>);
 
-pub(crate) fn erase<P: Problem>(solver: impl Solver<P>) -> Arc<dyn Runner> {
-    Arc::new(Typed(solver, PhantomData))
+pub(crate) fn erase<P: Problem>(solver: impl Solver<P>) -> (Arc<dyn Runner>, Acceptance) {
+    let typed = Arc::new(Typed(solver, PhantomData));
+    (typed.clone(), Arc::new(move |case| typed.0.accepts(restore(case))))
 }
 
 impl<P: Problem, S: Solver<P>> Typed<P, S> {
@@ -38,10 +42,6 @@ impl<P: Problem, S: Solver<P>> Typed<P, S> {
 }
 
 impl<P: Problem, S: Solver<P>> Runner for Typed<P, S> {
-    fn accepts(&self, case: &Case) -> bool {
-        self.0.accepts(restore(case))
-    }
-
     fn time(&self, batch: &[Case], passes: u64) -> (Duration, Vec<Json>) {
         let batch: Vec<&P> = batch.iter().map(restore).collect();
         let (time, answers) = timing::time_batch(&batch, passes, |instance| self.solve(instance));
@@ -59,12 +59,44 @@ impl<P: Problem, S: Solver<P>> Runner for Typed<P, S> {
         (trace, Json::of(&answer))
     }
 
-    fn cycle<'a>(&'a self, batch: &'a [Case]) -> Box<dyn FnMut() + 'a> {
+    fn cycle<'a>(&'a self, batch: &'a [Case]) -> Option<Box<dyn FnMut() + 'a>> {
         let batch: Vec<&P> = batch.iter().map(restore).collect();
         let mut next = 0;
-        Box::new(move || {
+        Some(Box::new(move || {
             black_box(self.solve(black_box(batch[next])));
             next = if next + 1 == batch.len() { 0 } else { next + 1 };
-        })
+        }))
+    }
+}
+
+/// A function that changes its instance, and the way from that and its result to the answer.
+struct OnCopy<P: Problem, F, R>(F, fn(P, R) -> P::Answer);
+
+pub(crate) fn on_copy<P: Problem + Clone, R: 'static>(
+    solve: impl Fn(&mut P) -> R + Send + Sync + 'static,
+    answer: fn(P, R) -> P::Answer,
+) -> Arc<dyn Runner> {
+    Arc::new(OnCopy(solve, answer))
+}
+
+impl<P: Problem + Clone, F: Fn(&mut P) -> R + Send + Sync, R> Runner for OnCopy<P, F, R> {
+    fn time(&self, batch: &[Case], passes: u64) -> (Duration, Vec<Json>) {
+        let batch: Vec<&P> = batch.iter().map(restore).collect();
+        let (time, solved) = timing::time_copies(&batch, passes, &self.0);
+        (time, solved.into_iter().map(|(copy, result)| Json::of(&self.1(copy, result))).collect())
+    }
+
+    fn count(&self, case: &Case) -> (Counts, Json) {
+        let mut copy = restore::<P>(case).clone();
+        let (counts, result) = counting::count(|_| self.0(&mut copy));
+        (counts, Json::of(&self.1(copy, result)))
+    }
+
+    fn trace(&self, case: &Case) -> (Trace, Json) {
+        (Trace::default(), self.count(case).1)
+    }
+
+    fn cycle<'a>(&'a self, _: &'a [Case]) -> Option<Box<dyn FnMut() + 'a>> {
+        None
     }
 }

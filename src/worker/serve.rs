@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     protocol::{self, HEAP_SEED, Offer, Reply, Request},
-    runner::Runner,
+    runner::{Acceptance, Runner},
     timing,
 };
 use crate::{api::Case, error::Error, import::cases::Parser};
@@ -19,7 +19,7 @@ pub(crate) struct Served {
     pub offer: Offer,
     pub parse_case: Parser<Case>,
     /// One for each solver of the offer.
-    pub runners: Vec<Arc<dyn Runner>>,
+    pub runners: Vec<(Arc<dyn Runner>, Acceptance)>,
 }
 
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
@@ -73,9 +73,9 @@ impl State<'_> {
     fn run(&self, request: &Request) -> Result<Reply, String> {
         let (problem, cases) = self.loaded.as_ref().ok_or("no cases are loaded")?;
         let cases = &cases[..request.take.unwrap_or(usize::MAX).min(cases.len())];
-        let runner =
+        let (runner, accepts) =
             &problem.runners[place("solver", &request.solver, problem.offer.solvers.iter())?];
-        if !cases.iter().all(|case| runner.accepts(case)) {
+        if !cases.iter().all(|case| accepts(case)) {
             return Ok(Reply { declined: true, ..Reply::default() });
         }
         if request.op == "count" {

@@ -27,6 +27,39 @@ pub(crate) fn time_batch<P, A>(
     (start.elapsed(), answers)
 }
 
+/// The same for a solver that changes its instance. Each solve gets a copy, which is made and dropped
+/// while the clock stands still. Returns the copies of the last pass with their results.
+pub(crate) fn time_copies<P: Clone, R>(
+    batch: &[&P],
+    passes: u64,
+    solve: impl Fn(&mut P) -> R,
+) -> (Duration, Vec<(P, R)>) {
+    /// Quick passes are timed several at once, so that reading the clock adds little.
+    const LEAST_STRETCH: Duration = Duration::from_micros(20);
+    const MOST_AT_ONCE: u64 = 64;
+
+    let (mut total, mut left, mut at_once) = (Duration::ZERO, passes, 1);
+    loop {
+        let now = at_once.min(left);
+        let mut copies: Vec<P> =
+            (0..now).flat_map(|_| batch).map(|&instance| instance.clone()).collect();
+        let mut results = Vec::with_capacity(copies.len());
+        let start = Instant::now();
+        for copy in &mut copies {
+            results.push(black_box(solve(black_box(copy))));
+        }
+        let time = start.elapsed();
+        (total, left) = (total + time, left - now);
+        if left == 0 {
+            return (
+                total,
+                copies.into_iter().zip(results).skip((now as usize - 1) * batch.len()).collect(),
+            );
+        }
+        at_once = if time < LEAST_STRETCH { MOST_AT_ONCE.min(2 * at_once) } else { at_once };
+    }
+}
+
 /// Makes the cost of allocating independent of what ran before.
 ///
 /// glibc moves its thresholds for `mmap` and for returning memory according to the blocks it has

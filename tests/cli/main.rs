@@ -9,6 +9,7 @@ mod fit;
 mod folders;
 #[cfg(target_os = "linux")]
 mod limits;
+mod map;
 mod packages;
 mod race;
 mod report;
@@ -85,4 +86,10 @@ fn a_reader_that_leaves_early_causes_no_complaint() {
         (run.stdout.as_str(), run.stderr.as_str()),
         ("3\n", "note: read 2000 cases from many.txt\n")
     );
+}
+
+#[test]
+fn completions_name_the_commands_and_flags_that_help_shows() {
+    let script = lab().run("completions bash").exits(0).says("--bisect").stdout;
+    assert!(!script.contains("criterion-job"));
 }

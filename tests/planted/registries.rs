@@ -49,6 +49,7 @@ pub fn named(name: &str) -> Registry {
         "echo-after" => echo::registry(true),
         "textbook" => crate::textbook::registry(),
         _ if name.starts_with("alone") => echo::alone(name),
+        "library" => crate::library::registry(),
         "twins" => {
             Registry::new().problem(Solvers::new().solver(right("same")).solver(right("same")))
         }

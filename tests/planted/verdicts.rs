@@ -4,7 +4,7 @@ use std::{env, hint::black_box, thread, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use solverlab::{Axis, Family, Picture, Probe, Problem, Registry, Solver, Solvers, Workload};
+use solverlab::{Axis, Family, Grid, Picture, Probe, Problem, Registry, Solver, Solvers, Workload};
 
 use crate::support::{Lab, find};
 
@@ -31,6 +31,10 @@ impl Problem for Number {
             Axis::new("n", "", [7, 8], |n, _| Self { n }),
             Axis::new("or-one", "", [7], |n, rng| Self { n: rng.pick(&[n, 1]) }),
         ]
+    }
+
+    fn grids() -> Vec<Grid<Self>> {
+        vec![Grid::new("", [("n", &[7]), ("unused", &[1, 2])], |[n, _], _| Self { n })]
     }
 
     fn judge(&self, expected: &f64, got: &f64) -> bool {
@@ -135,6 +139,10 @@ pub fn every_command_gives_each_kind_of_solver_its_due() {
         (
             "explain number '{\"n\":7}' --timeout 0.2",
             ["1 WRONG", "1 panicked", "1 no answer", "0 skipped", "0 no expected answer"],
+        ),
+        (
+            "map number --timeout 0.2 --budget 0.1",
+            ["1 wrong answer", "1 crash", "2 cut off", "2 declined", "2 no answer to be held to"],
         ),
         (
             "worst number --solver subject --axis n --size 7 --timeout 0.2 --budget 0.2",

@@ -95,6 +95,7 @@ pub(super) fn problem(
         workloads: Vec::new(),
         axes: Vec::new(),
         grids: Vec::new(),
+        contrasts: Vec::new(),
         fixed_cases: Arc::new(|| Ok(Vec::new())),
         every_case: Arc::new(|| Ok(Vec::new())),
         examples: Arc::new(|| Ok(Vec::new())),

@@ -139,7 +139,7 @@ impl Inputs {
         let inputs = self.clone();
         let generate =
             Arc::new(move |size, rng: &mut Rng| inputs.drawn(|rng| Style::of_size(size, rng), rng));
-        problem.families.push(Family { name: "constraints".into(), generate });
+        problem.families.push(Family { name: "constraints".into(), is_sized: false, generate });
         if is_whole && self.validator.is_none() && constraints.can_be_listed() {
             let inputs = self.clone();
             problem.every_case = Arc::new(move || Ok(inputs.listed()));
@@ -241,7 +241,7 @@ impl Inputs {
             let size = if is_sized { rng.between(1..=most) } else { 0 };
             own.run(size as u64, rng)
         };
-        problem.families.push(Family { name: name.clone(), generate: Arc::new(generate) });
+        problem.families.push(Family::new(&name, generate));
         for size in if is_sized { &[10, 1000][..] } else { &[0] } {
             let (own, name) =
                 (generator.clone(), if is_sized { format!("{name} {size}") } else { name.clone() });

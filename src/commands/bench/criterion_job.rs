@@ -105,7 +105,7 @@ impl Job {
             for name in &self.solvers {
                 let (solver, mut examiner) = (problem.solver(name)?, Examiner::new(settings));
                 let cases: Vec<Case> = batch.cases.iter().map(|test| test.case.clone()).collect();
-                let mut solve_next = solver.runner.as_ref().map(|runner| runner.cycle(&cases));
+                let mut solve_next = solver.runner.as_ref().and_then(|runner| runner.cycle(&cases));
                 let routine = |bencher: &mut criterion::Bencher| match &mut solve_next {
                     Some(solve_next) => bencher.iter(solve_next),
                     // A solver in another program is timed there, in whole passes over the batch.

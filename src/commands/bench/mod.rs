@@ -10,12 +10,12 @@ mod schedule;
 pub(crate) use criterion_job::{Baseline, Job};
 pub(crate) use schedule::Mode;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use regex::Regex;
 use schedule::Schedule;
 
-use super::{explain, race, scale};
+use super::{explain, map, race, scale};
 use crate::{
     catalog::{Registry, SolverEntry},
     engine::{
@@ -158,24 +158,35 @@ fn measure(
         }
     }
 
+    if let Some((plane, solvers)) = &schedule.map {
+        let (plane, solvers) = (plane.thinned(mode.mapped), cleared(solvers, &results));
+        let effort = map::Effort { budget: Duration::ZERO, cut_off: map::CUT_OFF, seed };
+        results.winners = (solvers.len() > 1)
+            .then(|| map::run(problem, &plane, &solvers, effort, settings, progress))
+            .transpose()?;
+    }
+
+    let barred = schedule
+        .checked
+        .iter()
+        .filter_map(|solver| Some((solver.name.clone(), results.bar(&solver.name)?)));
+    let barred: Vec<_> = barred.collect();
     let workloads = schedule.workloads.iter().map(|(workload, solvers)| {
         Ok(race::Entry {
             batch: Batch::of_workload(problem, workload, seed, mode.batch, 0)?,
             workload: Some(workload),
             solvers: solvers.clone(),
+            barred: barred.clone(),
+            harder_than: Vec::new(),
         })
     });
-    let barred = schedule
-        .checked
-        .iter()
-        .filter_map(|solver| Some((solver.name.as_str(), results.bar(&solver.name)?)));
     let options = race::Options {
         heats: mode.heats,
         budget: mode.racing,
         batch: mode.batch,
         against: None,
         seed,
-        barred: barred.collect(),
+        only_winners: None,
         settings,
     };
     results.race = race::run(problem, workloads.collect::<Result<_>>()?, &options, progress)?;

@@ -27,6 +27,8 @@ pub(crate) struct Mode {
     /// Which sizes of an axis criterion takes, by position.
     pub(super) plotted_sizes: &'static [usize],
     pub(super) measuring: Duration,
+    /// The most values of each parameter in the map.
+    pub(super) mapped: usize,
 }
 
 impl Mode {
@@ -40,6 +42,7 @@ impl Mode {
         plotted: (1, 1),
         plotted_sizes: &[1, 3],
         measuring: Duration::from_millis(100),
+        mapped: 3,
     };
     pub const DEFAULT: Self = Self {
         name: "default",
@@ -51,6 +54,7 @@ impl Mode {
         plotted: (2, 1),
         plotted_sizes: &[0, 2, 4],
         measuring: Duration::from_millis(500),
+        mapped: 4,
     };
     pub const FULL: Self = Self {
         name: "full",
@@ -62,6 +66,7 @@ impl Mode {
         plotted: (usize::MAX, usize::MAX),
         plotted_sizes: &[0, 1, 2, 3, 4, 5],
         measuring: Duration::from_secs(1),
+        mapped: 6,
     };
 }
 
@@ -71,6 +76,8 @@ pub(super) struct Schedule<'a> {
     pub checked: Vec<&'a SolverEntry>,
     pub workloads: Vec<(&'a Workload<Drawn>, Vec<&'a SolverEntry>)>,
     pub axes: Vec<(&'a Axis<Drawn>, Vec<&'a SolverEntry>)>,
+    /// With the solvers that the problem's questions are about, or else all.
+    pub map: Option<(Plane, Vec<&'a SolverEntry>)>,
     /// Those that a solver makes a claim about.
     pub planes: Vec<(Plane, Vec<&'a SolverEntry>)>,
 }
@@ -107,11 +114,20 @@ impl<'a> Schedule<'a> {
             (plane, solvers)
         });
         let mut planes: Vec<_> = claimed.collect();
+        let mut map = problem.planes().into_iter().next().map(|plane| (plane, matching("map")));
+        for (_, solvers) in map.iter_mut().filter(|_| !problem.contrasts.is_empty()) {
+            solvers.retain(|solver| {
+                problem
+                    .contrasts
+                    .iter()
+                    .any(|contrast| contrast.solvers().any(|name| *name == solver.name))
+            });
+        }
         let all = workloads
             .iter()
             .map(|(_, solvers)| solvers)
             .chain(axes.iter().map(|(_, solvers)| solvers))
-            .chain(planes.iter().map(|(_, solvers)| solvers));
+            .chain(planes.iter().chain(&map).map(|(_, solvers)| solvers));
         let matched: Vec<&str> = all.flatten().map(|solver| solver.name.as_str()).collect();
         let is_checked =
             |solver: &&SolverEntry| filter.is_none() || matched.contains(&solver.name.as_str());
@@ -124,6 +140,7 @@ impl<'a> Schedule<'a> {
         workloads.retain_mut(|(_, solvers)| keep_contenders(solvers));
         axes.retain_mut(|(_, solvers)| keep_contenders(solvers));
         planes.retain_mut(|(_, solvers)| keep_contenders(solvers));
-        (!checked.is_empty()).then_some(Self { problem, checked, workloads, axes, planes })
+        map.take_if(|(_, solvers)| !keep_contenders(solvers));
+        (!checked.is_empty()).then_some(Self { problem, checked, workloads, axes, map, planes })
     }
 }

@@ -32,7 +32,14 @@ impl Comparer<'_> {
         check: &Check,
         timed: &[TestCase],
     ) -> Result<()> {
-        let unjudged = check.solvers.iter().filter(|row| row.unjudged > 0).map(|row| &row.solver);
+        let unjudged = check
+            .solvers
+            .iter()
+            .filter(|row| {
+                row.unjudged > 0
+                    || problem.solver(&row.solver).is_ok_and(|solver| solver.is_heuristic)
+            })
+            .map(|row| &row.solver);
         let fixed = (problem.fixed_cases)()?.into_iter().filter(|test| test.expected.is_none());
         let fixed: Vec<TestCase> = fixed.chain(timed.iter().cloned()).collect();
         let problem =
@@ -71,8 +78,8 @@ impl Comparer<'_> {
             return Ok(());
         };
         let solvers = vec![
-            SolverEntry { role: Role::Reference, ..old },
-            SolverEntry { role: Role::Contender, ..new },
+            SolverEntry { role: Role::Reference, is_heuristic: false, ..old },
+            SolverEntry { role: Role::Contender, is_heuristic: false, ..new },
         ];
         let affordable =
             problem.affordable.clone().filter(|_| problem.reference.as_deref() == Some(name));
@@ -99,7 +106,8 @@ impl Comparer<'_> {
         };
 
         let by_flag = self.options.accepts_answers.then(|| "--accept-answers accepts this".into());
-        let accepted = self.witness(problem, &failure)?.map(|witness| {
+        let is_exact = problem.solver(name).is_ok_and(|solver| !solver.is_heuristic);
+        let accepted = self.witness(problem, &failure)?.filter(|_| is_exact).map(|witness| {
             format!("{witness} gave the new answer before as well, so the old one was wrong")
         });
         let Failure { problem, solver, input, pasted, expected: old, got: new, saved, .. } =
@@ -128,8 +136,10 @@ impl Comparer<'_> {
                 .iter()
                 .any(|check| check.problem == problem.name && check.passed(&solver.name))
         };
-        for solver in
-            problem.contenders().filter(has_passed).filter(|solver| solver.name != failure.solver)
+        for solver in problem
+            .contenders()
+            .filter(has_passed)
+            .filter(|solver| solver.name != failure.solver && !solver.is_heuristic)
         {
             if let Some([old, _]) = self.sides.of(&problem.name, &solver.name) {
                 let oracle = &mut Oracle::new(problem, Batch::new(problem, vec![test.clone()]));

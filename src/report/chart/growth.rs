@@ -16,7 +16,8 @@ use crate::{
     stats::median,
 };
 
-/// The charts of one metric, all on the same scales. Each of the problem's groups has one to itself.
+/// The charts of one metric, all on the same scales. The solvers that the problem's questions are about
+/// share the first.
 pub(in crate::report) fn charts(
     problem: &ProblemRecord,
     sweep: &Sweep,
@@ -34,7 +35,10 @@ pub(in crate::report) fn charts(
     let points: Vec<_> = shown.iter().flat_map(|series| visible(series, metric)).collect();
     let (plot, solvers) = (Plot::covering(&points, [x, y], unit), problem.solver_names());
 
-    let charts = (1..).zip(shown.chunks(MOST_CURVES)).map(|(number, group)| {
+    let (featured, others): (Vec<&Series>, Vec<_>) =
+        shown.iter().partition(|series| problem.is_featured(&series.solver));
+    let groups = featured.chunks(MOST_CURVES + 2).chain(others.chunks(MOST_CURVES));
+    let charts = (1..).zip(groups).map(|(number, group)| {
         let title = format!("{metric} along {}", sweep.axis);
         let style = |series: &Series| Style::of(&series.solver, &solvers);
         let fit = |series: &Series| sweep.fit(&series.solver, metric);

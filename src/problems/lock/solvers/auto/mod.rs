@@ -26,7 +26,7 @@ use super::{
     astar::Search,
     bitset_bfs::BitsetBfs,
     marks::{BACKWARD, Bytes, MOST_FOR_BYTES, Marks, Packed},
-    vectors::Vectors,
+    vectors::{Set, Vectors},
     wheels::Wheels,
 };
 use crate::{
@@ -46,7 +46,9 @@ const STATES_PER_ROUND: u64 = 8192;
 const DEADENDS_PER_ROUND: u64 = 2048;
 
 /// With fewer states, a table of deadends costs less than doing without one.
-const LARGE: u64 = 1 << 15;
+const LARGE: u64 = 1 << 13;
+/// The same for a search in a band.
+const LARGER: u64 = 1 << 15;
 /// Where over one state in this many is dead, two straight legs are seldom clear.
 const STATES_PER_DEADEND: u64 = 8;
 
@@ -73,13 +75,19 @@ impl Solver<Lock> for Auto {
         if let Some(moves) = without_a_table(lock, Vectors::best(), probe) {
             return moves;
         }
-        let cheaply = if lock.shape().states() <= MOST_FOR_BYTES {
+        let states = lock.shape().states();
+        let cheaply = if states < LARGER || (states <= MOST_FOR_BYTES && has_many_deadends(lock)) {
             from_both_ends::<Bytes>(lock, probe)
         } else {
             from_both_ends::<Packed>(lock, probe)
         };
         cheaply.unwrap_or_else(|| BitsetBfs.solve(lock, probe))
     }
+}
+
+/// Whether filling a table of bytes with them takes longer than clearing it.
+fn has_many_deadends(lock: &Lock) -> bool {
+    32 * lock.deadends().len() as u64 >= lock.shape().states()
 }
 
 fn without_a_table(lock: &Lock, vectors: Vectors, probe: &mut impl Probe) -> Option<Moves> {
@@ -96,8 +104,11 @@ fn without_a_table(lock: &Lock, vectors: Vectors, probe: &mut impl Probe) -> Opt
         let wheels = Wheels::new(shape);
         return Some(Moves(Some(wheels.distance(start, &wheels.digits(target)))));
     }
-    (states <= MOST_FOR_BYTES && 32 * deadends >= states)
-        .then(|| band::search(lock, vectors, probe))?
+    // Too many deadends pass the band for the portable sieve to gain anything.
+    let is_worth_it = (LARGER..=MOST_FOR_BYTES).contains(&states)
+        && has_many_deadends(lock)
+        && !matches!(vectors.set(), Set::Portable);
+    is_worth_it.then(|| band::search(lock, vectors, probe))?
 }
 
 fn from_both_ends<M: Marks>(lock: &Lock, probe: &mut impl Probe) -> Option<Moves> {

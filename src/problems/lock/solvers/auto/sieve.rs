@@ -49,19 +49,26 @@ pub(super) fn sift<const N: usize, const ALL: bool>(
     mut keep: impl FnMut(u32),
 ) {
     let passes = |state: u32| {
-        windows.iter().fold(ALL, |so_far, window| combine::<ALL, _>(so_far, window.holds(state)))
+        let mut passes = ALL;
+        for window in windows {
+            passes = combine::<ALL, _>(passes, window.holds(state));
+        }
+        passes
     };
     let (groups, rest) = states.as_chunks::<GROUP>();
     match vectors.set() {
-        Set::Portable => each_passing(groups, &mut keep, |group| {
-            // A multiplication gathers the lowest bits of eight bytes into the highest byte.
-            let flags: [u8; GROUP] = std::array::from_fn(|at| passes(group[at]).into());
-            let bytes =
-                flags.as_chunks::<8>().0.iter().map(|&eight| {
-                    u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
-                });
-            bytes.rev().fold(0, |mask, byte| mask << 8 | byte)
-        }),
+        Set::Portable => {
+            // The compiler makes vectors of the first test, and most runs of 16 have no state that passes.
+            for run in groups.as_flattened().as_chunks::<16>().0 {
+                let mut any = 0;
+                for &state in run {
+                    any |= u32::from(passes(state));
+                }
+                if any != 0 {
+                    run.iter().copied().filter(|&state| passes(state)).for_each(&mut keep);
+                }
+            }
+        }
         // SAFETY: `Vectors` holds only a set that the processor has.
         #[cfg(target_arch = "x86_64")]
         Set::Avx2 => unsafe { sift_avx2::<N, ALL>(groups, windows, &mut keep) },
@@ -81,6 +88,7 @@ fn combine<const ALL: bool, T: std::ops::BitAnd<Output = T> + std::ops::BitOr<Ou
 }
 
 /// `mask_of` has a bit for each state of a group that passes.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn each_passing(
     groups: &[[u32; GROUP]],

@@ -1,0 +1,97 @@
+//! `map`
+
+use std::time::Duration;
+
+use super::{
+    context::{Context, Found},
+    problem_flags::SourceFlags,
+    shared_flags::{RunFlags, SolverFlag, seconds},
+};
+use crate::{
+    commands::map::{self, Effort},
+    engine::limit::Limit,
+    error::{Error, Result},
+    progress::Progress,
+    report::{self, Spare, folder},
+    results::{Record, Run},
+    toolchain::language::Build,
+};
+
+const MOST_VALUES: usize = 20;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A problem, or a folder
+    problem: String,
+    /// The parameter that runs across, perhaps with its values: side, or side=10,100,1000
+    #[arg(long, value_name = "NAME[=LIST]", value_parser = parameter)]
+    x: Option<(String, Vec<u64>)>,
+    /// The one that runs up
+    #[arg(long, value_name = "NAME[=LIST]", value_parser = parameter)]
+    y: Option<(String, Vec<u64>)>,
+    /// Close cells get more heats until this much time has passed
+    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = seconds)]
+    budget: Duration,
+    #[command(flatten)]
+    solvers: SolverFlag,
+    #[command(flatten)]
+    sources: SourceFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+    let opened =
+        args.sources.open(&args.problem, &args.solvers, &args.run, Build::Plain, context)?;
+    let (problem, settings) = (&opened.problem, &opened.settings);
+    args.solvers.validate(&[problem])?;
+    let [x, y] = [&args.x, &args.y].map(|given| given.as_ref().map(|(name, _)| name.as_str()));
+    let mut plane = problem.plane(x, y)?;
+    for (parameter, given) in [(&mut plane.x, &args.x), (&mut plane.y, &args.y)] {
+        if let Some((_, values)) = given.as_ref().filter(|(_, values)| !values.is_empty()) {
+            parameter.values.clone_from(values);
+        }
+    }
+    // A folder of its own, so that the report of `bench` stays.
+    let out = settings.replays.out.join("map");
+    folder::ensure_usable(&out)?;
+    context.console.warn_if_debug();
+
+    let (run, solvers) =
+        (Run::starting_now("map", None, args.run.seed), opened.selection.contenders(problem)?);
+    let effort = Effort {
+        budget: args.budget,
+        cut_off: args.run.timeout.map_or(map::CUT_OFF, Limit),
+        seed: args.run.seed,
+    };
+    let mut results = problem.blank_record();
+    results.winners = Some(map::run(problem, &plane, &solvers, effort, settings, context.console)?);
+    let record = Record::new(run, vec![results]);
+    let published = Spare::save(&out, &record).publish(&out, &report::files(&record));
+    let map = record.problems[0].winners.as_ref().expect("it has just been made");
+    let printed = if args.run.json {
+        context.console.json(map)
+    } else {
+        context.console.blocks(&report::winners::blocks(map))
+    };
+    published.and(printed)?;
+    context.console.note(&format!("the map is drawn in {}", out.join("index.html").display()));
+    if !map.has_findings() && map.winners().is_empty() {
+        return Err(Error::Usage("nothing was timed: in every cell the solvers declined, were cut off, or had no answer to be held to".into()));
+    }
+    Ok(Found::when(map.has_findings()))
+}
+
+fn parameter(text: &str) -> Result<(String, Vec<u64>), String> {
+    let Some((name, list)) = text.split_once('=') else { return Ok((text.into(), Vec::new())) };
+    let values = list
+        .split(',')
+        .map(|value| value.trim().parse().map_err(|_| format!("`{value}` is not a whole number")));
+    let mut values: Vec<u64> = values.collect::<Result<_, _>>()?;
+    values.sort_unstable();
+    values.dedup();
+    match values.len() {
+        ..=MOST_VALUES => Ok((name.trim().into(), values)),
+        _ => Err(format!("a map has at most {MOST_VALUES} values of a parameter")),
+    }
+}

@@ -1,0 +1,81 @@
+//! The library as a user's own tests use it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde::{Deserialize, Serialize};
+use solverlab::{Problem, Rng, Score, Solvers, assert_right, rand::RngExt};
+
+/// The largest value.
+#[derive(Clone, Serialize, Deserialize)]
+struct Top {
+    values: Vec<i32>,
+}
+
+impl Problem for Top {
+    type Answer = i32;
+    const NAME: &'static str = "top";
+
+    fn generate(size: u64, rng: &mut Rng) -> Self {
+        let count = rng.random_range(1..=size + 30);
+        Self { values: (0..count).map(|_| rng.random_range(0..1000)).collect() }
+    }
+
+    fn score(&self, value: &i32) -> Option<Score> {
+        (*value >= 0).then(|| Score::most("value", (*value).into()))
+    }
+}
+
+fn plain() -> Solvers<Top> {
+    Solvers::new().function("max", |top: &Top| *top.values.iter().max().unwrap()).the_reference()
+}
+
+fn complaint(solvers: Solvers<Top>) -> String {
+    *catch_unwind(AssertUnwindSafe(|| assert_right(solvers))).unwrap_err().downcast().unwrap()
+}
+
+#[test]
+fn right_solvers_pass_although_they_spoil_their_input_or_decline_or_are_rough() {
+    let spoiling = |top: &mut Top| std::mem::take(&mut top.values).into_iter().max().unwrap();
+    let solvers = plain().on_copy("spoiling", spoiling).function("first", |top| top.values[0]);
+    assert_right(
+        solvers
+            .only_if(|top| top.values.len() == 1)
+            .function("rough", |top| top.values[0])
+            .heuristic(),
+    );
+    assert_right(plain().on_copy("spoiling", spoiling).function("zero", |_| 0).wrong_on_purpose());
+}
+
+#[test]
+fn draws_through_rand_shrink() {
+    let capped = |top: &Top| {
+        top.values
+            .iter()
+            .copied()
+            .filter(|&value| value < 900 || top.values.len() < 3)
+            .max()
+            .unwrap_or(0)
+    };
+    let said = complaint(plain().function("capped", capped));
+    assert!(
+        ["[0,0,900]", "[0,900,0]", "[900,0,0]"].iter().any(|smallest| said.contains(smallest)),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_heuristic_must_be_valid_and_no_better_than_the_best() {
+    let said = complaint(
+        plain().function("invalid", |_| -1).heuristic().function("boastful", |_| 5000).heuristic(),
+    );
+    assert!(
+        said.contains("so it is not valid") && said.contains("beats that of the expected"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_solver_that_was_never_checked_does_not_pass() {
+    let said = complaint(plain().function("shy", |_| 0).only_if(|_| false));
+    assert!(said.contains("declined every case"), "{said}");
+}
