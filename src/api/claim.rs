@@ -140,6 +140,9 @@ pub struct Claim {
     pub(crate) class: Class,
     pub(crate) parameter: Option<f64>,
     pub(crate) is_upper_bound: bool,
+    /// Whether `axis` is a form in two variables, in which the metric is linear.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_form: bool,
     pub(crate) note: String,
 }
 
@@ -153,6 +156,7 @@ impl Claim {
             class,
             parameter: None,
             is_upper_bound: false,
+            is_form: false,
             note: String::new(),
         }
     }
@@ -170,7 +174,7 @@ impl Claim {
     /// Claims that `metric` grows as `form` over two parameters of a [`Grid`](crate::Grid). A form is
     /// written with their names, as in `m*n`, `m + n` or `n*log(k)`.
     pub fn form(metric: Metric, form: &str) -> Self {
-        Self::new(form, metric, Class::Linear)
+        Self { is_form: true, ..Self::new(form, metric, Class::Linear) }
     }
 
     /// Adds the exponent of [`Class::Power`] or the base of [`Class::Exponential`].

@@ -2,7 +2,7 @@
 
 use super::generators::Drawn;
 use crate::{
-    api::{Axis, Grid, Parameter, Rng, Workload},
+    api::{Axis, Claim, Grid, Parameter, Rng, Workload},
     error::Error,
     stats::surface,
 };
@@ -50,8 +50,8 @@ impl Plane {
         &self.grid.about
     }
 
-    pub fn has_form(&self, form: &str) -> bool {
-        surface::spelled(form, [&self.x.name, &self.y.name]).is_some()
+    pub fn can_test(&self, claim: &Claim) -> bool {
+        claim.is_form && surface::spelled(&claim.axis, [&self.x.name, &self.y.name]).is_some()
     }
 
     fn draw(&self, x: u64, y: u64, rng: &mut Rng) -> Drawn {

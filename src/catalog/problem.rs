@@ -216,11 +216,10 @@ impl ProblemEntry {
             .flat_map(Contrast::solvers)
             .try_for_each(|name| self.solver(name).map(drop))?;
         let mut claims = self.solvers.iter().flat_map(|solver| &solver.claims);
-        claims.try_for_each(|claim| {
-            match self.planes().iter().any(|plane| plane.has_form(&claim.axis)) {
-                true => Ok(()),
-                false => self.axis(&claim.axis).map(drop),
-            }
+        claims.try_for_each(|claim| match claim.is_form {
+            true if self.planes().iter().any(|plane| plane.can_test(claim)) => Ok(()),
+            true => fault(&format!("has no grid over which `{}` is a known form", claim.axis)),
+            false => self.axis(&claim.axis).map(drop),
         })
     }
 }

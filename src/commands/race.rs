@@ -38,6 +38,9 @@ const TURN: Duration = Duration::from_millis(3);
 const TURNS: usize = 3;
 /// A turn longer than this averages out interruptions by itself, and is taken only once a heat.
 const LONG_TURN_NS: f64 = 20e6;
+/// Where instances are alike, a slow solver takes only as many as fill this, but at least so many.
+const SLOW_TURN_NS: f64 = 8e6;
+const FEWEST_ALIKE: usize = 2;
 /// Nothing that a warm-up does matters to a solve longer than this.
 const LONG_SOLVE_NS: f64 = 500e6;
 
@@ -97,7 +100,9 @@ pub(crate) fn run(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Race> {
-    progress.begin(&format!("race {}", problem.name), (entries.len() * (options.heats + 1)) as u64);
+    let stage = if options.only_winners.is_some() { "map" } else { "race" };
+    progress
+        .begin(&format!("{stage} {}", problem.name), (entries.len() * (options.heats + 1)) as u64);
     let (started, sampler) = (Instant::now(), &mut Sampler::new(options.settings, progress));
     sampler.cut_off = options.only_winners;
     let mut tables: Vec<Table> = Vec::new();
@@ -205,7 +210,7 @@ impl<'a> Table<'a> {
             let barred = entry.barred.iter().find(|(name, _)| *name == solver.name);
             row.result.state = barred.map_or(sampler.standing(&solver.name), |&(_, state)| state);
             if row.can_run(oracle, sampler) {
-                let prepared = row.prepare(oracle, sampler, options);
+                let prepared = row.prepare(oracle, workload.is_some(), sampler, options);
                 prepared.or_else(|setback| row.fall(setback, oracle, sampler))?;
             }
             table.rows.push(row);
@@ -317,6 +322,7 @@ impl Row<'_> {
     fn prepare(
         &mut self,
         oracle: &mut Oracle,
+        is_drawn: bool,
         sampler: &mut Sampler,
         options: &Options,
     ) -> Result<(), Setback> {
@@ -324,11 +330,22 @@ impl Row<'_> {
         if !is_brief {
             sampler.restart();
         }
-        let pace =
+        let mut pace =
             sampler.pace(oracle, solver, if is_brief { BRIEF_TURN } else { TURN }, usize::MAX)?;
         if !is_brief {
             self.result.counts = sampler.count(oracle, solver)?.0;
             self.result.start_up_ns = sampler.start_up(oracle, solver)?.or(pace.set_up_ns);
+        }
+        // A slow solver shows nothing new on the rest of a batch whose instances all cost it the same.
+        let is_scored = || {
+            oracle.expected(0).map(|answer| oracle.batch.cases[0].case.scored(answer)).transpose()
+        };
+        if self.result.counts.are_alike
+            && is_drawn
+            && oracle.unjudged() == 0
+            && is_scored()?.flatten().is_none()
+        {
+            pace.take = pace.take.min(((SLOW_TURN_NS / pace.ns) as usize).max(FEWEST_ALIKE));
         }
         (self.pace, self.result.keeps_answers) = (Some(pace), pace.keeps_answers);
         Ok(())

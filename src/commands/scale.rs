@@ -46,7 +46,7 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
     progress.begin(&format!("scale {} {}", problem.name, axis.name), (sizes.len() + HEATS) as u64);
     let mut sweep = measure(walk, settings, progress)?;
     let mut claims = claims(solvers);
-    claims.retain(|(_, claim)| claim.axis == axis.name);
+    claims.retain(|(_, claim)| !claim.is_form && claim.axis == axis.name);
     growth::conclude(&mut sweep, &claims);
     Ok(sweep)
 }

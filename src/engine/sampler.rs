@@ -25,6 +25,8 @@ use crate::{
 const SHORTEST_SOLVE_NS: f64 = 0.1;
 const COARSEST_CLOCK: Duration = Duration::from_millis(100);
 
+/// The first instances of a batch are enough to find a pace.
+const MOST_TRIED: usize = 8;
 const LEAST_TABLE: Duration = Duration::from_millis(2);
 
 /// Why a solver gave no sample.
@@ -178,7 +180,7 @@ impl<'a> Sampler<'a> {
         fewest: usize,
     ) -> Attempt<Pace> {
         let (launch, instances) = (solver.builds.get(Build::Plain)?, (fewest, oracle.batch.len()));
-        let first = Pace::once(fewest.min(instances.1));
+        let first = Pace::once(fewest.min(instances.1).min(MOST_TRIED));
         // As the reference it has seen these cases already.
         if oracle.problem.is_reference(solver) && oracle.reference_time.is_some() {
             self.restart();
@@ -198,7 +200,7 @@ impl<'a> Sampler<'a> {
                 return Ok(Pace {
                     ns: cold.time.as_nanos() as f64 / first.solves(),
                     keeps_answers: true,
-                    ..first
+                    ..Pace::once(fewest.min(instances.1))
                 });
             }
         }
@@ -215,7 +217,7 @@ impl<'a> Sampler<'a> {
         self.warm_up(solver, &oracle.batch.load, pace.task())?;
         // A short turn is mostly overhead, so the guess is made again until it no longer grows much.
         let mut measured = if launch.has_jit { 0.0 } else { first.solves() };
-        while pace.solves() > 2.0 * measured {
+        while pace.solves() > 2.0 * measured && measured * ns < turn.as_nanos() as f64 {
             measured = pace.solves();
             let taken = self.time(oracle, solver, pace)?;
             (ns, whole_ns) = (taken.0, whole_ns.min(taken.1));

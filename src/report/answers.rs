@@ -10,8 +10,8 @@ use crate::{
     stats::gain::{self, ALIKE, Gain, Outcome},
 };
 
-/// Counts within this factor of each other are the same.
-const SAME_STATES: f64 = 1.02;
+/// Two searches of one kind may meet the target at different places in the last level.
+const SAME_STATES: f64 = 1.05;
 
 pub(super) fn cards(problem: &ProblemRecord, stem: &str) -> Vec<Card> {
     let usual = problem.contrasts.is_empty().then(|| usual_question(problem)).flatten();
@@ -116,9 +116,10 @@ fn causes(gains: &[Gain]) -> String {
     {
         return match gains.iter().any(|gain| is_clear(&gain)) {
             true => {
-                "They expand the same states, so all of that comes from the time per state.".into()
+                "They expand about as many states, so all of that comes from the time per state."
+                    .into()
             }
-            false => "They expand the same states.".into(),
+            false => "They expand about as many states.".into(),
         };
     }
     let counted = || gains.iter().filter(|gain| gain.states.is_some());
@@ -136,7 +137,7 @@ fn causes(gains: &[Gain]) -> String {
             more if more * SAME_STATES < 1.0 => {
                 format!("{} times as many states", factor(1.0 / more))
             }
-            _ => "the same states".into(),
+            _ => "about as many states".into(),
         };
         let each = match gain.per_state()? {
             faster if faster > ALIKE => format!("each about {} times as fast", factor(faster)),
@@ -145,11 +146,9 @@ fn causes(gains: &[Gain]) -> String {
             }
             _ => "each in about the same time".into(),
         };
-        let about = if gain.workload.about.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", gain.workload.about)
-        };
+        // What all workloads have in common comes before a semicolon.
+        let own = gain.workload.about.rsplit("; ").next().unwrap_or_default();
+        let about = if own.is_empty() { String::new() } else { format!(" ({own})") };
         Some(format!("{}{about} it expands {states}, {each}", gain.workload.name))
     });
     match parts.collect::<Vec<_>>().join("; on ") {
@@ -206,15 +205,15 @@ mod tests {
         for (results, sentences) in [
             (
                 &[("a", 1.01, Some(1.0), 0.0), ("b", 0.98, Some(1.0), 0.0)][..],
-                "new is within 10% of plain on all 2 workloads. They expand the same states.",
+                "new is within 10% of plain on all 2 workloads. They expand about as many states.",
             ),
             (
                 &[("a", 1.01, Some(1.0), 0.4)],
-                "The times cannot tell new from plain on a. They expand the same states.",
+                "The times cannot tell new from plain on a. They expand about as many states.",
             ),
             (
                 &[("a", 20.0, Some(1.0), 0.0), ("b", 31.4, Some(1.0), 0.0)],
-                "new is 20 to 31 times as fast as plain on all 2 workloads. They expand the same states, so all of that comes from the time per state.",
+                "new is 20 to 31 times as fast as plain on all 2 workloads. They expand about as many states, so all of that comes from the time per state.",
             ),
             (
                 &[

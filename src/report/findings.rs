@@ -145,14 +145,22 @@ fn manner(fit: &Fit) -> String {
         (Some([Class::Constant]), _) if fit.from.is_some() => return "levels off".into(),
         (Some([Class::Constant]), _) => "stays level".into(),
         (Some([Class::Exponential]), _) => "grows exponentially".into(),
+        (Some([Class::Exponential, Class::Factorial]), _) => "grows at least exponentially".into(),
         (Some([Class::Power]), Some(exponent)) => format!("grows as n^{:.1}", exponent.value),
         (Some([only]), _) => format!("grows as {only}"),
         (Some([Class::Constant, other]), _) => format!("stays level or grows as {other}"),
-        (Some([one, Class::Power]), _) if *one != Class::Constant => {
-            format!("grows about as {one}")
+        (Some([one, other]), _) if *other != Class::Power => format!("grows as {one} or {other}"),
+        (Some(_), Some(exponent))
+            if exponent.high - exponent.low < 0.5 && fit.class > Some(Class::Log) =>
+        {
+            format!("grows about as n^{:.1}", exponent.value)
         }
-        (Some([one, other]), _) => format!("grows as {one} or {other}"),
-        _ => return "has no clear class".into(),
+        _ => match fit.base {
+            Some(base) if base.high < 1.5 * base.low && base.low > 1.1 => {
+                "grows about exponentially".into()
+            }
+            _ => return "has no clear class".into(),
+        },
     };
     if fit.from.is_some() { format!("ultimately {words}") } else { words }
 }

@@ -115,6 +115,9 @@ pub(crate) struct MeanCounts {
     pub memory: Option<f64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub counters: BTreeMap<String, f64>,
+    /// Whether every instance of the batch takes about as many states.
+    #[serde(skip)]
+    pub are_alike: bool,
 }
 
 /// A solver's result over all workloads. One that lacks a time on any of them has no placing.
@@ -147,7 +150,13 @@ impl MeanCounts {
         for (name, &count) in batch.iter().flat_map(|counts| &counts.counters) {
             *counters.entry(name.clone()).or_default() += count as f64 / batch.len() as f64;
         }
+        let is_near = |mean: f64| {
+            batch.iter().all(|counts| {
+                counts.states.is_some_and(|states| (states as f64 / mean - 1.0).abs() < 0.1)
+            })
+        };
         Self {
+            are_alike: mean(|counts| counts.states).is_some_and(is_near),
             counters,
             states: mean(|counts| counts.states),
             frontier: mean(|counts| counts.frontier),

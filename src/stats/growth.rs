@@ -95,7 +95,7 @@ pub(crate) fn conclude_surface(found: &mut Surface, claimed: &[(&str, &Claim)]) 
     found.fits = fits.collect();
 
     let verdicts = claimed.iter().filter_map(|&(solver, claim)| {
-        let form = surface::spelled(&claim.axis, names)?;
+        let form = surface::spelled(&claim.axis, names).filter(|_| claim.is_form)?;
         let is_it = |row: &&FormRow| {
             row.solver == solver && row.metric == claim.metric && row.counter == claim.counter
         };

@@ -27,6 +27,8 @@ const FORMS: [(&str, &[Term]); 15] = [
     ("{x}*2^{y}", &[|x, y| x * y.exp2()]),
 ];
 const SYMMETRIC: [&str; 5] = ["1", "{x} + {y}", "min({x}, {y})", "{x}*{y}", "{x}^2*{y}^2"];
+/// What may be added to a form: nothing, an overhead, or to a product either factor as well.
+const LESSER: [&[Term]; 4] = [&[], &[|_, _| 1.0], &[|_, _| 1.0, |x, _| x], &[|_, _| 1.0, |_, y| y]];
 const FEWEST_VALUES: usize = 3;
 /// A term that never makes up this share of the cost is not there.
 const VISIBLE_SHARE: f64 = 0.3;
@@ -84,8 +86,13 @@ pub(crate) fn fit(points: &[[f64; 3]], names: [&str; 2], source: Source) -> Form
     let exponents =
         least_squares(&logs.collect::<Vec<_>>()).map(|weights| [weights[1], weights[2]]);
 
-    let errors = forms(names)
-        .filter_map(|(name, terms, is_swapped)| Some((name, error(points, terms, is_swapped)?)));
+    let errors = forms(names).filter_map(|(name, terms, is_swapped)| {
+        // A table of m by n mostly has a spare row or column.
+        let is_product = name == names.join("*");
+        let lesser = if is_product { &LESSER[..] } else { &LESSER[..2] };
+        let errors = lesser.iter().filter_map(|lesser| error(points, (terms, lesser), is_swapped));
+        Some((name, errors.reduce(f64::min)?))
+    });
     let mut errors: Vec<(String, f64)> = errors.collect();
     errors.sort_by(|a, b| a.1.total_cmp(&b.1));
     // Caches bend times by more than a logarithm does, so times keep more rivals.
@@ -99,25 +106,26 @@ pub(crate) fn fit(points: &[[f64; 3]], names: [&str; 2], source: Source) -> Form
 }
 
 /// The typical error of a form's best fit, as a logarithm.
-fn error(points: &[[f64; 3]], terms: &[Term], is_swapped: bool) -> Option<f64> {
-    let with = |has_overhead: bool| {
-        let rows = points.iter().map(|&[x, y, value]| {
-            let values = terms.iter().map(|term| if is_swapped { term(y, x) } else { term(x, y) });
-            (values.chain(has_overhead.then_some(1.0)).map(|term| term / value).collect(), 1.0)
-        });
-        let rows: Vec<(Vec<f64>, f64)> = rows.collect();
-        let weights =
-            least_squares(&rows).filter(|weights| weights.iter().all(|&weight| weight > 0.0))?;
-        let is_visible =
-            |term: usize| rows.iter().any(|(row, _)| row[term] * weights[term] >= VISIBLE_SHARE);
-        let ratios = rows.iter().map(|(row, _)| {
-            row.iter().zip(&weights).map(|(term, weight)| term * weight).sum::<f64>()
-        });
-        let error =
-            (ratios.map(|ratio| ratio.ln().powi(2)).sum::<f64>() / rows.len() as f64).sqrt();
-        ((0..terms.len()).all(is_visible) && error.is_finite()).then_some(error)
-    };
-    with(true).or_else(|| with(false))
+fn error(
+    points: &[[f64; 3]],
+    (terms, lesser): (&[Term], &[Term]),
+    is_swapped: bool,
+) -> Option<f64> {
+    let rows = points.iter().map(|&[x, y, value]| {
+        let (x, y) = if is_swapped { (y, x) } else { (x, y) };
+        (terms.iter().chain(lesser).map(|term| term(x, y) / value).collect(), 1.0)
+    });
+    let rows: Vec<(Vec<f64>, f64)> = rows.collect();
+    // A weight that should be 0 may be rounded to just below.
+    let weights =
+        least_squares(&rows).filter(|weights| weights.iter().all(|&weight| weight > -1e-6))?;
+    let is_visible =
+        |term: usize| rows.iter().any(|(row, _)| row[term] * weights[term] >= VISIBLE_SHARE);
+    let ratios = rows
+        .iter()
+        .map(|(row, _)| row.iter().zip(&weights).map(|(term, weight)| term * weight).sum::<f64>());
+    let error = (ratios.map(|ratio| ratio.ln().powi(2)).sum::<f64>() / rows.len() as f64).sqrt();
+    ((0..terms.len()).all(is_visible) && error.is_finite()).then_some(error)
 }
 
 /// Solves the normal equations by elimination. Their matrix is positive definite, so needs no pivoting.
@@ -192,6 +200,12 @@ mod tests {
                 "{name}"
             );
         }
+    }
+
+    #[test]
+    fn a_spare_row_does_not_hide_a_product() {
+        let found = fit(&over_grid(|m, n| (m + 5.0) * n), ["m", "n"], Source::Count);
+        assert_eq!(judge("m*n", false, &found).0, Verdict::Agrees, "{found:?}");
     }
 
     #[test]

@@ -73,6 +73,13 @@ fn the_robots_cost_is_a_product_of_its_sides() {
         (&states("bfs")["form"], &surface["claims"][0]["verdict"]),
         (&json!("m*n"), &json!("agrees"))
     );
+    let by_k =
+        lab().run("scale robot --grid side,k --solver dp --budget 0.2 --json").exits(0).json();
+    assert_eq!(
+        by_k["surfaces"][0]["claims"],
+        json!([]),
+        "a claim about an axis is none about a form"
+    );
     assert_ne!(states("digit-dp")["form"], "m*n");
     lab().run("scale robot --grid m,k").exits(2).says("only these together: side and k; m and n");
 }

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Plots cost time in proportion to this. criterion's default of 100,000 triples a run.
-const RESAMPLES: usize = 2000;
+const RESAMPLES: usize = 1200;
 
 /// More of criterion's colours than this cannot be told apart.
 const MOST_CURVES: usize = 5;

@@ -99,7 +99,7 @@ fn supervise(
     let mut child = spawn().map_err(Error::io("start criterion".into()))?;
     let (mut finished, mut last_sign) = (0, Instant::now());
     loop {
-        thread::sleep(Duration::from_millis(100));
+        thread::sleep(Duration::from_millis(10));
         let status = child.try_wait().map_err(Error::io("wait for criterion".into()))?;
         let printed = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned();
         while finished < printed.matches("time:   [").count().min(job.benchmarks()) {

@@ -31,6 +31,9 @@ use crate::{
     results::{ProblemRecord, Record, RowState, Run},
 };
 
+/// With a baseline, criterion gives verdicts of its own, and so measures for longer.
+const LEAST_FOR_BASELINES: Duration = Duration::from_millis(500);
+
 pub(crate) struct Options<'a> {
     pub mode: &'a Mode,
     pub filter: Option<&'a Regex>,
@@ -223,7 +226,10 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
             part: 0,
             seed: options.seed,
             batch: options.mode.batch,
-            measuring: options.mode.measuring,
+            measuring: match options.baseline {
+                Baseline::None => options.mode.measuring,
+                _ => options.mode.measuring.max(LEAST_FOR_BASELINES),
+            },
             baseline: options.baseline.clone(),
         }
     };

@@ -26,6 +26,7 @@ pub(crate) struct Mode {
     pub(super) plotted: (usize, usize),
     /// Which sizes of an axis criterion takes, by position.
     pub(super) plotted_sizes: &'static [usize],
+    /// criterion's time for each benchmark. Its timings feed only its plots.
     pub(super) measuring: Duration,
     /// The most values of each parameter in the map.
     pub(super) mapped: usize,
@@ -41,19 +42,19 @@ impl Mode {
         sweeping: Duration::from_millis(150),
         plotted: (1, 1),
         plotted_sizes: &[1, 3],
-        measuring: Duration::from_millis(100),
+        measuring: Duration::from_millis(40),
         mapped: 3,
     };
     pub const DEFAULT: Self = Self {
         name: "default",
         cases: plan::DEFAULT_CASES,
         heats: race::FEWEST_HEATS,
-        racing: Duration::from_secs(15),
+        racing: Duration::from_secs(6),
         batch: None,
         sweeping: Duration::from_millis(1000),
         plotted: (2, 1),
         plotted_sizes: &[0, 2, 4],
-        measuring: Duration::from_millis(500),
+        measuring: Duration::from_millis(80),
         mapped: 4,
     };
     pub const FULL: Self = Self {
@@ -110,7 +111,7 @@ impl<'a> Schedule<'a> {
 
         let claimed = problem.planes().into_iter().map(|plane| {
             let mut solvers = matching(&format!("{},{}", plane.x.name, plane.y.name));
-            solvers.retain(|solver| solver.claims.iter().any(|claim| plane.has_form(&claim.axis)));
+            solvers.retain(|solver| solver.claims.iter().any(|claim| plane.can_test(claim)));
             (plane, solvers)
         });
         let mut planes: Vec<_> = claimed.collect();

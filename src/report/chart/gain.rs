@@ -8,7 +8,7 @@ use super::{
     style::Style,
 };
 use crate::{
-    report::{answers::factor, document::Chart},
+    report::{answers::factor, document::Chart, units},
     results::Contrast,
     stats::gain::Gain,
 };
@@ -55,7 +55,19 @@ pub(in crate::report) fn chart(contrast: &Contrast, gains: &[Gain], path: &str) 
             canvas.line([gain.time.low, gain.time.high].map(|end| (ruler.pixel(end), y)), INK, 2);
             canvas
                 .marker((ruler.pixel(gain.time.value), y), Style { colour: INK, ..Style::nth(0) });
-            canvas.text(&format!("{}×", factor(gain.time.value)), (WIDTH - 4, y), HPos::Right, INK);
+            canvas.text(
+                &format!(
+                    "{}×",
+                    if gain.time.value < 0.1 {
+                        units::number(gain.time.value)
+                    } else {
+                        factor(gain.time.value)
+                    }
+                ),
+                (WIDTH - 4, y),
+                HPos::Right,
+                INK,
+            );
         }
         let y = bottom + 36;
         canvas.marker((14, y), Style { colour: INK, ..Style::nth(0) });
