@@ -191,7 +191,8 @@ impl<'a> Sampler<'a> {
             Duration::from_nanos((ns * first.solves()) as u64),
             matches!(launch.dialect, Dialect::Driver(_)),
         );
-        if warm_up::looks_kept(cold.time, repeat) {
+        // Before a JIT has warmed up, its own work hides what a repeat saves.
+        if launch.has_jit || warm_up::looks_kept(cold.time, repeat) {
             let (load, others) = (
                 oracle.batch.load.part(&warm_up::distinct(&oracle.batch)),
                 self.others(oracle, solver)?,

@@ -98,6 +98,7 @@ impl Launch {
 pub(crate) struct Confinement {
     pub memory_mib: u64,
     /// The one core that it may run on.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub core: Option<usize>,
     /// How its heap is scattered. With `None`, each process chooses for itself.
     pub heap_seed: Option<u64>,

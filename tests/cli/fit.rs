@@ -130,3 +130,11 @@ fn too_few_sizes_get_no_class() {
     assert!(fits[0]["class"].is_null());
     assert!(fits[0]["note"].as_str().unwrap().starts_with("too few sizes"));
 }
+
+#[test]
+fn go_results_need_no_iterations_and_none_is_dropped_without_a_word() {
+    let line = |n: u32| format!("BenchmarkSum{n}-8  {}.5 ns/op\n", 3 * n);
+    let text = [100, 200, 400, 800, 1600].map(line).concat() + "BenchmarkSum3200-8  9,600 ns/op\n";
+    let run = lab().feed("fit - --json", &text).exits(0).says("left out line 6");
+    find(&run.json(), &[("class", "n")]);
+}

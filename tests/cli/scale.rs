@@ -53,11 +53,13 @@ fn a_solver_is_cut_off_before_it_runs_out_of_memory() {
 #[test]
 fn results_outlive_a_disk_that_fills_up() {
     let lab = lab();
-    let cramped = |blocks: u32| {
-        let sweep = "scale robot --axis side --sizes 8,16 --solver dp --budget 0.1";
+    let sweep = "scale robot --axis side --sizes 8,16 --solver dp --budget 0.1";
+    lab.run(&format!("{sweep} --out roomy")).exits(0);
+    let enough_for_results = lab.read("roomy/scale/results.json").len() / 512 + 2;
+    let cramped = |blocks: usize| {
         lab.shell(&format!("trap '' XFSZ; ulimit -f {blocks}; '{PROGRAM}' {sweep}")).exits(2)
     };
-    let said = cramped(12).says("cannot write").stderr;
+    let said = cramped(enough_for_results).says("cannot write").stderr;
     let (_, path) = said.split_once("The results are safe in ").unwrap();
     lab.run(&format!("report '{}' --out again", path.trim())).exits(0);
     cramped(0).says("here they are:\n{\"format\":1,");

@@ -1,6 +1,5 @@
 //! Numbers as people write them: `1234.5`, `1.234,5`, `1 234,5`, `1,2E+03`, `15 ms`, `10^6`, `64K`.
 
-use super::row::{Reading, Value};
 use crate::error::excerpt;
 
 const TIMES: [(&str, f64); 7] = [
@@ -21,6 +20,30 @@ const MULTIPLES: [(&str, f64); 7] = [
     ("mb mib mi", 1048576.0),
     ("gb gib gi", 1073741824.0),
 ];
+
+/// A value, or the reason why the row has none.
+pub(super) type Reading = Result<Value, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Value {
+    pub number: f64,
+    /// The nanoseconds in its unit, if it is a time.
+    pub ns: Option<f64>,
+    /// Whether the file gave its inverse, a throughput.
+    pub was_rate: bool,
+}
+
+impl Value {
+    pub fn time(number: f64, ns: f64) -> Self {
+        Self { number, ns: Some(ns), was_rate: false }
+    }
+
+    /// A time or a throughput in `unit`, as nanoseconds.
+    pub fn with_unit(number: Option<f64>, unit: &str) -> Reading {
+        let known = self::unit(unit).ok_or(format!("`{unit}` is no unit of time"))?;
+        Ok(known.apply(number.ok_or("there is no value")?))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Unit {

@@ -1,6 +1,6 @@
 //! What every reader of measurements is told, and what it yields.
 
-use super::number;
+use super::number::{self, Reading};
 
 /// What the user has said about a file that could be read in several ways. A column is given by its
 /// title or its number.
@@ -47,30 +47,6 @@ pub(super) struct Row {
     /// All that says what was measured. Written one after another, they are its name.
     pub parts: Vec<Part>,
     pub value: Reading,
-}
-
-/// A value, or the reason why the row has none.
-pub(super) type Reading = Result<Value, String>;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Value {
-    pub number: f64,
-    /// The nanoseconds in its unit, if it is a time.
-    pub ns: Option<f64>,
-    /// Whether the file gave its inverse, a throughput.
-    pub was_rate: bool,
-}
-
-impl Value {
-    pub fn time(number: f64, ns: f64) -> Self {
-        Self { number, ns: Some(ns), was_rate: false }
-    }
-
-    /// A time or a throughput in `unit`, as nanoseconds.
-    pub fn with_unit(number: Option<f64>, unit: &str) -> Reading {
-        let known = number::unit(unit).ok_or(format!("`{unit}` is no unit of time"))?;
-        Ok(known.apply(number.ok_or("there is no value")?))
-    }
 }
 
 /// A piece of a row's name. One that is a number may turn out to be the size.

@@ -1,6 +1,9 @@
 //! Finds the tables in a text: CSV and TSV as spreadsheets save them, aligned columns, and Markdown.
 
-use super::{number, row::Reading, words};
+use super::{
+    number::{self, Reading},
+    words,
+};
 use crate::{
     error::{Error, Result},
     import::text::Text,

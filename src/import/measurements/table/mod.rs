@@ -10,8 +10,8 @@ use roles::{Roles, Split};
 
 use super::{
     name,
-    number::Unit,
-    row::{Hints, Part, Reading, Row, Rows, Value},
+    number::{Reading, Unit, Value},
+    row::{Hints, Part, Row, Rows},
     sheet::{Sheet, sizes_across},
     words,
 };

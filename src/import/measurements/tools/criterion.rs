@@ -10,7 +10,8 @@ use crate::{
     import::{
         measurements::{
             name, number,
-            row::{Row, Rows, Value},
+            number::Value,
+            row::{Row, Rows},
             sheet::Sheet,
         },
         text::Text,

@@ -6,7 +6,8 @@ use super::records::text;
 use crate::{
     error::{Result, excerpt},
     import::measurements::{
-        row::{Part, Row, Rows, Value},
+        number::Value,
+        row::{Part, Row, Rows},
         sheet::Sheet,
     },
 };

@@ -4,13 +4,15 @@ use std::collections::HashSet;
 
 use crate::import::measurements::{
     name,
-    row::{Part, Row, Rows, Value},
+    number::Value,
+    row::{Part, Row, Rows},
 };
 
 /// A larger number at the end of a name is a size, and no count of processors.
 const MOST_PROCESSORS: u32 = 256;
 
-/// A result is a name, a number of iterations, and pairs of value and unit.
+/// A result is a name, a number of iterations, and pairs of value and unit. People who paste one
+/// often cut the iterations out.
 pub(super) fn console(content: &str) -> Rows {
     let (mut package, mut pending, mut results) = ("", None, Vec::new());
     for (number, line) in (1..).zip(content.lines()) {
@@ -20,7 +22,7 @@ pub(super) fn console(content: &str) -> Rows {
         if words.first().is_some_and(|word| word.starts_with("Benchmark")) {
             pending = Some(words.remove(0));
         }
-        let is_result = words.first().is_some_and(|count| count.parse::<u64>().is_ok());
+        let is_result = words.first().is_some_and(|word| word.starts_with(char::is_numeric));
         let time = words.windows(2).find(|pair| pair[1] == "ns/op").filter(|_| is_result);
         if let Some((time, name)) = time.and_then(|time| Some((time, pending.take()?))) {
             results.push((number, package, name, Value::with_unit(time[0].parse().ok(), "ns")));

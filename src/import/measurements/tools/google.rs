@@ -8,7 +8,8 @@ use crate::{
     error::{Result, excerpt},
     import::measurements::{
         name,
-        row::{Reading, Row, Rows, Value},
+        number::{Reading, Value},
+        row::{Row, Rows},
         sheet::Sheet,
     },
 };

@@ -7,7 +7,8 @@ use crate::{
     error::{Result, excerpt},
     import::measurements::{
         name,
-        row::{Part, Reading, Row, Rows, Value},
+        number::{Reading, Value},
+        row::{Part, Row, Rows},
         sheet::Sheet,
     },
 };

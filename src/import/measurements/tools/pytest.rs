@@ -7,7 +7,8 @@ use crate::{
     error::excerpt,
     import::measurements::{
         name,
-        row::{Part, Row, Rows, Value},
+        number::Value,
+        row::{Part, Row, Rows},
     },
 };
 
