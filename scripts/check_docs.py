@@ -2,7 +2,7 @@
 """Runs every command that the README and the docs show in a block, as it is written.
 
 They run in a scratch copy of the working tree that holds the solver of "Adding a solver", or in the
-crate of "Adding a problem". It takes a quarter of an hour or more. Name pages to run only those.
+crate of "Guarding a crate". It takes a quarter of an hour or more. Name pages to run only those.
 """
 
 import os
@@ -18,9 +18,10 @@ from lab import ROOT
 
 WORK = ROOT / "target" / "docs"
 COPY = WORK / "solverlab"
-PAIRS = WORK / "pairs"
+CRATE = WORK / "sorts"
+CRATE_PAGE = "docs/for-engineers.md"
 # `.ci/run` runs this one itself.
-LEFT_OUT = {"cargo test"}
+LEFT_OUT = {("README.md", "cargo test")}
 # The docs name this way to install, but have no URL to show.
 FROM_GIT = 'cargo install --locked --git "file://$PWD"'
 # The files that the commands name, and what stands in for them.
@@ -82,7 +83,7 @@ def write(path: Path, text: str) -> None:
 
 
 def set_up() -> None:
-    for folder in COPY, PAIRS:
+    for folder in COPY, CRATE:
         shutil.rmtree(folder, ignore_errors=True)
     listed = prepare("git ls-files --cached --others --exclude-standard", ROOT).splitlines()
     for name, source in ({name: name for name in listed} | STAND_INS).items():
@@ -97,11 +98,20 @@ def set_up() -> None:
     )
     write(solvers / "mod.rs", registry + "mod row_dp;\n")
 
-    write(PAIRS / "Cargo.toml", blocks("docs/adding-a-problem.md", "toml")[0])
-    write(PAIRS / "benches" / "lab.rs", blocks("docs/adding-a-problem.md", "rust")[0])
-    shutil.copy(ROOT / "Cargo.lock", PAIRS)
-    prepare("cargo metadata --format-version=1", PAIRS)
-    for folder in COPY, PAIRS:
+    write(CRATE / "Cargo.toml", blocks(CRATE_PAGE, "toml")[0])
+    for name, code in zip(
+        ["src/lib.rs", "benches/lab.rs"], blocks(CRATE_PAGE, "rust"), strict=True
+    ):
+        write(CRATE / name, code)
+    write(CRATE / ".gitignore", "reports\n")
+    [shown] = blocks("docs/adding-a-problem.md", "rust")[1:2]
+    if shown != (ROOT / "examples" / "five" / "sort.rs").read_text():
+        raise SystemExit("adding-a-problem.md does not show examples/five/sort.rs as it is")
+    write(COPY / "examples" / "smallest.rs", blocks("docs/adding-a-problem.md", "rust")[0])
+    write(COPY / "mine.py", blocks("docs/for-learners.md", "python")[0])
+    shutil.copy(ROOT / "Cargo.lock", CRATE)
+    prepare("cargo metadata --format-version=1", CRATE)
+    for folder in COPY, CRATE:
         prepare(f"git init -qb main && git add . && {GIT} commit -qm docs", folder)
         prepare("git update-ref refs/remotes/origin/main HEAD", folder)
 
@@ -109,8 +119,8 @@ def set_up() -> None:
 def passes(command: str, shown: list[str], folder: Path) -> bool:
     start = time.monotonic()
     done = shell(command, folder)
-    # A verdict on time must not decide a test, and the other two are there to fail.
-    may_find = any(word in command for word in (" compare", "count-all", "max-subarray"))
+    # A verdict on time must not decide a test, and the others are there to fail.
+    may_find = any(word in command for word in (" compare", "count-all", "max-subarray", "mine.py"))
     printed = [line.rstrip() for line in done.stdout.splitlines()]
     is_fine = done.returncode in ((0, 1) if may_find else (0,))
     is_fine &= all(line in printed for line in shown)
@@ -129,10 +139,10 @@ def main() -> None:
     pages = sys.argv[1:] or list(dict.fromkeys(["docs/commands.md", "README.md", *others]))
     set_up()
     results = [
-        passes(command, shown, PAIRS if page == "docs/adding-a-problem.md" else COPY)
+        passes(command, shown, CRATE if page == CRATE_PAGE else COPY)
         for page in pages
         for command, shown in commands(page)
-        if command not in LEFT_OUT
+        if (page, command) not in LEFT_OUT
     ]
     if "docs/commands.md" in pages:
         results.append(passes(FROM_GIT, [], COPY))

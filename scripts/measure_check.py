@@ -29,7 +29,7 @@ def main() -> None:
         ],
     )
 
-    check = lab.result("check", "--cases", "550000", "--skip-laws", *lab.repeated("--solver", FAST))
+    check = lab.result("check", "--cases", "500000", "--skip-laws", *lab.repeated("--solver", FAST))
     lab.table(
         ["solver", "status", "agreed", "skipped", "unjudged"],
         [

@@ -1,198 +1,144 @@
 #!/usr/bin/env python3
-"""Puts `compare` through real edits and real rebuilds, in a scratch clone of HEAD.
+"""Puts `compare` through real edits and real rebuilds, in a small crate that depends on this one.
 
-The whole campaign takes about an hour. Name parts to run only those.
+The whole campaign takes about 20 minutes. Name parts to run only those; `first` makes the crate.
 """
 
 import argparse
 import json
-import os
+import resource
 import shutil
+import statistics
 import subprocess
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import lab
 
-CLONE = lab.SCRATCH / "clone"
-VICTIM = "src/problems/robot/solvers/dp.rs"
-SOLVE = "    fn solve(&self, robot: &Robot, probe: &mut impl Probe) -> u128 {\n"
-ROW = ["--solver", "dp", "--workload", "judge-max"]
-# Edits that only move code. Each of these files gets a function that is never run.
-PADDED = [
-    "lock/solvers/array_bfs.rs",
-    "robot/solvers/bfs.rs",
-    "lock/solvers/codes.rs",
-    "lock/solvers/auto.rs",
-    "robot/solvers/digit_dp.rs",
-    "lock/solvers/wheels.rs",
-    "robot/solvers/dp.rs",
-    "lock/shape.rs",
-]
-# These move data, and what is allocated at the start.
-REARRANGED = {
-    "a longer description": (VICTIM, '"a table: ', '"a table, filled row by row from the corner: '),
-    "two solvers swapped in the registry": (
-        "src/problems/lock/solvers/mod.rs",
-        "array_bfs::ArrayBfs)\n            .solver(bitset_bfs::BitsetBfs)",
-        "bitset_bfs::BitsetBfs)\n            .solver(array_bfs::ArrayBfs)",
-    ),
-}
-NEW_BUILD = CLONE / "target" / "solverlab-compare" / "new" / "layout-1"
-OLD_BUILD = lab.SCRATCH / "unedited"
+CRATE = lab.SCRATCH / "small"
+BENCH = CRATE / "benches" / "lab.rs"
+SOURCE = (lab.ROOT / "scripts" / "small_crate.rs").read_text()
+MANIFEST = f"""
+[package]
+name = "small"
+version = "0.1.0"
+edition = "2024"
+
+[dependencies]
+serde = {{ version = "1", features = ["derive"] }}
+solverlab = {{ path = {json.dumps(str(lab.ROOT))} }}
+
+[[bench]]
+name = "lab"
+harness = false
+
+[workspace]
+"""
+GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+# Each of these gets code and data in front of it that is never used.
+PADDED = ["fn table(", "#[inline(never)]", "fn piles(", "fn tree(", "fn main("]
 
 
-def in_clone(*args: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(args, cwd=CLONE, capture_output=True, text=True, check=False)
+def in_crate(*args: str) -> str:
+    done = subprocess.run(args, cwd=CRATE, capture_output=True, text=True, check=False)
+    if done.returncode != 0 and not done.stdout.startswith("{"):
+        raise SystemExit(done.stderr)
+    return done.stdout
 
 
 def compare(*flags: str) -> Any:
-    done = in_clone(str(lab.SOLVERLAB), "compare", "--json", *flags)
-    if done.returncode not in (0, 1):
-        raise SystemExit(done.stderr)
-    with (lab.SCRATCH / "compare.jsonl").open("a") as log:
-        print(json.dumps(json.loads(done.stdout)), file=log)
-    return json.loads(done.stdout)
+    return json.loads(in_crate("cargo", "bench", "--", "compare", "--json", *flags))
 
 
-@contextmanager
-def edited(path: str, old: str, new: str) -> Iterator[None]:
-    file = CLONE / path
-    source = file.read_text()
-    assert old in source, f"{path} no longer holds {old!r}"
-    file.write_text(source.replace(old, new, 1))
-    try:
-        yield
-    finally:
-        file.write_text(source)
+def cpu_seconds(*args: str) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    in_crate(*args)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def slowed_by(percent: int) -> str:
-    """Has `dp` do that share of its solves twice. Only timed runs do, so no count shows it."""
-    return f"""{SOLVE}
-        use std::sync::atomic::{{AtomicU32, Ordering::Relaxed}};
-        static OWED: AtomicU32 = AtomicU32::new(0);
-        let owed = OWED.load(Relaxed) + {percent};
-        OWED.store(owed % 100, Relaxed);
-        if owed >= 100 && !probe.is_listening() {{
-            std::hint::black_box(self.fill(std::hint::black_box(robot), probe));
-        }}
-        self.fill(robot, probe)
-    }}
-}}
-impl Dp {{
-    #[inline(never)]
-{SOLVE.replace("fn solve", "fn fill")}"""
+def slowed(percent: float) -> str:
+    return SOURCE.replace("REPEATED: u32 = 0", f"REPEATED: u32 = {round(10 * percent)}")
 
 
-def criterion(build: Path, action: str) -> str:
-    """criterion's verdict on the same row. Each side gets its default 5 s of measuring."""
-    job = {
-        "problem": "robot",
-        "subject": "judge-max",
-        "sizes": [],
-        "solvers": ["dp"],
-        "seed": 1,
-        "measuring": {"secs": 5, "nanos": 0},
-        "baseline": {action: "before"},
-    }
-    printed = in_clone(str(build), "criterion-job", json.dumps(job)).stdout
-    assert "time:" in printed, printed
-    return "slower" if "regressed" in printed else "faster" if "improved" in printed else "same"
+def padded(source: str, number: int) -> str:
+    body = "black_box(1_u64);" * (7 + 23 * number)
+    data = f"#[used]\nstatic DATA: [u8; {1 + 37 * number}] = [1; {1 + 37 * number}];"
+    place = PADDED[number % len(PADDED)]
+    return source.replace(
+        place, f"{data}\n#[used]\nstatic KEPT: fn() = || {{ {body} }};\n{place}", 1
+    )
 
 
-def criterion_back_to_back() -> str:
-    """Saves the baseline just before the comparison, which leaves the least time for drift."""
-    criterion(OLD_BUILD, "Save")
-    return criterion(NEW_BUILD, "Compare")
+def commit(source: str, message: str) -> None:
+    BENCH.write_text(source)
+    in_crate("git", "add", ".")
+    in_crate(*GIT, "commit", "--quiet", "--allow-empty", "--message", message)
 
 
-def scenario(name: str, runs: int, *flags: str) -> None:
-    rows = [compare(*ROW, "--budget", "10", *flags)["rows"][0] for _ in range(runs)]
-    theirs = Counter(criterion_back_to_back() for _ in range(runs))
-    change = sum(row["change"] for row in rows) / runs
-    ours = Counter(row["verdict"] for row in rows)
-    print(f"| {name} | {change:+.1%} | {dict(ours)} | {dict(theirs)} |", flush=True)
+def scenario(name: str, sources: list[str], *flags: str) -> None:
+    """One run for each source, timed after its builds."""
+    rows, seconds = [], []
+    for source in sources:
+        if BENCH.read_text() != source:
+            BENCH.write_text(source)
+            compare(*flags[:2], "--budget", "0.001")
+        start = time.monotonic()
+        rows += compare(*flags)["rows"]
+        seconds.append(time.monotonic() - start)
+    BENCH.write_text(SOURCE)
+    change = statistics.mean(row["change"] for row in rows)
+    verdicts = dict(Counter(row["verdict"] for row in rows))
+    times = f"{statistics.median(seconds):.0f} s, at most {max(seconds):.0f} s"
+    print(f"| {name} | {len(sources)} | {change:+.2%} | {verdicts} | {times} |", flush=True)
 
 
-def single(runs: int) -> None:
-    lab.table(["edit", "mean change", "compare", "criterion"], [])
-    compare(*ROW, "--budget", "1")
-    shutil.copy(NEW_BUILD, OLD_BUILD)
-    scenario("none", runs)
-    busy = subprocess.Popen(["sh", "-c", "while :; do :; done"])
-    try:
-        scenario("none, one core busy", runs)
-    finally:
-        busy.kill()
-    for percent, threshold in [(10, "3"), (5, "1"), (2, "1")]:
-        with edited(VICTIM, SOLVE, slowed_by(percent)):
-            scenario(
-                f"{percent}% more solves, threshold {threshold}", runs, "--threshold", threshold
-            )
+def first() -> None:
+    shutil.rmtree(CRATE, ignore_errors=True)
+    BENCH.parent.mkdir(parents=True)
+    (CRATE / "Cargo.toml").write_text(MANIFEST)
+    (CRATE / ".gitignore").write_text("target\nreports\n")
+    BENCH.write_text(SOURCE)
+    shutil.copy(lab.ROOT / "Cargo.lock", CRATE)
+    in_crate("cargo", "metadata", "--format-version=1")
+    in_crate("git", "init", "--quiet")
+    commit(SOURCE, "first")
+    build = cpu_seconds("cargo", "bench", "--no-run")
+    comparing = cpu_seconds("cargo", "bench", "--", "compare")
+    print(f"A clean build took {build:.0f} CPU s, and the first compare {comparing:.0f} more.")
 
 
-def full_run(name: str) -> None:
-    compare(*ROW, "--budget", "0.001")  # builds, so that the next run is timed without that
+def unchanged() -> None:
+    scenario("none", [SOURCE] * 40, "--threshold", "3")
+
+
+def moved() -> None:
+    sources = [padded(SOURCE, number) for number in range(10)]
+    scenario("only moves code and data", sources, "--threshold", "1", "--budget", "10")
+
+
+def slower() -> None:
+    for percent, runs, threshold in [(2, 20, "1"), (1, 10, "0.5")]:
+        flags = ["--solver", "table", "--threshold", threshold, "--budget", "55"]
+        scenario(f"{percent}% slower, threshold {threshold}", [slowed(percent)] * runs, *flags)
+
+
+def bisect() -> None:
+    for number in range(1, 17):
+        commit(padded(slowed(10 if number >= 11 else 0), number), f"commit {number}")
     start = time.monotonic()
-    result = compare()
-    verdicts = Counter(row["verdict"] for row in result["rows"])
-    flagged = [
-        f"{row['workload']}/{row['solver']} {row['change']:+.1%}"
-        for row in result["rows"]
-        if row["verdict"] in ("slower", "faster")
-    ]
-    cells = [name, f"{time.monotonic() - start:.0f} s", dict(verdicts), flagged, result["counts"]]
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def moved(runs: int) -> None:
-    for index, path in enumerate(PADDED[:runs]):
-        body = "std::hint::black_box(1_u64);" * (7 + 23 * index)
-        padding = f"\n#[used]\nstatic KEPT: fn() = || {{ {body} }};\n\nuse "
-        with edited(f"src/problems/{path}", "\nuse ", padding):
-            full_run(f"padding in {path}")
-            assert b"KEPT" in NEW_BUILD.read_bytes(), "the linker dropped the padding"
-    for name, edit in list(REARRANGED.items())[: max(0, runs - len(PADDED))]:
-        with edited(*edit):
-            full_run(name)
-
-
-def slower(runs: int) -> None:
-    with edited(VICTIM, SOLVE, slowed_by(20)):
-        for _ in range(min(runs, 3)):
-            full_run("20% more solves in dp")
-
-
-def exact(runs: int) -> None:
-    with edited(VICTIM, "<= k)", "< k)"):
-        caught = [compare(*ROW)["checks"][0]["failures"] != [] for _ in range(runs)]
-        print(f"A wrong answer was caught in {sum(caught)} of {runs}.", flush=True)
-    with edited(VICTIM, "(rows as usize + 1) * width", "2 * (rows as usize + 1) * width"):
-        counts = [compare(*ROW, "--budget", "0.1")["counts"] for _ in range(runs)]
-        caught = [any(row["verdict"] == "slower" for row in rows) for rows in counts]
-        print(f"A doubled heap was caught in {sum(caught)} of {runs}.", flush=True)
+    found = compare("--bisect", "HEAD~16")["bisection"]
+    print(f"Commit 11 is 10% slower. After {time.monotonic() - start:.0f} s: {found}")
+    in_crate("git", "reset", "--quiet", "--hard", "HEAD~16")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (moved, slower, single, exact)}
+    parts = {part.__name__: part for part in (first, unchanged, moved, slower, bisect)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=list(parts))
-    parser.add_argument("--runs", type=int, default=20, help="at most this many of each kind")
-    options = parser.parse_args()
-
-    lab.build()
-    os.environ["CRITERION_HOME"] = str(CLONE / "target" / "criterion")
-    if not CLONE.exists():
-        lab.run("git", "clone", "--quiet", lab.ROOT, CLONE)
-    lab.run("git", "-C", CLONE, "fetch", "--quiet", lab.ROOT, "HEAD")
-    lab.run("git", "-C", CLONE, "reset", "--quiet", "--hard", "FETCH_HEAD")
-    for name in options.part or parts:
-        parts[name](options.runs)
+    for name in parser.parse_args().part or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures the tuned solvers on the heavy workloads. Each ratio comes from within one race."""
 
+import os
 import resource
-import statistics
 from typing import Any
 
 import lab
@@ -34,7 +34,20 @@ def against_peers(workloads: list[str], *flags: str) -> None:
         rows.append([workload, *map(lab.three_digits, shown), peer, lab.three_digits(gains[-1])])
     header = ["workload", "array-bfs", *OURS, "best peer", "which", "peer / auto"]
     lab.table(header, rows)
-    print(f"Geometric mean of peer / auto: {statistics.geometric_mean(gains):.1f}\n")
+
+
+def with_narrower_vectors() -> None:
+    workloads = ["sparse-6", "farthest-6", "dense-6"]
+    rows = []
+    for vectors in ["widest", "avx2", "portable"]:
+        os.environ["SOLVERLAB_VECTORS"] = vectors
+        times = race("lock", workloads, ["auto", "pathfinding-astar"], "--heats", "16")
+        ratios = (time["pathfinding-astar"] / time["auto"] for time in times.values())
+        bitset = race("lock", ["farthest"], ["bitset-bfs", "array-bfs"], "--heats", "9")["farthest"]
+        gains = [*ratios, bitset["array-bfs"] / bitset["bitset-bfs"]]
+        rows.append([vectors, *map(lab.three_digits, gains)])
+    del os.environ["SOLVERLAB_VECTORS"]
+    lab.table(["vectors", *workloads, "bitset-bfs over array-bfs"], rows)
 
 
 def against_floor(workloads: list[str]) -> None:
@@ -64,6 +77,7 @@ def main() -> None:
     lab.build("--bins", "--example", "floor")
     nine_wheels()
     against_peers([f"{kind}-6" for kind in KINDS], "--heats", "6")
+    with_narrower_vectors()
     against_floor([f"{kind}-6" for kind in KINDS])
     one_thread = ["env", "RAYON_NUM_THREADS=1", str(lab.SOLVERLAB)]
     lab.table(

@@ -17,16 +17,16 @@ import lab
 REFERENCE = lab.ROOT / "reports" / "reference"
 MOST_BYTES = 2_000_000
 OURS = ["array-bfs", "bitset-bfs", "astar", "auto"]
-# The textbook's bound for string BFS, by the axis and the metric that test each factor.
-FACTORS = {
-    ("wheels", "states"): "A^N as N grows",
-    ("positions", "states"): "A^N as A grows",
-    ("wheels", "allocations-per-state"): "the first N of N^2",
-    ("wheels", "time-per-state"): "all of N^2",
-    ("deadends", "time"): "+ D in time",
-    ("wheels", "heap"): "A^N in space",
-    ("deadends", "heap"): "+ D in space",
-}
+# The notes of the claims that test the textbook's bound for string BFS.
+FACTORS = [
+    "A^N as N grows",
+    "A^N as A grows, at N = 3",
+    "the first N of N^2",
+    "all of N^2",
+    "+ D in time",
+    "A^N in space",
+    "+ D in space",
+]
 
 
 def times(problem: Any) -> dict[str, dict[str, float]]:
@@ -45,17 +45,16 @@ def gains(lock: Any) -> dict[str, float]:
     return {name: time[best_peer(time)] / time["auto"] for name, time in times(lock).items()}
 
 
-def mean_gain(lock: Any, without: str = "") -> str:
-    kept = (gain for workload, gain in gains(lock).items() if workload != without)
-    return f"{statistics.geometric_mean(kept):.1f}"
+def median_gain(lock: Any) -> str:
+    return f"{statistics.median(gains(lock).values()):.1f}"
 
 
 def headline(lock: Any, robot: Any) -> str:
     grid = times(robot)["judge-max"]
     return (
-        f"- On judge-size locks, `auto` is {mean_gain(lock)} times as fast as the best of the"
+        f"- On judge-size locks, `auto` is {median_gain(lock)} times as fast as the best of the"
         " `pathfinding` crate's searches\n"
-        f"  by geometric mean, and at least {min(gains(lock).values()):.1f} times on each workload.\n"
+        f"  on the median workload, and {min(gains(lock).values()):.1f} times on its worst.\n"
         f"- `digit-dp` is {grid['dp'] / grid['digit-dp']:.1f} times as fast as `dp` on a 100 by 100"
         " grid, and counts sides up to 10^18.\n"
     )
@@ -75,10 +74,7 @@ def locks(lock: Any, _: Any) -> str:
             ]
         )
     header = ["4 wheels", *(f"`{solver}`" for solver in OURS), "best peer", "peer / `auto`"]
-    return lab.markdown(header, rows) + (
-        f"\nThe geometric mean of the last column is {mean_gain(lock)}, or"
-        f" {mean_gain(lock, without='walled-in')} without the walled-in target.\n"
-    )
+    return lab.markdown(header, rows)
 
 
 def grids(_: Any, robot: Any) -> str:
@@ -91,17 +87,26 @@ def grids(_: Any, robot: Any) -> str:
 
 
 def textbook(lock: Any, _: Any) -> str:
-    verdicts = {
-        (row["claim"]["axis"], row["claim"]["metric"]): row["verdict"].replace("-", " ")
-        for sweep in lock["sweeps"]
-        for row in sweep["claims"]
-        if row["solver"] == "level-count-bfs"
-    }
-    rows = [
-        [factor, f"`{metric}` along `{axis}`", verdicts[axis, metric]]
-        for (axis, metric), factor in FACTORS.items()
-    ]
-    return lab.markdown(["Factor", "Tested by", "Verdict"], rows)
+    rows = {}
+    for sweep in lock["sweeps"]:
+        for row in (row for row in sweep["claims"] if row["solver"] == "level-count-bfs"):
+            claim = row["claim"]
+            keys = {
+                "solver": row["solver"],
+                "metric": claim["metric"],
+                "counter": claim.get("counter"),
+            }
+            [fit] = [fit for fit in sweep["fits"] if all(fit.get(key) == keys[key] for key in keys)]
+            what = claim.get("counter", claim["metric"])
+            what += " per state" if claim["metric"] == "counter-per-state" else ""
+            found = (
+                f"{fit['base']['value']:.2f}^n" if fit["base"] else fit.get("formula", fit["class"])
+            )
+            verdict = row["verdict"].replace("-", " ")
+            rows[claim["note"]] = [claim["note"], f"{what} along `{sweep['axis']}`", found, verdict]
+    return lab.markdown(
+        ["Factor", "What is counted", "Measured", "Verdict"], map(rows.__getitem__, FACTORS)
+    )
 
 
 def main() -> None:
