@@ -15,7 +15,7 @@ from typing import Any
 import lab
 
 REFERENCE = lab.ROOT / "reports" / "reference"
-MOST_BYTES = 2_000_000
+MOST_BYTES = 2_500_000
 OURS = ["array-bfs", "bitset-bfs", "astar", "auto"]
 # The notes of the claims that test the textbook's bound for string BFS.
 FACTORS = [

@@ -90,21 +90,27 @@ fn answer(Contrast { plainer, solver, .. }: &Contrast, gains: &[Gain]) -> String
     });
     let (clauses, unsure) =
         (clauses.collect::<Vec<_>>().join(", and "), having(Outcome::CannotTell).count() > 0);
+    let doubt = on(Outcome::CannotTell) + &bound(having(Outcome::CannotTell));
     let verdict = match (clauses.is_empty(), unsure) {
         (true, false) => {
             return format!(
                 "Cannot tell: {solver} and {other} were not timed on the same workload."
             );
         }
-        (true, true) => {
-            format!("The times cannot tell {solver} from {other} {}.", on(Outcome::CannotTell))
-        }
-        (false, true) => {
-            format!("{solver} {clauses}; {} the times cannot tell.", on(Outcome::CannotTell))
-        }
+        (true, true) => format!("The times cannot tell {solver} from {other} {doubt}."),
+        (false, true) => format!("{solver} {clauses}; the times cannot tell them apart {doubt}."),
         (false, false) => format!("{solver} {clauses}."),
     };
     format!("{verdict} {}", causes(gains)).trim_end().into()
+}
+
+/// Times that show no winner may still show that a difference is small.
+fn bound<'a>(gains: impl Iterator<Item = &'a Gain<'a>>) -> String {
+    let most = gains.map(|gain| gain.time.high.max(1.0 / gain.time.low)).fold(1.0, f64::max);
+    match 5.0 * (20.0 * (most - 1.0)).ceil() {
+        percent @ ..=30.0 => format!(", where any difference is under {percent}%"),
+        _ => String::new(),
+    }
 }
 
 /// Splits the gain into states and time per state, where it is greatest and where it is least.
@@ -221,8 +227,12 @@ mod tests {
                     ("b", 0.5, Some(0.125), 0.0),
                     ("c", 1.0, Some(1.0), 0.4),
                 ],
-                "new is 8.0 times as fast as plain on a, and takes 2.0 times as long on b; on c the times cannot tell. On a it expands 8.0 \
+                "new is 8.0 times as fast as plain on a, and takes 2.0 times as long on b; the times cannot tell them apart on c. On a it expands 8.0 \
                  times fewer states, each in about the same time; on b it expands 8.0 times as many states, each about 4.0 times as fast.",
+            ),
+            (
+                &[("a", 1.0, None, 0.14)],
+                "The times cannot tell new from plain on a, where any difference is under 15%.",
             ),
             (&[("a", 0.25, None, 0.0)], "new takes 4.0 times as long as plain on a."),
             (&[], "Cannot tell: new and plain were not timed on the same workload."),

@@ -86,22 +86,36 @@ fn stairs(points: Points<'_>) -> Vec<Points<'_>> {
     points.chunk_by(|a, b| a.1 == b.1).collect()
 }
 
+/// The factor in size from the first point to the last.
+fn span(points: Points) -> f64 {
+    points[points.len() - 1].0 / points[0].0
+}
+
+/// The greatest factor in size for which the values stood still, and then moved on.
+fn longest_stair(stairs: &[Points]) -> f64 {
+    let ended = stairs.windows(2).filter(|pair| pair[0].len() > 1);
+    ended.map(|pair| pair[1][0].0 / pair[0][0].0).fold(1.0, f64::max)
+}
+
+/// Whether the values end by standing still for longer than they ever did. That may be for good.
+pub(super) fn may_have_stopped(points: Points) -> bool {
+    let stairs = stairs(points);
+    stairs.last().is_some_and(|last| span(last) > longest_stair(&stairs))
+}
+
 /// Counts that have stopped changing. A staircase stands still for a while too, so a plateau must
 /// outlast the stairs before it.
 pub(super) fn plateau(points: Points) -> Option<Fit> {
     let stairs = stairs(points);
     let plateau = stairs.last()?;
-    let spans =
-        stairs.windows(2).filter(|pair| pair[0].len() > 1).map(|pair| pair[1][0].0 / pair[0][0].0);
-    let longest = spans.fold(LEAST_PLATEAU, f64::max);
-    (plateau.len() >= 4 && plateau[plateau.len() - 1].0 / plateau[0].0 >= longest * OUTLASTING)
-        .then(|| Fit {
-            class: Some(Class::Constant),
-            exponent: Some(Estimate { value: 0.0, low: 0.0, high: 0.0 }),
-            from: Some(plateau[0].0),
-            curve: plateau.to_vec(),
-            ..Fit::default()
-        })
+    let longest = longest_stair(&stairs).max(LEAST_PLATEAU);
+    (plateau.len() >= 4 && span(plateau) >= longest * OUTLASTING).then(|| Fit {
+        class: Some(Class::Constant),
+        exponent: Some(Estimate { value: 0.0, low: 0.0, high: 0.0 }),
+        from: Some(plateau[0].0),
+        curve: plateau.to_vec(),
+        ..Fit::default()
+    })
 }
 
 /// For values that climb in stairs of at least `least_rise`: the end of each stair but the last, which

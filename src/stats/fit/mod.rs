@@ -63,12 +63,17 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
     }
     // A coarse clock gives equal times too, but its stairs are low.
     let corners = exact::corners(&points, if source == Source::Count { 1.0 } else { 1.4 });
-    match corners.filter(|_| exact::plateau(&points).is_none()) {
+    let may_have_stopped = exact::may_have_stopped(&points);
+    let mut fit = match corners.filter(|_| exact::plateau(&points).is_none()) {
         Some(corners) if corners.len() < FEWEST_SIZES => {
             no_class(&points, "the values climb in too few stairs".into())
         }
         corners => name_class(&thin(corners.unwrap_or(points)), source),
+    };
+    if may_have_stopped && !fit.allows(Class::Constant) {
+        fit.also.insert(0, Class::Constant);
     }
+    fit
 }
 
 fn name_class(points: &[(f64, f64)], source: Source) -> Fit {

@@ -119,6 +119,10 @@ fn a_plateau_that_the_sweep_only_just_reaches_is_not_ruled_out() {
         .map(|(k, jitter)| (k, (3.0 + k.min(54.0)) * jitter))
         .collect();
     assert!(fit(&points, Source::Timing).allows(Class::Constant));
+    for end in [54.0, 64.0, 80.0, 100.0] {
+        let counts = sizes.map(|k| (k, 3.0 + 3.0 * k.min(end)));
+        assert!(fit(&counts, Source::Count).allows(Class::Constant), "{end}");
+    }
 }
 
 #[test]
