@@ -286,11 +286,13 @@ impl<'a> Table<'a> {
             oracle,
             &solvers.iter().map(|(solver, _)| *solver).collect::<Vec<_>>(),
         )?;
-        for row in rows
-            .into_iter()
-            .filter(|row| row.pace.is_some() && !oracle.verifies_all(&row.solver.name))
-        {
-            (row.result.state, row.pace) = (RowState::Unverified, None);
+        // Beside heuristics, which need only a score, a score is enough for the others too.
+        let has_heuristic = solvers.iter().any(|(solver, _)| solver.is_heuristic);
+        for row in rows.into_iter().filter(|row| row.pace.is_some()) {
+            let is_scored = has_heuristic && row.scores.len() == row.result.samples.len();
+            if !is_scored && !oracle.verifies_all(&row.solver.name) {
+                (row.result.state, row.pace) = (RowState::Unverified, None);
+            }
         }
         self.result.unjudged = self.result.unjudged.max(oracle.unjudged());
         self.result.heats += 1;

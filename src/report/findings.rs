@@ -187,6 +187,14 @@ fn passed(problem: &ProblemRecord) -> Option<String> {
         fewest if fewest == problem.check.cases => format!("all {cases}"),
         fewest => format!("at least {} of its {cases}", units::whole(fewest)),
     };
+    if let [only] = &problem.check.solvers[..]
+        && problem.reference.as_ref() == Some(&only.solver)
+    {
+        return Some(format!(
+            "{} ran without a fault on {cases}. It is the reference, so no other solver confirmed its answers.",
+            only.solver
+        ));
+    }
     Some(format!("{} passed the check, on {cases}.", units::some(passed.count() as u64, "solver")))
 }
 

@@ -27,6 +27,9 @@ impl Problem for Sort {
 
 pub fn registry() -> Registry {
     let solvers = Solvers::<Sort>::new().in_place("idle", |_| ()).heuristic();
+    // On large inputs nothing but a score then vouches for `reverse`.
+    let solvers =
+        solvers.in_place("brute", |sort| sort.0.reverse()).only_if(|sort| sort.0.len() <= 100);
     // It is right only on a fresh copy.
     solvers.in_place("reverse", |sort| sort.0.reverse()).into()
 }
