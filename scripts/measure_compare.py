@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Puts `compare` through real edits and real rebuilds, in a small crate that depends on this one.
 
-The whole campaign takes about 20 minutes. Name parts to run only those; `first` makes the crate.
+The whole campaign takes about half an hour. Name parts to run only those; `first` makes the crate.
 """
 
 import argparse
@@ -119,7 +119,7 @@ def moved() -> None:
 
 
 def slower() -> None:
-    for percent, runs, threshold in [(2, 20, "1"), (1, 10, "0.5")]:
+    for percent, runs, threshold in [(2, 20, "1"), (1, 5, "0.5")]:
         flags = ["--solver", "table", "--threshold", threshold, "--budget", "55"]
         scenario(f"{percent}% slower, threshold {threshold}", [slowed(percent)] * runs, *flags)
 
