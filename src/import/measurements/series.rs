@@ -3,6 +3,7 @@
 use std::{collections::HashSet, path::Path};
 
 use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{
     name::IN_A_WORD,
@@ -281,8 +282,8 @@ impl Measurements {
     fn tell_names_apart(&mut self) {
         let mut spellings: IndexMap<String, (String, usize)> = IndexMap::new();
         for Named { name, .. } in &mut self.series {
-            let letters =
-                name.trim_end_matches('.').split_whitespace().collect::<String>().to_lowercase();
+            let letters = name.trim_end_matches('.').nfkc().filter(|c| !c.is_whitespace());
+            let letters = letters.collect::<String>().to_lowercase();
             let (first, count) = spellings.entry(letters).or_insert((name.clone(), 0));
             *count += 1;
             if first != name {

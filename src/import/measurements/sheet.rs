@@ -9,6 +9,8 @@ use crate::{
     import::text::Text,
 };
 
+const BRACKETS: [char; 4] = ['(', ')', '[', ']'];
+
 pub(super) struct Line {
     pub number: usize,
     pub cells: Box<[String]>,
@@ -58,10 +60,26 @@ impl Line {
         self.filled().any(|cell| words::size_rank(cell).is_some())
     }
 
-    /// A row of units under a header.
+    /// A row of units under a header. A size may have a dash there, or a word such as `(items)`.
     fn is_units(&self) -> bool {
-        self.filled().all(|cell| number::unit(cell.trim_matches(['(', ')', '[', ']'])).is_some())
+        let is_aside =
+            |cell: &str| cell.starts_with(BRACKETS) || !cell.contains(char::is_alphanumeric);
+        self.filled().any(|cell| is_unit(cell))
+            && self.filled().all(|cell| is_unit(cell) || is_aside(cell))
     }
+
+    /// Gives each title the unit that stands under it.
+    fn take_units(&mut self, units: &Self) {
+        for (title, unit) in self.cells.iter_mut().zip(&units.cells) {
+            if is_unit(unit) && words::unit(title) != words::unit(unit) {
+                *title = format!("{title} {unit}").trim().into();
+            }
+        }
+    }
+}
+
+fn is_unit(cell: &str) -> bool {
+    number::unit(cell.trim_matches(BRACKETS)).is_some()
 }
 
 impl Sheet<'_> {
@@ -139,11 +157,7 @@ pub(super) fn all<'a>(
         if let Some(header) =
             sheet.header.as_mut().filter(|_| sheet.lines.is_empty() && line.is_units())
         {
-            header
-                .cells
-                .iter_mut()
-                .zip(&line.cells)
-                .for_each(|(title, unit)| *title = format!("{title} {unit}").trim().into());
+            header.take_units(&line);
         } else if line.is_comment() || (line.filled().count() == 1 && line.numbers() == 0) {
             passed.extend(
                 (line.numbers() >= 2 || (last_row > 0 && !line.is_comment()))
@@ -268,14 +282,13 @@ fn delimited(content: &str) -> (bool, Vec<Line>) {
                 // A quote that follows a space is no quote to a CSV reader.
                 let cell =
                     cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell);
-                let is_unit = number::unit(cell.trim_matches(['(', ')', '[', ']'])).is_some();
                 match cells.last_mut() {
                     _ if delimiter == b' ' && cell.is_empty() => {}
                     Some(mark) if delimiter == b' ' && mark == "#" => *mark += &format!(" {cell}"),
                     // Between spaces, a unit belongs to the number or the title before it.
                     Some(last)
                         if delimiter == b' '
-                            && is_unit
+                            && is_unit(cell)
                             && (number::is_number(last) || cell.starts_with(['(', '['])) =>
                     {
                         *last += &format!(" {cell}")

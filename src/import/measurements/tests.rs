@@ -146,9 +146,20 @@ fn doubt_is_a_message_with_the_line() {
 
 #[test]
 fn names_that_differ_by_a_slip_get_a_note() {
-    let Measurements { series: all, notes } =
-        read(&Text::new("f", "name,n,time\nsort,1,1\nSort.,2,2"), &Hints::default()).unwrap();
-    assert_eq!((all.len(), notes.len()), (2, 2));
+    for (one, other) in [("sort", "Sort."), ("tri\u{e9}", "trie\u{301}"), ("a1", "\u{ff41}1")] {
+        let text = Text::new("f", &format!("name,n,time\n{one},1,1\n{other},2,2"));
+        let Measurements { series: all, notes } = read(&text, &Hints::default()).unwrap();
+        assert_eq!((all.len(), notes.len()), (2, 2), "{other}");
+    }
+}
+
+#[test]
+fn a_row_of_units_belongs_to_the_header() {
+    let rows = "10,1.5,3\n20,2.5,4\n40,3.5,5";
+    let read = |header: &str| series(&format!("{header}\n{rows}"), &Hints::default()).unwrap();
+    for header in ["n,a,b\n,(s),(ms)", "n,a,b\n-,(s),(ms)", "n,a (s),b (ms)\n[items],s,ms"] {
+        assert_eq!(read(header), read("n,a (s),b (ms)"), "{header}");
+    }
 }
 
 #[test]
