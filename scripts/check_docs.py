@@ -138,12 +138,16 @@ def main() -> None:
     # The page of commands installs `solverlab` for the rest.
     pages = sys.argv[1:] or list(dict.fromkeys(["docs/commands.md", "README.md", *others]))
     set_up()
-    results = [
-        passes(command, shown, CRATE if page == CRATE_PAGE else COPY)
-        for page in pages
-        for command, shown in commands(page)
-        if (page, command) not in LEFT_OUT
-    ]
+    results = []
+    for page in pages:
+        if page == CRATE_PAGE:
+            # The crate's `compare` is to start from the crate's own build, as a user's does.
+            shutil.rmtree(WORK / "target" / "solverlab-compare", ignore_errors=True)
+        results += [
+            passes(command, shown, CRATE if page == CRATE_PAGE else COPY)
+            for command, shown in commands(page)
+            if (page, command) not in LEFT_OUT
+        ]
     if "docs/commands.md" in pages:
         results.append(passes(FROM_GIT, [], COPY))
     sys.exit(0 if results and all(results) else 1)

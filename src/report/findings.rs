@@ -150,8 +150,9 @@ fn manner(fit: &Fit) -> String {
         (Some([only]), _) => format!("grows as {only}"),
         (Some([Class::Constant, other]), _) => format!("stays level or grows as {other}"),
         (Some([one, other]), _) if *other != Class::Power => format!("grows as {one} or {other}"),
-        (Some(_), Some(exponent))
-            if exponent.high - exponent.low < 0.5 && fit.class > Some(Class::Log) =>
+        // While a logarithm is open, no power describes the growth.
+        (Some([least, ..]), Some(exponent))
+            if exponent.high - exponent.low < 0.5 && *least > Class::Log =>
         {
             format!("grows about as n^{:.1}", exponent.value)
         }
@@ -220,6 +221,10 @@ mod tests {
         ] {
             assert_eq!(manner(&Fit { class, also, ..Fit::default() }), words);
         }
+        let exponent = Some(crate::results::Estimate { value: 0.6, low: 0.4, high: 0.8 });
+        let vague = |also| manner(&Fit { class: Some(Sqrt), also, exponent, ..Fit::default() });
+        assert_eq!(vague(vec![Linear, Power]), "grows about as n^0.6");
+        assert_eq!(vague(vec![Log, Power]), "has no clear class");
         let late = Fit { class: Some(Linear), from: Some(64.0), ..Fit::default() };
         assert_eq!(manner(&late), "ultimately grows as n");
     }

@@ -186,6 +186,10 @@ fn placing(placing: Option<&Placing>) -> [String; 4] {
         } else {
             format!("{} - {}", units::number(*low), units::number(*high))
         },
-        if ties.is_empty() { String::new() } else { format!("ties with {}", listing(ties)) },
+        match ties.len() {
+            0 => String::new(),
+            1..=3 => format!("ties with {}", listing(ties)),
+            many => format!("ties with {many} others"),
+        },
     ]
 }

@@ -79,7 +79,7 @@ fn summary(map: &WinnerMap) -> String {
     winners.sort_unstable_by_key(|&(name, wins)| (std::cmp::Reverse(wins), name));
     let mut parts: Vec<String> =
         winners.iter().map(|(name, wins)| format!("{name} is fastest in {wins}")).collect();
-    for (what, count) in [("the fastest tie", 2..usize::MAX), ("no one was timed", 0..1)] {
+    for (what, count) in [("there is a tie", 2..usize::MAX), ("no one was timed", 0..1)] {
         let cells = map.cells.iter().filter(|cell| count.contains(&cell.winners.len())).count();
         parts.extend((cells > 0).then(|| format!("{what} in {cells}")));
     }
