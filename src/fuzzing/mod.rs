@@ -60,9 +60,10 @@ fn measurements(text: &Text) -> bool {
         let rows = all.iter().enumerate().flat_map(|(index, Named { points, .. })| {
             let mut points = points.clone();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            points
-                .into_iter()
-                .map(move |(size, time)| format!("series {index},{size:e},{time:e}\n"))
+            // A number in the name of a series of one size would be read as a label of that size.
+            let name: String =
+                index.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect();
+            points.into_iter().map(move |(size, time)| format!("series {name},{size:e},{time:e}\n"))
         });
         format!("name,n,time\n{}", rows.collect::<String>())
     };
