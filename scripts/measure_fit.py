@@ -42,7 +42,7 @@ def repeats() -> None:
     fits = defaultdict(list)
     for _, problem in itertools.product(range(RUNS), ["lock", "robot"]):
         for fit in lab.result("scale", problem, "--budget", "1")["fits"]:
-            fits[fit["solver"], fit["axis"], fit["metric"]].append(fit)
+            fits[fit["solver"], fit["axis"], fit["metric"], fit.get("counter")].append(fit)
     (lab.SCRATCH / "repeats.json").write_text(json.dumps(list(fits.values())))
 
     times = {key: runs for key, runs in fits.items() if key[2].startswith("time")}
