@@ -49,12 +49,23 @@ def median_gain(lock: Any) -> str:
     return f"{statistics.median(gains(lock).values()):.1f}"
 
 
+def least_interval(lock: Any) -> str:
+    """A race's intervals are over its best solver, so there is none unless that is `auto`."""
+    workload = min(gains(lock), key=gains(lock).__getitem__)
+    rows = (row for row in lock["race"]["rows"] if row["workload"] == workload)
+    ratios = {row["solver"]: row["placing"]["ratio"] for row in rows}
+    peer = ratios[best_peer(times(lock)[workload])]
+    known = ratios["auto"]["value"] == 1
+    return f" (95% interval: {peer['low']:.1f} to {peer['high']:.1f})" if known else ""
+
+
 def headline(lock: Any, robot: Any) -> str:
     grid = times(robot)["judge-max"]
     return (
         f"- On judge-size locks, `auto` is {median_gain(lock)} times as fast as the best of the"
         " `pathfinding` crate's searches\n"
-        f"  on the median workload, and {min(gains(lock).values()):.1f} times on its worst.\n"
+        f"  on the median workload, and {min(gains(lock).values()):.1f} times on its worst"
+        f"{least_interval(lock)}.\n"
         f"- `digit-dp` is {grid['dp'] / grid['digit-dp']:.1f} times as fast as `dp` on a 100 by 100"
         " grid, and counts sides up to 10^18.\n"
     )
