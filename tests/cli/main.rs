@@ -66,6 +66,7 @@ fn bad_usage_exits_2_and_names_the_cause() {
         ("report missing.json", "cannot read missing.json"),
         ("fit missing.csv", "cannot read missing.csv"),
         ("bench nothing-like-it", "matches nothing"),
+        ("bench my-folder", "use --problem FOLDER"),
         ("bench (", "unclosed group"),
         ("bench --baseline never-saved", "no baseline `never-saved`"),
         ("bench --save-baseline ../x", "use letters"),

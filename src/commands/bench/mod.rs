@@ -102,7 +102,8 @@ fn schedule<'a>(registry: &'a Registry, options: &Options) -> Result<Vec<Schedul
     if let (Some(filter), []) = (options.filter, &schedules[..]) {
         return Err(Error::Usage(format!(
             "the filter `{filter}` matches nothing. It is a regular expression for \
-             PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER; `list` shows the names"
+             PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER; `list` shows the names. \
+             For a folder, use --problem FOLDER"
         )));
     }
     if let Baseline::Compare(name) = &options.baseline {
