@@ -84,6 +84,37 @@ impl Examiner {
         }
         Ok(true)
     }
+
+    /// A closer look at a quick solve. Its first repeat may run the code of a cache hit for the first
+    /// time, and one interruption outlasts it, so each time here is the median of three.
+    fn looks_kept_beside_overhead(
+        &mut self,
+        solver: &SolverEntry,
+        load: &Load,
+        (first, repeat): (Duration, Duration),
+    ) -> Result<bool> {
+        if repeat > LOOP {
+            return Ok(false);
+        }
+        let cases = load.cases().len();
+        let mut time_of_pass = |passes: u32| -> Result<Option<Duration>> {
+            let limit = self.limit.for_solves(cases as u64 * u64::from(passes));
+            let mut times = [Duration::ZERO; 3];
+            for time in &mut times {
+                let task = Task::timing(cases, passes.into());
+                let Ok(done) = self.run(solver, &load.anew(), task, limit)? else {
+                    return Ok(None);
+                };
+                *time = done.time / passes;
+            }
+            times.sort();
+            Ok(Some(times[1]))
+        };
+        let is_quicker = |again: &Duration| first > again.mul_f64(1.5) + LEAST_KEPT_GAIN;
+        let Some(again) = time_of_pass(1)?.filter(is_quicker) else { return Ok(false) };
+        let looped = time_of_pass((LOOP.div_duration_f64(again) as u32).clamp(1, 1000))?;
+        Ok(looped.is_some_and(|looped| first - again > looped * KEPT_GAIN_IN_LOOPED_SOLVES))
+    }
 }
 
 pub(super) fn looks_kept(first: Duration, repeat: Duration) -> bool {
@@ -114,17 +145,11 @@ pub(super) fn keeps_answers(
     let mut least_gain = f64::INFINITY;
     for _ in 0..3 {
         let Some((first, repeat, mut examiner)) = twice(Task::SOLVE)? else { return Ok(false) };
-        if !looks_kept(first.time, repeat.time) {
-            if first.time < repeat.time.mul_f64(1.5) + LEAST_KEPT_GAIN {
-                return Ok(false);
-            }
-            let passes = (LOOP.div_duration_f64(repeat.time) as u32).clamp(1, 1000);
-            let limit = settings.limit.for_solves(cases as u64 * u64::from(passes));
-            let looped = examiner.run(solver, load, Task::timing(cases, passes.into()), limit)?;
-            let saved = first.time - repeat.time;
-            if !looped.is_ok_and(|done| saved > done.time / passes * KEPT_GAIN_IN_LOOPED_SOLVES) {
-                return Ok(false);
-            }
+        let times = (first.time, repeat.time);
+        if !looks_kept(first.time, repeat.time)
+            && !examiner.looks_kept_beside_overhead(solver, load, times)?
+        {
+            return Ok(false);
         }
         least_gain = least_gain.min(first.time.div_duration_f64(repeat.time));
     }
