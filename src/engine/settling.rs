@@ -64,7 +64,13 @@ impl Sampler<'_> {
 
     /// Where `solvers` differ with no expected answer, asks the reference after all, however long it
     /// was expected to take. What it cannot decide is a dispute.
-    pub fn settle_disputes(&mut self, oracle: &mut Oracle, solvers: &[&SolverEntry]) -> Result<()> {
+    ///
+    /// Returns the solvers that it found wrong. A baseline may be one, though that is no finding.
+    pub fn settle_disputes(
+        &mut self,
+        oracle: &mut Oracle,
+        solvers: &[&SolverEntry],
+    ) -> Result<Vec<String>> {
         for index in 0..oracle.batch.len() {
             let is_credible = |name: &str| {
                 self.standing(name) == RowState::Timed
@@ -78,17 +84,20 @@ impl Sampler<'_> {
                 self.disputes.push(dispute);
             }
         }
+        let mut wrong = Vec::new();
         for index in 0..oracle.batch.len() {
             for (name, got) in oracle.unjudged_answers(index).to_vec() {
                 if let Some(solver) = solvers.iter().find(|solver| solver.name == name)
                     && self.standing(&name) != RowState::Failed
                     && let Mark::Fault(fault) = oracle.mark(index, solver, &got)?
+                    && self.settle(oracle, solver, Setback::Wrong(index, fault))?
+                        == RowState::Failed
                 {
-                    self.settle(oracle, solver, Setback::Wrong(index, fault))?;
+                    wrong.push(name);
                 }
             }
         }
-        Ok(())
+        Ok(wrong)
     }
 
     /// A finding on any batch takes a solver out of all of them.

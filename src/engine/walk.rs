@@ -159,10 +159,11 @@ pub(crate) fn settle_disputes(
     let present = reaches.iter().filter(|reach| reach.has(size)).map(|reach| reach.solver);
     let (excused, held): (Vec<&SolverEntry>, Vec<_>) =
         present.partition(|solver| is_excused(solver, oracle));
-    sampler.settle_disputes(oracle, &held)?;
+    let wrong = sampler.settle_disputes(oracle, &held)?;
     for reach in reaches.iter_mut().filter(|reach| !reach.points.is_empty()) {
         let name = &reach.solver.name;
         match sampler.standing(name) {
+            _ if wrong.contains(name) => reach.stop(size, Reason::Failed),
             RowState::Failed => reach.stop(size, Reason::Failed),
             RowState::Unverified => reach.stop(size, Reason::Unverified),
             _ if excused.iter().any(|solver| solver.name == *name) => {

@@ -111,6 +111,13 @@ pub fn an_answer_that_changes_is_a_finding_until_it_is_accepted() {
     mended.run(&format!("compare {QUICKLY}")).exits(0).says("so the old one was wrong");
 }
 
+pub fn a_changed_answer_is_found_where_the_reference_was_asked_late() {
+    let lab = edited("sharing-before", "sharing-after");
+    let result = lab.run(&format!("compare --json {QUICKLY}")).exits(1).json();
+    assert_eq!(result["changed_answers"][0]["input"], LARGEST);
+    assert_eq!(result["skipped"], json!([]));
+}
+
 pub fn a_baseline_must_be_a_worker() {
     let lab = Lab::new(env::current_exe().unwrap(), &[("PLANTED", "before")]);
     lab.run("compare --baseline-bin /bin/sh").exits(2).says("did not greet");

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use solverlab::{Axis, Family, Probe, Problem, Registry, Solver, Solvers, Workload};
 
 pub const LARGEST: u64 = 4096;
+const DROWSY: u64 = 2048;
 
 /// The answer is the number itself.
 #[derive(Serialize, Deserialize)]
@@ -24,7 +25,7 @@ impl Problem for Echo {
     }
 
     fn axes() -> Vec<Axis<Self>> {
-        vec![Axis::new("value", "the number", [1, 2, LARGEST], |size, _| Echo(size))]
+        vec![Axis::new("value", "the number", [1024, DROWSY, LARGEST], |size, _| Echo(size))]
     }
 }
 
@@ -36,16 +37,30 @@ impl Solver<Echo> for Drowsy {
     }
 
     fn solve(&self, echo: &Echo, _: &mut impl Probe) -> u64 {
-        if echo.0 == 2 {
-            thread::sleep(Duration::from_millis(20));
-        }
+        doze(echo);
         echo.0
+    }
+}
+
+fn doze(echo: &Echo) {
+    if echo.0 == DROWSY {
+        thread::sleep(Duration::from_millis(50));
     }
 }
 
 pub fn registry(is_edited: bool) -> Registry {
     let solve = move |echo: &Echo| echo.0 + u64::from(is_edited && echo.0 == LARGEST);
     Registry::new().problem(Solvers::new().reference(Drowsy).function("plain", solve))
+}
+
+/// The edit is in code that the reference shares with the other solver.
+pub fn sharing(is_edited: bool) -> Registry {
+    let solve = move |echo: &Echo| echo.0 + u64::from(is_edited && echo.0 == LARGEST);
+    let drowsy = move |echo: &Echo| {
+        doze(echo);
+        solve(echo)
+    };
+    Registry::new().problem(Solvers::new().function("drowsy", drowsy).function("plain", solve))
 }
 
 /// One solver, so it is its own reference. `traits` may hold `off`, for other answers from 5 on, `late`,

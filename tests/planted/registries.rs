@@ -48,6 +48,8 @@ pub fn named(name: &str) -> Registry {
         "echo-before" => echo::registry(false),
         "echo-after" => echo::registry(true),
         "textbook" => crate::textbook::registry(),
+        "sharing-before" => echo::sharing(false),
+        "sharing-after" => echo::sharing(true),
         _ if name.starts_with("alone") => echo::alone(name),
         "library" => crate::library::registry(),
         "twins" => {
