@@ -61,7 +61,7 @@ fn answer(Contrast { plainer, solver, .. }: &Contrast, gains: &[Gain]) -> String
     let on =
         |outcome| match having(outcome).map(|gain| gain.workload.name.as_str()).collect::<Vec<_>>()
         {
-            all if all.len() == gains.len() && all.len() > 1 => {
+            all if all.len() == gains.len() && all.len() > 2 => {
                 format!("on all {} workloads", all.len())
             }
             some => format!("on {}", listing(&some)),
@@ -211,7 +211,7 @@ mod tests {
         for (results, sentences) in [
             (
                 &[("a", 1.01, Some(1.0), 0.0), ("b", 0.98, Some(1.0), 0.0)][..],
-                "new is within 10% of plain on all 2 workloads. They expand about as many states.",
+                "new is within 10% of plain on a and b. They expand about as many states.",
             ),
             (
                 &[("a", 1.01, Some(1.0), 0.4)],
@@ -219,7 +219,7 @@ mod tests {
             ),
             (
                 &[("a", 20.0, Some(1.0), 0.0), ("b", 31.4, Some(1.0), 0.0)],
-                "new is 20 to 31 times as fast as plain on all 2 workloads. They expand about as many states, so all of that comes from the time per state.",
+                "new is 20 to 31 times as fast as plain on a and b. They expand about as many states, so all of that comes from the time per state.",
             ),
             (
                 &[
@@ -233,6 +233,10 @@ mod tests {
             (
                 &[("a", 1.0, None, 0.14)],
                 "The times cannot tell new from plain on a, where any difference is under 15%.",
+            ),
+            (
+                &["a", "b", "c"].map(|name| (name, 2.0, None, 0.0)),
+                "new is 2.0 times as fast as plain on all 3 workloads.",
             ),
             (&[("a", 0.25, None, 0.0)], "new takes 4.0 times as long as plain on a."),
             (&[], "Cannot tell: new and plain were not timed on the same workload."),

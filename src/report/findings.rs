@@ -6,6 +6,9 @@ use crate::{
     results::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
 };
 
+/// A larger tie is only counted. The charts show who is in it.
+const MOST_NAMED: usize = 4;
+
 /// What went wrong.
 pub(super) fn alarms(problem: &ProblemRecord) -> Vec<String> {
     let failures = problem.failures().map(|failure| {
@@ -21,7 +24,8 @@ pub(super) fn alarms(problem: &ProblemRecord) -> Vec<String> {
 
 /// Who passed the check.
 pub(super) fn soundness(problem: &ProblemRecord) -> Option<String> {
-    let sentences: Vec<String> = passed(problem).into_iter().chain(exhibits(problem)).collect();
+    let sentences: Vec<String> =
+        passed(problem).into_iter().chain(unproven(problem)).chain(exhibits(problem)).collect();
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
@@ -87,7 +91,8 @@ fn podium<'a>(
 fn first_place(leaders: &[&String]) -> String {
     match leaders {
         [only] => format!("{only} is fastest"),
-        _ => format!("{} tie for first", listing(leaders)),
+        many if many.len() > MOST_NAMED => format!("{} solvers tie for first", many.len()),
+        few => format!("{} tie for first", listing(few)),
     }
 }
 
@@ -115,9 +120,9 @@ fn overall(race: &Race) -> Option<String> {
 fn winners(race: &Race) -> Vec<String> {
     let results =
         race.workloads.iter().filter(|_| race.workloads.len() > 1).filter_map(|workload| {
-            let (leaders, rest) =
+            let (mut leaders, rest) =
                 podium(race.rows_of(&workload.name).map(|row| (&row.solver, &row.placing)));
-
+            leaders.sort_unstable();
             (!leaders.is_empty() && leaders.len() + rest.len() > 1)
                 .then(|| (first_place(&leaders), workload.name.clone()))
         });
@@ -199,6 +204,19 @@ fn passed(problem: &ProblemRecord) -> Option<String> {
     Some(format!("{} passed the check, on {cases}.", units::some(passed.count() as u64, "solver")))
 }
 
+/// The solvers that neither passed nor failed.
+fn unproven(problem: &ProblemRecord) -> impl Iterator<Item = String> {
+    let openings = [
+        (Status::AgreesWithOthers, "With no reference, the check shows only agreement for"),
+        (Status::CannotTell, "The check cannot tell right from wrong for"),
+    ];
+    openings.into_iter().filter_map(|(status, opening)| {
+        let rows = problem.check.solvers.iter().filter(|row| row.status == status);
+        let names: Vec<&String> = rows.map(|row| &row.solver).collect();
+        (!names.is_empty()).then(|| format!("{opening} {}.", listing(&names)))
+    })
+}
+
 fn exhibits(problem: &ProblemRecord) -> Option<String> {
     let names: Vec<&String> =
         problem.check.exhibits.iter().map(|exhibit| &exhibit.solver).collect();
@@ -209,6 +227,14 @@ fn exhibits(problem: &ProblemRecord) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::{Class::*, *};
+
+    #[test]
+    fn a_large_tie_is_counted() {
+        let names = ["a", "b", "c", "d", "e"].map(String::from);
+        let names = names.each_ref();
+        assert_eq!(first_place(&names[..4]), "a, b, c and d tie for first");
+        assert_eq!(first_place(&names), "5 solvers tie for first");
+    }
 
     #[test]
     fn a_sentence_never_claims_more_than_the_fit() {

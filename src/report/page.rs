@@ -88,7 +88,8 @@ fn section(problem: &ProblemRecord, stem: &str) -> Vec<Block> {
 
     if !race.workloads.is_empty() {
         blocks.push(Block::heading(3, "Which is fastest?"));
-        blocks.extend(findings::fastest(race).map(Block::Paragraph));
+        let unranked = || "No solver could be ranked. The table below says why.".into();
+        blocks.push(Block::Paragraph(findings::fastest(race).unwrap_or_else(unranked)));
         blocks.extend(race::remarks(race));
         blocks
             .extend([Block::Charts(chart::race::charts(problem, stem)), Block::Charts(qualities)]);

@@ -1,6 +1,9 @@
 use serde_json::Value;
 
-use crate::lab;
+use crate::{
+    folders::{folder, function},
+    lab,
+};
 
 #[test]
 fn a_filtered_run_writes_a_report_whose_links_all_work() {
@@ -47,4 +50,15 @@ fn a_page_that_is_not_ours_is_left_alone() {
     lab.write("index.html", "my site");
     lab.run("bench --quick --out .").exits(2).says("not written by solverlab");
     assert_eq!(lab.read("index.html"), "my site");
+}
+
+#[test]
+fn a_solver_that_cannot_be_checked_gets_a_reason_and_no_empty_chart() {
+    let manifest = function("twice(n: int) -> int", "1 <= n <= 1000");
+    let solution = "def twice(n):\n    return 2 * n";
+    let Some(lab) = folder(&[("problem.toml", &manifest), ("only.py", solution)]) else { return };
+    lab.run("bench --quick --problem . --out report").exits(2).says("no answer could be checked");
+    let page = lab.read("report/README.md");
+    assert!(page.contains("cannot tell right from wrong for only.py"), "{page}");
+    assert!(page.contains("No solver could be ranked") && !page.contains(".svg"), "{page}");
 }

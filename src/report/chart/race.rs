@@ -19,7 +19,9 @@ const TIMES: i32 = 66;
 
 pub(in crate::report) fn charts(problem: &ProblemRecord, stem: &str) -> Vec<Chart> {
     let solvers = problem.solver_names();
-    let charts = problem.race.workloads.iter().enumerate().map(|(index, workload)| Chart {
+    let has_times = problem.race.rows.iter().any(|row| row.placing.is_some());
+    let workloads = problem.race.workloads.iter().enumerate().filter(|_| has_times);
+    let charts = workloads.map(|(index, workload)| Chart {
         title: format!("Time per solve on {}", workload.name),
         path: format!("{stem}-race-{}.svg", index + 1),
         svg: draw(workload, &problem.race.rows, &solvers),
