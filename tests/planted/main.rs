@@ -71,6 +71,7 @@ fn main() -> ExitCode {
         compare::a_baseline_must_be_a_worker,
         #[cfg(unix)]
         compare::an_answer_that_changes_is_a_finding_until_it_is_accepted,
+        #[cfg(unix)]
         compare::a_changed_answer_is_found_where_the_reference_was_asked_late,
         #[cfg(unix)]
         workspace::the_running_member_is_built_with_its_features_and_no_dependency_again,
