@@ -88,7 +88,7 @@ fn section(problem: &ProblemRecord, stem: &str) -> Vec<Block> {
 
     if !race.workloads.is_empty() {
         blocks.push(Block::heading(3, "Which is fastest?"));
-        let unranked = || "No solver could be ranked. The table below says why.".into();
+        let unranked = || "No solver could be ranked overall. The table below says why.".into();
         blocks.push(Block::Paragraph(findings::fastest(race).unwrap_or_else(unranked)));
         blocks.extend(race::remarks(race));
         blocks
