@@ -162,8 +162,8 @@ pub(crate) fn settle_disputes(
     let wrong = sampler.settle_disputes(oracle, &held)?;
     for reach in reaches.iter_mut().filter(|reach| !reach.points.is_empty()) {
         let name = &reach.solver.name;
-        match sampler.standing(name) {
-            _ if wrong.contains(name) => reach.stop(size, Reason::Failed),
+        let standing = if wrong.contains(name) { RowState::Failed } else { sampler.standing(name) };
+        match standing {
             RowState::Failed => reach.stop(size, Reason::Failed),
             RowState::Unverified => reach.stop(size, Reason::Unverified),
             _ if excused.iter().any(|solver| solver.name == *name) => {

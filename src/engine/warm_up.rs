@@ -14,6 +14,7 @@ use crate::{
     error::Result,
     import::cases::TestCase,
     results::MeanCounts,
+    stats::median::median,
     toolchain::language::Build,
     worker::{Dialect, Load, Task},
 };
@@ -99,16 +100,15 @@ impl Examiner {
         let cases = load.cases().len();
         let mut time_of_pass = |passes: u32| -> Result<Option<Duration>> {
             let limit = self.limit.for_solves(cases as u64 * u64::from(passes));
-            let mut times = [Duration::ZERO; 3];
+            let mut times = [0.0; 3];
             for time in &mut times {
                 let task = Task::timing(cases, passes.into());
                 let Ok(done) = self.run(solver, &load.anew(), task, limit)? else {
                     return Ok(None);
                 };
-                *time = done.time / passes;
+                *time = (done.time / passes).as_secs_f64();
             }
-            times.sort();
-            Ok(Some(times[1]))
+            Ok(Some(Duration::from_secs_f64(median(&times))))
         };
         let is_quicker = |again: &Duration| first > again.mul_f64(1.5) + LEAST_KEPT_GAIN;
         let Some(again) = time_of_pass(1)?.filter(is_quicker) else { return Ok(false) };

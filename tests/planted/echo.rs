@@ -48,14 +48,19 @@ fn doze(echo: &Echo) {
     }
 }
 
+/// The edit changes its answer at the last size alone.
+fn plain(is_edited: bool) -> impl Fn(&Echo) -> u64 + Copy {
+    move |echo| echo.0 + u64::from(is_edited && echo.0 == LARGEST)
+}
+
 pub fn registry(is_edited: bool) -> Registry {
-    let solve = move |echo: &Echo| echo.0 + u64::from(is_edited && echo.0 == LARGEST);
+    let solve = plain(is_edited);
     Registry::new().problem(Solvers::new().reference(Drowsy).function("plain", solve))
 }
 
 /// The edit is in code that the reference shares with the other solver.
 pub fn sharing(is_edited: bool) -> Registry {
-    let solve = move |echo: &Echo| echo.0 + u64::from(is_edited && echo.0 == LARGEST);
+    let solve = plain(is_edited);
     let drowsy = move |echo: &Echo| {
         doze(echo);
         solve(echo)

@@ -18,10 +18,11 @@ const ROW: i32 = 21;
 const TIMES: i32 = 66;
 
 pub(in crate::report) fn charts(problem: &ProblemRecord, stem: &str) -> Vec<Chart> {
+    if problem.race.rows.iter().all(|row| row.placing.is_none()) {
+        return Vec::new();
+    }
     let solvers = problem.solver_names();
-    let has_times = problem.race.rows.iter().any(|row| row.placing.is_some());
-    let workloads = problem.race.workloads.iter().enumerate().filter(|_| has_times);
-    let charts = workloads.map(|(index, workload)| Chart {
+    let charts = problem.race.workloads.iter().enumerate().map(|(index, workload)| Chart {
         title: format!("Time per solve on {}", workload.name),
         path: format!("{stem}-race-{}.svg", index + 1),
         svg: draw(workload, &problem.race.rows, &solvers),
