@@ -145,9 +145,12 @@ fn a_solution_is_held_to_the_judges_limits_unless_told_otherwise() {
         assert!(failure["input"]["n"].as_u64() > Some(100), "{failure}");
 
         plant(&lab, "lock.py", "", "");
-        lab.run("scale lock --axis judge-wheels --sizes 4,5 --budget 1000 --solver auto --source lock.py")
-            .exits(0)
-            .says("wrong beyond the judge's limits");
+        let sweep = "--axis judge-wheels --sizes 4,5 --budget 1000 --solver auto --source lock.py";
+        let result = lab.run(&format!("scale lock {sweep} --json")).exits(0).json();
+        assert_eq!(
+            find(&result["sweeps"][0]["series"], &[("solver", "lock.py")])["cut_off"],
+            json!({"size": 5, "reason": "beyond-judge"})
+        );
         assert_eq!(
             lab.run("solve robot --source robot.py 'm=2, n=11, k=9'")
                 .says("moving_count(k, m, n)")
