@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Shows that `cargo check` passes with the manifest's oldest Rust: here, and for macOS and Windows.
+# So does a crate that uses ours with the newest dependencies.
 # It takes the toolchain from conda-forge if micromamba is installed, and else from rustup.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,6 +25,22 @@ fi
 "${cargo[@]}" --version
 "${cargo[@]}" check --locked --quiet
 echo "ok: this machine"
+
+# Our lock file does not bind a user, and before edition 2024 Cargo ignores which Rust a version needs.
+user=$CARGO_TARGET_DIR/user
+rm -rf "$user"
+mkdir -p "$user/src"
+: >"$user/src/lib.rs"
+cat >"$user/Cargo.toml" <<'END'
+[workspace]
+[package]
+name = "user"
+edition = "2021"
+[dependencies]
+solverlab = { path = "../../.." }
+END
+"${cargo[@]}" check --quiet --manifest-path "$user/Cargo.toml"
+echo "ok: the newest dependencies"
 
 # A dependency of criterion compiles a little C, which a check never links. So an empty library will
 # do, and no C compiler for the target is needed.

@@ -15,7 +15,7 @@ use std::{
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{manifests, project::Project};
+use super::{manifests, metadata::cargo, project::Project};
 use crate::{
     error::{Error, Result},
     progress::Progress,
@@ -157,7 +157,7 @@ impl Project {
         tree: Option<(&Repository, &Path)>,
     ) -> Result<Command> {
         let (package, target, choice) = (&self.package, &self.target, &self.choice);
-        let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        let mut command = cargo();
         command.env("RUSTC", &self.rustc).args(["rustc", "--message-format=json"]);
         command
             .arg("--manifest-path")
@@ -293,7 +293,7 @@ impl Project {
             if message["message"]["level"] == "error" {
                 errors += message["message"]["rendered"].as_str().unwrap_or_default();
             } else if message["executable"].is_string()
-                && message["target"]["kind"][0] == self.target.kind[0].to_string()
+                && message["target"]["kind"][0] == self.target.kind[0]
             {
                 artifact = message;
             }

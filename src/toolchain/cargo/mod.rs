@@ -2,6 +2,7 @@
 
 mod build;
 mod manifests;
+mod metadata;
 mod project;
 
 pub(crate) use build::Slot;

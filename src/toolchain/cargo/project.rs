@@ -8,8 +8,7 @@ use std::{
     process::Command,
 };
 
-use cargo_metadata::{MetadataCommand, Package, Target};
-
+use super::metadata::{Metadata, Package, Target};
 use crate::{
     error::{Error, Result},
     toolchain::tool::output_of,
@@ -44,10 +43,7 @@ pub(crate) struct Project {
 impl Project {
     /// The executable that is running, or else the only one that could be meant.
     pub fn find(own_name: &str, is_bench: bool, choice: &Choice) -> Result<Self> {
-        let metadata = MetadataCommand::new().no_deps().exec();
-        let metadata = metadata.map_err(|error| {
-            Error::Process(format!("cannot find a Cargo project here:\n{error}"))
-        })?;
+        let metadata = Metadata::read()?;
         let names = || metadata.packages.iter().map(|package| package.name.as_str());
         if let Some(name) =
             choice.package.as_ref().filter(|name| names().all(|known| known != *name))
@@ -61,14 +57,10 @@ impl Project {
         let mut all: Vec<(&Package, &Target)> = packages
             .flat_map(|package| package.targets.iter().map(move |target| (package, target)))
             .collect();
-        all.retain(|(_, target)| target.is_bin() || target.is_bench() || target.is_example());
+        all.retain(|(_, target)| target.is_executable());
 
         let holds = |package: &Package, path: Option<PathBuf>| {
-            package
-                .manifest_path
-                .parent()
-                .zip(path)
-                .is_some_and(|(folder, path)| path == folder.as_std_path())
+            package.manifest_path.parent().zip(path).is_some_and(|(folder, path)| path == folder)
         };
         let hashless = own_name
             .rsplit_once('-')
@@ -127,16 +119,15 @@ impl Project {
         }
         let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
         let sysroot = output_of(Command::new(rustc).arg("--print=sysroot"), "find the compiler")?;
-        let target_directory = PathBuf::from(&metadata.target_directory);
-        let build_directory =
-            metadata.build_directory.as_ref().map_or(target_directory.clone(), PathBuf::from);
+        let target_directory = metadata.target_directory.clone();
+        let build_directory = metadata.build_directory.clone().unwrap_or(target_directory.clone());
         let running = env::current_exe().unwrap_or_default();
         Ok(Self {
             is_running: is_namesake(target)
                 && [&target_directory, &build_directory]
                     .iter()
                     .any(|folder| running.starts_with(folder)),
-            root: metadata.workspace_root.clone().into(),
+            root: metadata.workspace_root.clone(),
             folder: target_directory.join("solverlab-compare"),
             target_directory,
             build_directory,
