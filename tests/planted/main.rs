@@ -76,6 +76,8 @@ fn main() -> ExitCode {
         #[cfg(unix)]
         workspace::the_running_member_is_built_with_its_features_and_no_dependency_again,
         #[cfg(unix)]
+        workspace::a_dependency_may_have_the_name_of_the_package,
+        #[cfg(unix)]
         workspace::each_side_keeps_its_own_configuration_and_submodule,
         #[cfg(unix)]
         workspace::only_layouts_that_differ_are_counted,

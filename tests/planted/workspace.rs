@@ -111,6 +111,19 @@ pub fn the_running_member_is_built_with_its_features_and_no_dependency_again() {
         .says("has the features [extra], but `compare` would build []");
 }
 
+pub fn a_dependency_may_have_the_name_of_the_package() {
+    let lab = workspace();
+    lab.write("release/Cargo.toml", "[package]\nname = 'a'\nversion = '0.0.1'\nedition = '2021'\n");
+    lab.write("release/src/lib.rs", "");
+    let depend = "echo \"released = { package = 'a', path = '../../release' }\" >> a/Cargo.toml";
+    in_repo(&lab, &format!("{depend} && cargo generate-lockfile -q")).exits(0);
+    commit(&lab, "the last release as a rival");
+
+    lab.write("repo/a/benches/own.txt", "heavy");
+    in_repo(&lab, "sed -i.old s/0.1.0/0.2.0/ a/Cargo.toml").exits(0);
+    assert_eq!(heap(&compare(&lab, "--manifest-path a/Cargo.toml", "")), 2.0);
+}
+
 pub fn each_side_keeps_its_own_configuration_and_submodule() {
     let lab = workspace();
     for configuration in [

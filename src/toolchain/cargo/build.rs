@@ -15,7 +15,11 @@ use std::{
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{manifests, metadata::cargo, project::Project};
+use super::{
+    manifests,
+    metadata::{Metadata, Package, cargo},
+    project::Project,
+};
 use crate::{
     error::{Error, Result},
     progress::Progress,
@@ -66,6 +70,7 @@ impl Project {
     ) -> Result<Built> {
         let folder = self.prepare(Slot::WorkingTree)?;
         let mut command = self.command(
+            &self.package,
             &self.root,
             &folder,
             repository.map(|repository| (repository, &*repository.top)),
@@ -108,7 +113,12 @@ impl Project {
                 commit.label
             )));
         }
-        let command = self.command(&root, &folder, Some((repository, &tree)))?;
+        let purpose = format!("build {}", commit.label);
+        let (members, name) = (Metadata::read(Some(&root), &purpose)?.packages, &self.package.name);
+        let package = members.iter().find(|member| member.name == *name).ok_or_else(|| {
+            Error::Process(format!("cannot {purpose}: it has no package `{name}`"))
+        })?;
+        let command = self.command(package, &root, &folder, Some((repository, &tree)))?;
         Ok(self.run(command, &root, &folder, &commit.label, progress)?.0)
     }
 
@@ -152,11 +162,12 @@ impl Project {
     /// `tree` is where this side's copy of the repository is, if the build is to be steadied.
     fn command(
         &self,
+        package: &Package,
         root: &Path,
         folder: &Path,
         tree: Option<(&Repository, &Path)>,
     ) -> Result<Command> {
-        let (package, target, choice) = (&self.package, &self.target, &self.choice);
+        let (target, choice) = (&self.target, &self.choice);
         let mut command = cargo();
         command.env("RUSTC", &self.rustc).args(["rustc", "--message-format=json"]);
         command
@@ -165,28 +176,14 @@ impl Project {
             .arg("--target-dir")
             .arg(folder.join("target"));
         command.args([
-            format!("--package={}", package.name),
+            format!("--package={}", package.id),
             format!("--{}={}", target.kind[0], target.name),
             format!("--profile={}", if target.is_bench() { "bench" } else { "release" }),
         ]);
         // A feature may be newer than the revision.
-        let own = package
-            .manifest_path
-            .strip_prefix(&self.root)
-            .ok()
-            .and_then(|path| manifests::read(&root.join(path)));
-        let is_known = |feature: &&String| {
-            own.as_ref().is_none_or(|own| {
-                let name = feature.split('/').next().unwrap_or_default();
-                ["features", "dependencies", "dev-dependencies"]
-                    .iter()
-                    .any(|table| own.get(*table).is_some_and(|table| table.get(name).is_some()))
-                    || (root == self.root)
-            })
-        };
-        command.args(
-            choice.features.iter().filter(is_known).map(|feature| format!("--features={feature}")),
-        );
+        let features =
+            choice.features.iter().filter(|name| root == self.root || package.knows(name));
+        command.args(features.map(|feature| format!("--features={feature}")));
         command.args(choice.all_features.then_some("--all-features"));
         command.args(choice.no_default_features.then_some("--no-default-features"));
 

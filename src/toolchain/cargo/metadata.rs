@@ -1,9 +1,14 @@
-//! What `cargo metadata` says of the workspace around the working directory.
+//! What `cargo metadata` says of a workspace.
 //!
 //! The `cargo_metadata` crate has these types too. But its dependencies follow Cargo's own oldest Rust,
 //! which would stop a user's crate from building with ours.
 
-use std::{collections::BTreeMap, env, path::PathBuf, process::Command};
+use std::{
+    collections::BTreeMap,
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use serde::Deserialize;
 
@@ -24,6 +29,8 @@ pub(super) struct Metadata {
 
 #[derive(Clone, Deserialize)]
 pub(super) struct Package {
+    /// Unlike the name, this cannot be a dependency's too.
+    pub id: String,
     pub name: String,
     pub manifest_path: PathBuf,
     pub targets: Vec<Target>,
@@ -34,6 +41,7 @@ pub(super) struct Package {
 #[derive(Clone, Deserialize)]
 pub(super) struct Dependency {
     pub name: String,
+    rename: Option<String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -44,11 +52,29 @@ pub(super) struct Target {
 }
 
 impl Metadata {
-    pub fn read() -> Result<Self> {
-        let arguments = ["metadata", "--no-deps", "--format-version=1"];
-        let text = output_of(cargo().args(arguments), "find a Cargo project here")?;
+    /// Of the workspace at `root`, or else around the working directory.
+    pub fn read(root: Option<&Path>, purpose: &str) -> Result<Self> {
+        let mut command = cargo();
+        command.args(["metadata", "--no-deps", "--format-version=1"]);
+        if let Some(root) = root {
+            command.arg("--manifest-path").arg(root.join("Cargo.toml"));
+        }
+        let text = output_of(&mut command, purpose)?;
         serde_json::from_str(&text)
             .map_err(|error| Error::Process(format!("cannot read `cargo metadata`: {error}")))
+    }
+}
+
+impl Package {
+    /// `feature` is its own, or `dependency/feature`.
+    pub fn knows(&self, feature: &str) -> bool {
+        match feature.split_once('/') {
+            Some((name, _)) => self
+                .dependencies
+                .iter()
+                .any(|used| used.rename.as_ref().unwrap_or(&used.name) == name),
+            None => self.features.contains_key(feature),
+        }
     }
 }
 

@@ -43,7 +43,7 @@ pub(crate) struct Project {
 impl Project {
     /// The executable that is running, or else the only one that could be meant.
     pub fn find(own_name: &str, is_bench: bool, choice: &Choice) -> Result<Self> {
-        let metadata = Metadata::read()?;
+        let metadata = Metadata::read(None, "find a Cargo project here")?;
         let names = || metadata.packages.iter().map(|package| package.name.as_str());
         if let Some(name) =
             choice.package.as_ref().filter(|name| names().all(|known| known != *name))
