@@ -5,6 +5,7 @@ use crate::{
     api::Metric,
     json::Json,
     results::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow},
+    stats::sequential::FEWEST_SAMPLES,
 };
 
 /// A table longer than this folds its unchanged rows away.
@@ -88,6 +89,12 @@ pub(crate) fn summary(comparison: &Comparison) -> String {
         }
         _ => "",
     };
+    let is_cut_short = |row: &TimeRow| row.samples < FEWEST_SAMPLES;
+    let samples = if comparison.rows.iter().any(is_cut_short) {
+        format!(" A verdict needs {FEWEST_SAMPLES} samples, so raise --budget.")
+    } else {
+        String::new()
+    };
     let culprit = comparison.bisection.as_ref().map(culprit).unwrap_or_default();
     let headline = match (comparison.has_regression(), comparison.has(Change::Unsure)) {
         (true, _) => "REGRESSION",
@@ -95,7 +102,7 @@ pub(crate) fn summary(comparison: &Comparison) -> String {
         (false, false) => "No regression",
     };
     format!(
-        "{headline}. At a threshold of {}%: {} slower, {} faster, {} same, {} unsure. Of {}, {} rose. {}.{changed}{layouts}{culprit}",
+        "{headline}. At a threshold of {}%: {} slower, {} faster, {} same, {} unsure. Of {}, {} rose. {}.{changed}{samples}{layouts}{culprit}",
         (comparison.threshold * 1e8).round() / 1e6,
         times(Change::Slower),
         times(Change::Faster),

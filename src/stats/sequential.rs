@@ -7,7 +7,7 @@
 
 use crate::results::{Change, Estimate};
 
-const FEWEST_SAMPLES: usize = 8;
+pub(crate) const FEWEST_SAMPLES: usize = 8;
 /// The chance that the interval ever misses the true change. A false `same` needs it to miss on one side.
 const RISK: f64 = 0.05;
 /// The sequence is narrowest early for changes of about twice the noise, and stays valid for any.
@@ -41,6 +41,12 @@ impl SequentialTest {
 
     pub fn samples(&self) -> usize {
         self.samples.len()
+    }
+
+    /// Whether the samples are still few, and none speaks against `slower`.
+    pub fn is_suspect(&self, Standard { threshold, allowance, .. }: Standard) -> bool {
+        self.samples.len() < 2 * FEWEST_SAMPLES
+            && self.samples.iter().all(|sample| sample.exp_m1() > threshold + allowance)
     }
 
     /// The change as a fraction.
@@ -145,6 +151,22 @@ mod tests {
                 && count(-0.10, (0.02, 80), Change::Faster) >= 995
         );
         assert!(count(0.04, (0.02, 300), Change::Slower) >= 950);
+    }
+
+    #[test]
+    fn sampling_while_suspect_settles_a_large_slowdown_and_soon_leaves_other_rows() {
+        let standard = Standard { threshold: 0.03, allowance: 0.05, rows: 60 };
+        let run = |ratios: [f64; 2]| {
+            let mut test = SequentialTest::default();
+            while test.is_open() && test.is_suspect(standard) {
+                test.add(ratios[test.samples() % 2].ln(), standard);
+            }
+            (test.verdict(), test.samples())
+        };
+        assert_eq!(run([40.0, 50.0]), (Change::Slower, 8));
+        assert_eq!(run([1.5, 1.05]), (Change::Unsure, 2));
+        assert_eq!(run([0.1, 0.1]), (Change::Unsure, 1));
+        assert_eq!(run([1.09, 3.0]), (Change::Unsure, 16));
     }
 
     /// Run with `--nocapture` to see the figures.

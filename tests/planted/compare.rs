@@ -79,7 +79,8 @@ pub fn an_edit_is_held_against_git_and_git_is_left_alone() {
     assert!(lab.read("reports/latest/compare/index.html").contains("<svg"));
     lab.run("compare --solver steady --workload judge --budget 0.001 --strict")
         .exits(1)
-        .says("1 unsure");
+        .says("1 unsure")
+        .says("A verdict needs 8 samples");
     lab.run("compare --solver added").exits(2).says("nothing was compared");
     lab.run("compare no-such-branch").exits(2).says("no revision `no-such-branch`");
     lab.write("main.rs", "fn main() { oops }");

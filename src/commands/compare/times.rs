@@ -2,6 +2,9 @@
 //!
 //! Each round links both sides in new layouts, and takes one sample of every row that is still open.
 //! So the time and the layouts go to the rows that need them.
+//!
+//! The worse a slowdown is, the fewer samples of it fit in a budget. So a row that has been slower in
+//! every sample outlasts the default budget, though not one that the user has set.
 
 use std::time::{Duration, Instant};
 
@@ -72,11 +75,21 @@ impl Comparer<'_> {
             Standard { threshold: self.options.threshold, allowance: self.allowance, rows };
         // The machine's noise is no more repeatable than this, and a second run gains from other layouts.
         let rng = &mut Rng::new(self.options.seed, "rounds", std::process::id().into());
+        let is_firm = self.options.budget.is_some();
+        let is_due = |row: &Row, deadline| {
+            row.is_open()
+                && (Instant::now() < deadline || (!is_firm && row.test.is_suspect(standard)))
+        };
+        let mut is_late = false;
         self.progress.begin("time", rows as u64);
         for round in 0.. {
             let (before, started) = (open(&tables), Instant::now());
-            if before == 0 || started >= deadline {
+            if !tables.iter().flat_map(|table| &table.rows).any(|row| is_due(row, deadline)) {
                 break;
+            }
+            if started >= deadline && !std::mem::replace(&mut is_late, true) {
+                self.progress
+                    .note("going on with the rows that look slower. --budget sets a firm limit");
             }
             samplers.iter_mut().for_each(Sampler::restart);
             self.sides.shuffle(rng)?;
@@ -84,7 +97,7 @@ impl Comparer<'_> {
             deadline += if round < FREE_LINKS { linking } else { Duration::ZERO };
             for heat in 0..MOST_HEATS {
                 if heat == 0 || started.elapsed() < 2 * linking {
-                    self.heat(samplers, &mut tables, deadline, rng)?;
+                    self.heat(samplers, &mut tables, |row| is_due(row, deadline), rng)?;
                 }
             }
             for row in tables
@@ -118,12 +131,12 @@ impl Comparer<'_> {
         Ok(())
     }
 
-    /// Times each open row once, with a fresh pair of processes for each problem.
+    /// Times each row that is due once, with a fresh pair of processes for each problem.
     fn heat(
         &mut self,
         samplers: &mut [Sampler],
         tables: &mut [Table],
-        deadline: Instant,
+        is_due: impl Fn(&Row) -> bool,
         rng: &mut Rng,
     ) -> Result<()> {
         for tables in tables.chunk_by_mut(|a, b| a.sampler == b.sampler) {
@@ -133,7 +146,7 @@ impl Comparer<'_> {
                 let mut order: Vec<&mut Row> =
                     rows.iter_mut().filter(|row| row.is_open()).collect();
                 rng.shuffle(&mut order);
-                for row in order.into_iter().take_while(|_| Instant::now() < deadline) {
+                for row in order.into_iter().filter(|row| is_due(row)) {
                     let pair = self.sides.shared(&oracle.problem.name, row.solver)?;
                     let attempt = sides::sample(sampler, oracle, &pair, row.pace, rng);
                     match self.settle(sampler, oracle, &pair, attempt)? {
