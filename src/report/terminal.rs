@@ -1,5 +1,7 @@
 //! Blocks as plain text. Charts and links are left out.
 
+use std::collections::HashSet;
+
 use comfy_table::{CellAlignment, ColumnConstraint, Width, presets};
 use unicode_width::UnicodeWidthStr;
 
@@ -36,7 +38,7 @@ pub(crate) fn render(blocks: &[Block]) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
-/// A table that is too wide is printed in parts, each with the column that names the rows.
+/// A table that is too wide is printed in parts, each with the columns that name the rows.
 fn render_table(table: &Table) -> String {
     let cells = |column: usize| {
         table
@@ -54,6 +56,16 @@ fn render_table(table: &Table) -> String {
             && cells(column).any(|cell| cell.contains(' '));
         natural(column).min(if is_prose { NARROWEST_PROSE } else { WIDEST_NAME })
     };
+    // One column may not tell the rows apart, as where a workload has several solvers.
+    let mut keys = vec![key];
+    for column in key + 1..table.columns.len() {
+        let names: HashSet<_> = table.rows.iter().map(|row| &row[key..column]).collect();
+        let fits = (key..=column).map(least).sum::<usize>() <= WIDTH - WIDEST_NAME;
+        if names.len() == table.rows.len() || table.columns[column].is_numeric || !fits {
+            break;
+        }
+        keys.push(column);
+    }
     let mut parts = vec![Vec::new()];
     for column in 0..table.columns.len() {
         if parts[parts.len() - 1]
@@ -63,7 +75,7 @@ fn render_table(table: &Table) -> String {
             .sum::<usize>()
             > WIDTH
         {
-            parts.push(vec![key]);
+            parts.push(keys.clone());
         }
         parts.last_mut().expect("there is one").push(column);
     }
@@ -76,10 +88,9 @@ fn render_table(table: &Table) -> String {
         {
             widths[widest] = widths[widest].min(WIDTH + 1) - 1;
         }
-        let rows = table
-            .rows
-            .iter()
-            .filter(|row| place == 0 || part[1..].iter().any(|&column| !row[column].is_empty()));
+        let rows = table.rows.iter().filter(|row| {
+            place == 0 || part[keys.len()..].iter().any(|&column| !row[column].is_empty())
+        });
         let mut grid = comfy_table::Table::new();
         grid.load_style(presets::NOTHING)
             .set_header(part.iter().map(|&column| &table.columns[column].title));
@@ -102,6 +113,19 @@ fn render_table(table: &Table) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_part_of_a_table_tells_its_rows_apart() {
+        let row = |solver: &str, note: &str| {
+            [vec!["large".into(), solver.into()], vec!["1,000,000".into(); 7], vec![note.into()]]
+                .concat()
+        };
+        let titles = [&["workload", "solver"][..], &[">number"; 7], &["note"]].concat();
+        let text =
+            render(&[Block::table(&titles, [row("bfs", ""), row("dfs", "its growth rose")])]);
+        let last: Vec<&str> = text.lines().last().unwrap().split_whitespace().collect();
+        assert_eq!(last, ["large", "dfs", "its", "growth", "rose"], "{text}");
+    }
 
     #[test]
     fn a_wide_table_fits_and_loses_no_word() {
