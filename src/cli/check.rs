@@ -20,6 +20,7 @@ use crate::{
     },
     error::{Error, Result},
     import::text::Text,
+    progress::Progress,
     report::{self, Block},
     results::{Check, Failure},
     toolchain::language::Build,
@@ -77,6 +78,14 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             let checked = Checked { solvers, excuse_known_wrong: args.solvers.names.is_empty() };
             let settings = Settings { apply_laws: !args.skip_laws, ..opened.settings.clone() };
             let plan = plan(args, &opened.problem, context)?;
+            if let [only] = &opened.problem.solvers[..]
+                && opened.problem.is_reference(only)
+            {
+                context.console.note(&format!(
+                    "{} is its own reference, so a wrong answer may pass. Add a plain solver to hold it to",
+                    only.name
+                ));
+            }
             checks.push(check::run(&plan, checked, &settings, context.console)?);
         }
     }

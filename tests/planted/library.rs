@@ -34,6 +34,12 @@ pub fn registry() -> Registry {
     solvers.in_place("reverse", |sort| sort.0.reverse()).into()
 }
 
+pub fn a_lone_solver_is_said_to_be_its_own_reference() {
+    lab("alone off").run("check --cases 20").exits(0).says("only is its own reference");
+    let witnessed = lab("alone witness").run("check --cases 20").exits(0);
+    assert!(!witnessed.stderr.contains("own reference"), "{witnessed:#?}");
+}
+
 pub fn a_copy_is_fresh_and_not_counted_and_scores_are_ranked() {
     let lab = lab("library");
     let record = lab.run("bench --quick --json").exits(0).json();

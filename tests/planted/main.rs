@@ -44,6 +44,7 @@ fn main() -> ExitCode {
         a_broken_reference_blames_no_one,
         a_disagreement_without_a_reference_blames_no_one,
         a_race_checks_what_it_times,
+        library::a_lone_solver_is_said_to_be_its_own_reference,
         library::a_copy_is_fresh_and_not_counted_and_scores_are_ranked,
         textbook::each_row_of_the_textbook_bound_agrees_until_its_factor_is_broken,
         a_sweep_cuts_off_a_hang_and_catches_an_answer_that_turns_wrong,
