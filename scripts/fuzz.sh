@@ -59,4 +59,5 @@ wait $! || status=1
 fuzz manifests tests/fixtures/problem.toml &
 fuzz messages tests/fixtures/messages.jsonl || status=1
 wait $! || status=1
+fuzz statements tests/statements/{function.*,class.txt} || status=1
 exit "$status"

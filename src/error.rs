@@ -18,6 +18,13 @@ pub(crate) enum Error {
         "{origin}: it needs `{tool}`, which is not installed or not on the PATH. Install {package}"
     )]
     Missing { origin: String, tool: String, package: &'static str },
+    /// A generated input is not valid, or not known to be. Whoever can draw another does so.
+    #[error(
+        "the reference has turned away every input that was drawn. Narrow the constraints, or write a generator"
+    )]
+    TurnedAway,
+    #[error("the inputs are too large for the reference to say whether they are valid")]
+    TooLargeToScreen,
     /// A helper process failed in a way that no solver is to blame for.
     #[error("{0}")]
     Process(String),
@@ -43,6 +50,11 @@ impl Error {
 
     pub fn without_feature(feature: &str, wanted: &str) -> Self {
         Self::Usage(format!("for {wanted}, build solverlab with its feature `{feature}`"))
+    }
+
+    /// Whether a generator has drawn an input that is not to be used, and may do better another time.
+    pub fn is_refused_input(&self) -> bool {
+        matches!(self, Self::TurnedAway | Self::TooLargeToScreen)
     }
 
     /// Says whose failure it was.

@@ -69,6 +69,10 @@ pub(crate) fn write_folder(_: &Path, _: &str, _: bool) -> Result<Vec<String>> {
     absent()
 }
 
+pub(crate) fn write_from_statement(_: &Path, _: &Path, _: &dyn Progress) -> Result<Vec<String>> {
+    absent()
+}
+
 pub(crate) fn serve_program(_: &str) -> Result<()> {
     absent()
 }

@@ -26,6 +26,10 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn is_right_alone(&self, _got: &Json) -> Result<Option<bool>> {
         Ok(None)
     }
+    /// What a checker says of a wrong answer, or which part of it is wrong.
+    fn why_wrong(&self, _expected: &Json, _got: &Json) -> Option<String> {
+        None
+    }
     fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_> {
         Box::new(std::iter::empty())
     }
@@ -51,6 +55,14 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     }
     /// As it would be pasted into its judge, if that is not its JSON.
     fn pasted(&self) -> Option<String> {
+        None
+    }
+    /// As a reader is best shown it, if that is not as it is pasted.
+    fn shown(&self) -> Option<String> {
+        None
+    }
+    /// How many values it has, if the reference decides which inputs are valid.
+    fn screened_values(&self) -> Option<u64> {
         None
     }
     /// What each law that applies makes of this instance.

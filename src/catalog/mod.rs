@@ -18,7 +18,7 @@ pub(crate) use builds::{Build, Builds};
 pub(crate) use generators::Drawn;
 pub(crate) use outside::Hints;
 pub(crate) use plane::Plane;
-pub(crate) use problem::{Inputs, LeftOut, ProblemEntry};
+pub(crate) use problem::{Doubts, Inputs, LeftOut, ProblemEntry};
 pub use registry::Registry;
 pub(crate) use schema::{GivenCases, Schema};
 pub(crate) use solver::{Expectation, Role, SolverEntry};

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     api::{Axis, Case, Family, Grid, Workload},
     error::{Error, Result},
-    results::{Contrast, ProblemRecord, SolverRecord},
+    results::{Contrast, Kind, ProblemRecord, SolverRecord},
 };
 
 const LONGEST_SHOWN_SOURCE: usize = 100_000;
@@ -71,6 +71,18 @@ pub(crate) struct ProblemEntry {
     pub affordable: Option<Arc<Mutex<Affordable>>>,
     /// If the time limit is to be worked out: how many times the slowest right solve it is, and the seconds to round it up to.
     pub limit_factor: Option<(f64, f64)>,
+    pub doubts: Doubts,
+}
+
+/// What is not known of a problem that was read from its statement.
+#[derive(Clone, Default)]
+pub(crate) struct Doubts {
+    /// Whether only our own reading of a statement says that generated inputs are valid.
+    pub rests_on_statement: bool,
+    /// The constraints and promises that were not understood. While there are any, a generated input blames nobody.
+    pub unread: Vec<String>,
+    /// Whether an answer may be right that differs from the expected one, and no checker can tell.
+    pub allows_several: bool,
 }
 
 /// A solver that cannot be run here.
@@ -113,6 +125,7 @@ impl ProblemEntry {
             keeps_to_judge: false,
             affordable: None,
             limit_factor: None,
+            doubts: Doubts::default(),
         }
     }
 
@@ -225,6 +238,12 @@ impl ProblemEntry {
 
     pub fn may_pose(&self, case: &Case) -> bool {
         !self.keeps_to_judge || case.suits_judge()
+    }
+
+    /// Whether a solver that goes wrong in this way on this case is known to be at fault.
+    pub fn may_blame(&self, test: &TestCase, kind: Kind) -> bool {
+        (test.expected.is_some() || self.doubts.unread.is_empty())
+            && !(kind == Kind::WrongAnswer && self.doubts.allows_several)
     }
 
     /// The solver that `solve` uses.

@@ -1,22 +1,26 @@
 //! `explain`
 
+use std::path::Path;
+
 use super::{
     context::{Context, Found},
+    problem_flags::SourceFlags,
     shared_flags::{OrderFlag, RunFlags, SolverFlag, announce, file_or_text},
 };
 use crate::{
-    catalog::{Hints, ProblemEntry, TestCase},
-    commands::explain,
+    catalog::{Build, ProblemEntry, TestCase},
+    commands::{explain, open::Opened, replay},
     engine::batch::Batch,
     error::{Error, Result},
-    judge::Form,
     pages::picture,
     progress::Progress,
-    report::folder,
+    report::{self, folder},
+    results::Ending,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// A problem, or a folder
     problem: String,
     /// A cases file, - for standard input, or a case such as "m = 20, n = 15, k = 9" [default: the
     /// problem's first example]
@@ -34,12 +38,26 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let problem = context.registry.find(&args.problem)?;
+    let flags = SourceFlags::ordered(args.order.order.clone());
+    let opened = flags.request(&args.run, context).open(
+        Some(&args.problem),
+        &args.solvers.names,
+        Build::Strict,
+    )?;
+    let Opened { problem, settings, .. } = &opened;
     ProblemEntry::require_known(&[problem], &args.solvers.names)?;
-    let test = instance(args, problem, context)?;
-    let settings = args.run.settings(context);
-    let explanation =
-        explain::run(problem, &test, &problem.select(&args.solvers.names), &settings)?;
+    let (test, solvers) = (instance(args, &opened, context)?, problem.select(&args.solvers.names));
+    if context.registry.find(&args.problem).is_err() {
+        let replay = replay::run(problem, &test, &solvers, settings)?;
+        match args.run.json {
+            true => context.console.json(&replay)?,
+            false => context.console.blocks(&report::explanation::replay(&replay))?,
+        }
+        let is_found =
+            replay.runs.iter().any(|run| matches!(run.ending, Ending::Wrong | Ending::Failed));
+        return Found::unless_incomplete(is_found, &opened);
+    }
+    let explanation = explain::run(problem, &test, &solvers, settings)?;
 
     if args.run.json {
         context.console.json(&explanation)?;
@@ -55,19 +73,22 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     Ok(Found::when(explanation.has_findings()))
 }
 
-fn instance(args: &Args, problem: &ProblemEntry, context: &Context) -> Result<TestCase> {
+fn instance(
+    args: &Args,
+    Opened { problem, form, .. }: &Opened,
+    context: &Context,
+) -> Result<TestCase> {
     let cases = match (&args.workload, &args.input[..]) {
         (Some(name), _) => {
             Batch::of_workload(problem, problem.workload(name)?, args.run.seed, Some(1), 0)?.cases
         }
+        (None, []) if problem.inputs.examples.is_none() => problem.inputs.fixed()?,
         (None, []) => problem.inputs.examples()?,
+        (None, [path]) if Path::new(path).is_file() && problem.has_sources() => {
+            announce(form.read_file(&problem.schema, Path::new(path))?, path, context)
+        }
         (None, words) => {
             let text = file_or_text(words, context)?;
-            let form = Form::of_registered(
-                context.registry,
-                &problem.name,
-                &Hints { order: args.order.order.clone(), ..Hints::default() },
-            );
             let mut cases =
                 announce(form.read_cases(&problem.schema, &text)?, &text.origin, context);
             if cases.len() > 1 {

@@ -14,10 +14,16 @@ pub(super) struct Args {
     /// Programs that read standard input, or functions with a signature and constraints
     #[arg(long, value_parser = ["programs", "functions"], default_value = "programs")]
     form: String,
+    /// Write what this LeetCode statement says as problem.toml and examples.jsonl instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["language", "form"])]
+    statement: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let names = judge::write_folder(&args.folder, &args.language, args.form == "functions")?;
+    let names = match &args.statement {
+        Some(path) => judge::write_from_statement(&args.folder, path, context.console)?,
+        None => judge::write_folder(&args.folder, &args.language, args.form == "functions")?,
+    };
 
     let folder = args.folder.to_string_lossy();
     let next =

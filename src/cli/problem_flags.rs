@@ -30,6 +30,12 @@ pub(super) struct SourceFlags {
 }
 
 impl SourceFlags {
+    /// For a command that takes no sources.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub fn ordered(order: Option<String>) -> Self {
+        Self { order: OrderFlag { order }, ..Self::default() }
+    }
+
     pub fn request<'a>(&'a self, run: &RunFlags, context: &Context<'a>) -> Request<'a> {
         let hints = Hints {
             entry: self.entry.clone(),

@@ -132,6 +132,10 @@ fn batches(
     for workload in problem.select_workloads(&args.workloads) {
         match Batch::of_workload(problem, workload, args.run.seed, args.batch, 0)? {
             batch if batch.len() > 0 => batches.push(batch),
+            _ if !problem.keeps_to_judge => context.console.note(&format!(
+                "{} is left out: the reference vouches for too few of its inputs",
+                workload.name
+            )),
             _ => context.console.note(&format!(
                 "{} is outside the judge's limits, so it needs --beyond-judge",
                 workload.name

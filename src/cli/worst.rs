@@ -11,7 +11,7 @@ use crate::pages;
 use crate::{
     catalog::Build,
     commands::{worst::Search, worst_starts::starts},
-    error::Result,
+    error::{Error, Result},
     import::json_cases,
     progress::Progress,
     report::{self, Backup, folder},
@@ -90,5 +90,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         context.console.blocks(&report::worst::blocks(&worst))
     })?;
     context.console.note(&format!("report: {}", pages::front(&out).display()));
+    if worst.failures.is_empty() && worst.disputes.iter().any(|dispute| !dispute.is_finding()) {
+        return Err(Error::Usage("the search ended at an input that may not be valid".into()));
+    }
     Found::unless_incomplete(!worst.failures.is_empty() || !worst.disputes.is_empty(), &opened)
 }

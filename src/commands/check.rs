@@ -96,6 +96,9 @@ pub(crate) fn require_verdicts(opened: &[Opened], checks: &[Check]) -> Result<()
     let is_alone = checks.iter().map(|check| check.solvers.len()).sum::<usize>() == 1;
     opened.iter().try_for_each(Opened::require_all_built)?;
     require_no_excuse(checks)?;
+    if checks.iter().any(|check| !check.disputes.is_empty()) {
+        return Err(Error::Usage("cannot tell whether the dispute above is a solver's fault. Say what is valid with `assume` in a brute force, and what is right with a checker".into()));
+    }
     if !rows().any(|row| is_alone || !is_brute_force(&row.solver)) {
         return Err(Error::Usage(match opened[0].problem.reference() {
                     Some(_) => "no answer could be checked: the cases are too large for the solvers or the reference".into(),

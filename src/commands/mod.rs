@@ -12,6 +12,8 @@ pub(crate) mod explain;
 mod in_test;
 #[cfg(feature = "report")]
 pub(crate) mod map;
+#[cfg(feature = "report")]
+pub(crate) mod replay;
 
 pub(crate) mod open;
 pub(crate) mod race;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     api::{Axis, Rng, Workload},
     catalog::{Drawn, ProblemEntry, TestCase},
-    error::Result,
+    error::{Error, Result},
     json::Json,
     worker::Load,
 };
@@ -36,7 +36,7 @@ impl Batch {
     }
 
     /// The instances of a workload for one heat. It is empty if too few of them are within the judge's
-    /// limits, where the problem keeps to those.
+    /// limits, where the problem keeps to those, or are let through by its reference.
     pub fn of_workload(
         problem: &ProblemEntry,
         workload: &Workload<Drawn>,
@@ -50,12 +50,12 @@ impl Batch {
         for index in heat * stride..(heat + 1) * stride {
             let origin =
                 format!("instance {} of the workload {}, seed {seed}", index + 1, workload.name);
-            let mut test = TestCase::drawn(
-                &workload.generate,
-                (),
-                &mut Rng::new(seed, &workload.name, index),
-                origin,
-            )?;
+            let rng = &mut Rng::new(seed, &workload.name, index);
+            let mut test = match TestCase::drawn(&workload.generate, (), rng, origin) {
+                Err(Error::TurnedAway) => continue,
+                Err(Error::TooLargeToScreen) => break,
+                drawn => drawn?,
+            };
             let given =
                 problem.inputs.answers.iter().find(|given| Arc::ptr_eq(&given.case, &test.case));
             test = given.map_or(test, TestCase::clone);

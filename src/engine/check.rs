@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{
+    doubts,
     examiner::Examiner,
     findings,
     plan::Plan,
@@ -85,6 +86,8 @@ fn run_in_pool(
         slowest: *slowest,
         repeat_with,
         exhaustive,
+        unread: problem.doubts.unread.clone(),
+        turned_away: plan.turned_away(),
         ..Check::default()
     };
     let are_sound =
@@ -101,6 +104,13 @@ fn run_in_pool(
                 continue;
             }
         };
+        if let Some((found, (_, test, _))) = failure.as_ref().zip(tally.first_fault.as_ref())
+            && let Some(dispute) = doubts::dispute(problem, (solver, test), found, settings)?
+        {
+            check.solvers.push(standing(&solver.name, Status::CannotTell, tally));
+            check.disputes.push(dispute);
+            continue;
+        }
         let fails_otherwise = tally.first_fault.is_some() && !solver.expectations.is_empty();
         let is_unmet = !solver.expectations.is_empty()
             && !tally.meets_expectations(solver)

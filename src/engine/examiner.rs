@@ -16,8 +16,11 @@ use crate::{
     error::{Error, Result, cut_short},
     json::Json,
     results::Kind,
-    worker::{Load, Outcome, Stop, Task, Workers},
+    worker::{Load, Outcome, Stop, Task, Workers, guard},
 };
+
+const LONGEST_PRINTING: Duration = Duration::from_secs(1);
+const MOST_PRINTED: usize = 2000;
 
 /// A case by its place in the batch, with an answer or the reason why there is none.
 type Solved = (usize, Result<Json, Stop>);
@@ -86,6 +89,27 @@ impl Examiner {
             .map_err(|error| error.about(&solver.name))
     }
 
+    /// The start of what a function prints on one input. If it `stops` there, its last words are known already.
+    pub fn printed(
+        &mut self,
+        problem: &ProblemEntry,
+        solver: &SolverEntry,
+        input: &Json,
+        stops: bool,
+    ) -> Result<Option<String>> {
+        let Ok(folder) = guard::temporary_folder() else { return Ok(None) };
+        let file = folder.path().join("printed");
+        let Some(launch) = solver.builds.get(Build::Strict)?.printing_to(&file, stops) else {
+            return Ok(None);
+        };
+        let (load, limit) =
+            (Load::new(&problem.name, vec![input.clone()]), self.limit.0.min(LONGEST_PRINTING));
+        let _ = self.workers.run(&launch.into(), &solver.own_name, &load, Task::SOLVE, limit);
+        let bytes = std::fs::read(file).unwrap_or_default();
+        Ok(Some(cut_short(String::from_utf8_lossy(&bytes).trim_end(), MOST_PRINTED))
+            .filter(|text| !text.is_empty()))
+    }
+
     /// The limit of one solve on this batch.
     pub fn limit_on(&self, oracle: &Oracle) -> Limit {
         self.limit.beside(oracle.reference_time.unwrap_or_default())
@@ -109,7 +133,7 @@ impl Examiner {
         let mut longest = Duration::ZERO;
         let together = match taken.len() {
             0 | 1 => Err(Stop::Declined),
-            _ => self.run(solver, &batch.load.part(&taken), Task::SOLVE, limit)?,
+            _ => self.run(solver, &batch.load.part(&taken), Task::SOLVE, limit.for_trial())?,
         };
         match together {
             Ok(done) => {
@@ -126,6 +150,9 @@ impl Examiner {
                     if let Err(stop) = &outcome
                         && stop.is_exhaustion()
                         && !solver.is_expected_to(Kind::Timeout)
+                        && !(matches!(stop, Stop::Timeout(_))
+                            && limit.outlasts_stalls()
+                            && !solver.builds.has(Build::Strict))
                     {
                         self.workers.restart();
                         match self.run_build(solver, Build::Plain, &load, Task::SOLVE, limit)? {
@@ -168,7 +195,12 @@ impl Examiner {
             (Some(reference), None) => self.solve_each(reference, &oracle.batch, first, limit)?,
             // Its time says nothing of what the others may take.
             (Some(reference), Some(known)) => {
-                (self.ask_brute_force(reference, known, &oracle.batch, first)?, Duration::ZERO)
+                let doubts = &oracle.problem.doubts;
+                let may_crash = doubts.rests_on_statement || !doubts.unread.is_empty();
+                (
+                    self.ask_brute_force((reference, may_crash), known, &oracle.batch, first)?,
+                    Duration::ZERO,
+                )
             }
         };
         oracle.reference_time = oracle.reference_time.max(Some(time));
@@ -207,10 +239,10 @@ impl Examiner {
         Err(Error::in_file(&reference.name, cause))
     }
 
-    /// What a brute force cannot afford, it declines.
+    /// What a brute force cannot afford, it declines. A crash is an error, unless the input may not be valid.
     fn ask_brute_force(
         &mut self,
-        reference: &SolverEntry,
+        (reference, may_crash): (&SolverEntry, bool),
         known: &Mutex<Affordable>,
         batch: &Batch,
         first: usize,
@@ -260,6 +292,7 @@ impl Examiner {
                     {
                         Err(stop)
                     }
+                    Err(stop @ Stop::Crash(_)) if may_crash && test.expected.is_none() => Err(stop),
                     Err(stop) => self
                         .require_too_large(reference, &batch.load.part(&[index]), stop)
                         .map(|()| Err(Stop::Declined))?,

@@ -55,6 +55,12 @@ pub(super) fn finding(
             failure.detail = format!("a build with more checks than the judge's says: {cause}");
         }
     }
+    failure.printed = Examiner::new(settings).printed(
+        problem,
+        solver,
+        &failure.input,
+        failure.kind != Kind::WrongAnswer,
+    )?;
     Ok(Ok(failure))
 }
 
@@ -79,6 +85,10 @@ fn failure(
             return Err(Error::in_file(&solver.name, cause));
         }
     }
+    // A smaller case than an example may be one that the statement rules out.
+    if found.expected.is_some() && !problem.doubts.unread.is_empty() {
+        return as_found(Shrinking::NotShrunk);
+    }
     let is_wrong_answer = fault.kind == Kind::WrongAnswer;
     // Only the reference can judge smaller cases, so it must see the fault too.
     if is_wrong_answer
@@ -95,7 +105,8 @@ fn failure(
         let starts_anew = solver.builds.get(Build::Strict)?.dialect == Dialect::PerCase;
         examiner.limit = settings.limit.for_shrinking(starts_anew);
     }
-    let patience = patience(problem, settings) / if is_runaway(&fault) { 3 } else { 1 };
+    let is_brief = is_runaway(&fault) || !problem.doubts.unread.is_empty();
+    let patience = patience(problem, settings) / if is_brief { 3 } else { 1 };
     let (smallest, shrinking) = shrink(problem, &found, may_swap, patience, &mut |candidate| {
         if problem.may_pose(&found.case) && !problem.may_pose(candidate) {
             return Ok(false);
@@ -113,7 +124,13 @@ fn failure(
     if smallest.case.to_json() == found.case.to_json() {
         return as_found(shrinking);
     }
-    match Examiner::strict(settings).fault(problem, smallest.clone(), solver)? {
+    let last = Examiner::strict(settings).fault(problem, smallest.clone(), solver)?;
+    // An example is certain, and an input that no reference has answered may not be valid.
+    let is_weaker = |fault: &Fault| {
+        problem.doubts.rests_on_statement && found.expected.is_some() && fault.expected.is_none()
+    };
+    match last {
+        Some(fault) if is_weaker(&fault) => as_found(Shrinking::NotShrunk),
         Some(fault) => Ok(fault.into_failure(problem, solver, &smallest, shrinking)),
         None => as_found(Shrinking::Unfinished),
     }

@@ -10,6 +10,8 @@ const REFERENCE_ALLOWANCE: u32 = 5;
 /// Shrinking a hang means waiting out the limit at every successful step.
 const WHILE_SHRINKING: Duration = Duration::from_millis(100);
 
+const LONGER_THAN_A_STALL: Duration = Duration::from_secs(10);
+
 /// The time limit of one solve.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) struct Limit(pub Duration);
@@ -26,6 +28,16 @@ impl Limit {
     /// The limit for work that is known to take this `usual` time.
     pub fn beside(self, usual: Duration) -> Self {
         Self(self.0.max(usual.saturating_mul(SLOWEST_RATIO)))
+    }
+
+    /// For cases that are sent together, and one at a time if that takes too long.
+    pub fn for_trial(self) -> Self {
+        if self.outlasts_stalls() { Self(self.0 / 5) } else { self }
+    }
+
+    /// Whether it is so long that a stalled machine does not explain overrunning it.
+    pub fn outlasts_stalls(self) -> bool {
+        self.0 >= LONGER_THAN_A_STALL
     }
 
     pub fn for_solves(self, solves: u64) -> Self {

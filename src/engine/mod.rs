@@ -6,6 +6,7 @@
 
 pub(crate) mod batch;
 pub(crate) mod check;
+mod doubts;
 pub(crate) mod examiner;
 mod findings;
 pub(crate) mod heat;

@@ -1,17 +1,25 @@
 //! Which cases a check runs.
 
-use std::{str::FromStr, time::Duration};
+use std::{
+    str::FromStr,
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use crate::{
     api::{Rng, Size},
     catalog::{ProblemEntry, TestCase},
-    error::Result,
+    error::{Error, Result},
+    results::TurnedAway,
 };
 
 /// The random cases of a default check, for each problem.
 pub(crate) const DEFAULT_CASES: u64 = 1000;
 /// The fewest for a source, which may be a hundred times slower than our solvers.
 const DEFAULT_JUDGE_CASES: u64 = 500;
+
+/// A case that may not be posed is drawn again this often.
+const MOST_TRIES: u64 = 1000;
 
 /// How long a default check of a source or a folder goes on, and how long if that lets it run every valid input.
 const USUAL_TIME: Duration = Duration::from_secs(10);
@@ -33,6 +41,7 @@ pub(crate) struct Plan<'a> {
     pub is_generated: bool,
     /// Whether the clock ends it.
     is_timed: bool,
+    turned_away: Mutex<Option<TurnedAway>>,
 }
 
 /// One of `count` equal parts of a plan, numbered from 1.
@@ -96,6 +105,7 @@ impl<'a> Plan<'a> {
             small: 0,
             is_generated: false,
             is_timed: false,
+            turned_away: Mutex::default(),
         }
     }
 
@@ -130,6 +140,18 @@ impl<'a> Plan<'a> {
 
     pub fn has_answers(&self) -> bool {
         self.fixed.iter().any(|test| test.expected.is_some())
+    }
+
+    /// Of the cases that have been drawn so far.
+    pub fn turned_away(&self) -> Option<TurnedAway> {
+        *self.turned_away.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn count_screened(&self, inputs: u64, values: u64) {
+        let mut counts = self.turned_away.lock().unwrap_or_else(PoisonError::into_inner);
+        let counts = counts.get_or_insert_default();
+        counts.inputs += inputs;
+        counts.largest_valid = counts.largest_valid.max(values);
     }
 
     pub fn is_timed(&self) -> bool {
@@ -211,10 +233,24 @@ impl<'a> Plan<'a> {
                 true => format!("{} with the seed {}", family.name, rng.program_seed()),
                 false => format!("random case {} of seed {seed} ({})", index + 1, family.name),
             };
-            let test = TestCase::drawn(&family.generate, size, rng, origin)?;
             // Families that cannot keep to the limits are drawn again, though not for ever.
-            if problem.may_pose(&test.case) || tries == 1000 {
-                return Ok(test);
+            match TestCase::drawn(&family.generate, size, rng, origin) {
+                Ok(test) if problem.may_pose(&test.case) || tries == MOST_TRIES => {
+                    test.case
+                        .screened_values()
+                        .into_iter()
+                        .for_each(|values| self.count_screened(0, values));
+                    return Ok(test);
+                }
+                Err(error) if !error.is_refused_input() || tries == MOST_TRIES => {
+                    return Err(error);
+                }
+                Err(Error::TurnedAway) => self.count_screened(1, 0),
+                _ => {}
+            }
+            // A program draws from its seed alone.
+            if family.is_program {
+                *rng = Rng::new(*seed, &problem.inputs.stream, index + (tries + 1) * 1_000_000);
             }
             tries += 1;
         }

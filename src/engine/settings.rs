@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use super::{limit::Limit, replay::Replays};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
+pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY: u64 = 2048;
 
 /// What the user has said, or a problem says of itself. The rest has defaults.

@@ -29,7 +29,9 @@ impl Sampler<'_> {
             Setback::Error(error) => return Err(error),
             Setback::Stopped(Stop::Declined) => return Ok(RowState::Skipped),
             Setback::Stopped(stop) if oracle.problem.is_brute_force(solver) => {
-                self.examiner.require_too_large(solver, &oracle.batch.load, stop)?;
+                if oracle.problem.doubts.unread.is_empty() {
+                    self.examiner.require_too_large(solver, &oracle.batch.load, stop)?;
+                }
                 return Ok(RowState::Skipped);
             }
             _ if matches!(solver.role, Role::Baseline | Role::Superseded) => {
@@ -54,6 +56,16 @@ impl Sampler<'_> {
         {
             self.progress
                 .note(&format!("{} is not timed on {}: {excuse}", solver.name, oracle.batch.name));
+            return Ok(RowState::Unverified);
+        }
+        let is_doubtful = check.disputes.iter().any(|dispute| !dispute.is_finding())
+            || !oracle.problem.may_blame(&oracle.batch.cases[index], fault.kind);
+        if is_doubtful && check.failures.is_empty() {
+            self.progress.note(&format!(
+                "{} is not timed on {}: it goes wrong on an input that may not be valid",
+                solver.name, oracle.batch.name
+            ));
+            self.disputes.append(&mut check.disputes);
             return Ok(RowState::Unverified);
         }
         let failure = check.failures.pop().unwrap_or_else(|| {

@@ -120,10 +120,13 @@ impl<'a> Walk<'a> {
             if !reaches.iter().any(Reach::is_active) {
                 break;
             }
-            let mut oracle = Oracle::new(
-                self.problem,
-                Batch::at_size(self.problem, self.axis, size, self.seed)?,
-            );
+            let mut oracle = match Batch::at_size(self.problem, self.axis, size, self.seed) {
+                Err(error) if error.is_refused_input() && !oracles.is_empty() => {
+                    progress.note(&format!("{} ends before {size}: {error}", self.axis.name));
+                    break;
+                }
+                batch => Oracle::new(self.problem, batch?),
+            };
             reaches
                 .iter_mut()
                 .for_each(|reach| reach.look_ahead(size, &oracle.batch, &self.budget));

@@ -33,6 +33,7 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
             &text,
             &["openLock", "open_lock", "wardrobeFinishing", "moving_count"].map(String::from),
         ),
+        "statements" => fuzzing::try_statement(&text),
         other => panic!("there is no reader called {other}"),
     }
 }

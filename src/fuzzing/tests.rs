@@ -89,6 +89,12 @@ fn damaged_manifests_are_refused_or_give_valid_inputs() {
 }
 
 #[test]
+fn damaged_statements_are_refused_or_give_a_manifest() {
+    let files = ["statements/function.txt", "statements/function.html", "statements/class.txt"];
+    assert!((60..150).contains(&taken("statements", &files, 150)));
+}
+
+#[test]
 fn damaged_messages_are_refused_or_read_for_good() {
     assert!((100..1900).contains(&taken("messages", &["fixtures/messages.jsonl"], 2000)));
 }

@@ -49,9 +49,13 @@ impl Checker {
 }
 
 impl Program {
-    pub fn accepts(&self, [input, output, answer]: [&[u8]; 3]) -> Result<bool> {
+    /// If it rejects the output, what it says of it. That may be nothing.
+    pub fn objection(&self, [input, output, answer]: [&[u8]; 3]) -> Result<Option<String>> {
         let (tools, flags) = match self {
-            Self::Testlib(tool) => return testlib(tool, [input, output, answer])?.1,
+            Self::Testlib(tool) => {
+                let (ran, verdict) = testlib(tool, [input, output, answer])?;
+                return Ok((!verdict?).then(|| message(&ran)));
+            }
             Self::OutputValidators(tools, flags) => (tools, flags),
         };
         let files = [("input", input), ("answer", answer), ("feedback/", b"")];
@@ -61,12 +65,24 @@ impl Program {
             let ran = tool.run(tool.plain()?, &arguments, &files, output)?;
             match ran.done.code() {
                 Some(42) => {}
-                Some(43) => return Ok(false),
+                Some(43) => return Ok(Some(message(&ran))),
                 _ => return Err(failure(tool, &ran, input, output)),
             }
         }
-        Ok(true)
+        Ok(None)
     }
+}
+
+/// The last line that a checker has written, wherever it writes.
+fn message(Ran { done, folder }: &Ran) -> String {
+    let feedback =
+        std::fs::read(folder.path().join("feedback/judgemessage.txt")).unwrap_or_default();
+    let all = [
+        String::from_utf8_lossy(&feedback),
+        done.stderr.as_str().into(),
+        String::from_utf8_lossy(&done.stdout),
+    ];
+    all.iter().find_map(|text| text.trim().lines().next_back()).unwrap_or_default().into()
 }
 
 /// The run, and the verdict or how the checker failed.

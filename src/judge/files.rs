@@ -1,6 +1,8 @@
 //! Finds the files of a folder.
 
 use std::{
+    cell::RefCell,
+    collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -79,8 +81,11 @@ pub(super) fn beside(path: &Path, extensions: &[&str]) -> Option<PathBuf> {
     spelled.map(|end| path.with_extension(end)).find(|other| other.is_file())
 }
 
+/// Each pattern is compiled once in a thread.
 pub(super) fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
+    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
+    let compile = || Regex::new(pattern).expect("the pattern is valid");
+    COMPILED.with_borrow_mut(|all| all.entry(pattern.into()).or_insert_with(compile).clone())
 }
 
 /// Copies all that is in `from`.

@@ -2,9 +2,9 @@
 
 use super::{
     constraints::{Constraints, Style},
-    functions::Signature,
     languages::{self, Source},
     plain::Manifest,
+    statement,
 };
 use crate::{
     api::{Rng, Size},
@@ -13,17 +13,18 @@ use crate::{
 
 /// Whether the text defines one of these functions in Go or Rust, which need no tool to find that out.
 pub(crate) fn try_source(text: &Text, names: &[String]) -> bool {
-    let found = ["go", "rust"].into_iter().flat_map(languages::named).flat_map(|language| {
-        language.functions(&Source::of("file", &text.content, language), names)
-    });
-    found.flatten().count() > 0
+    let found = ["go", "rust"]
+        .into_iter()
+        .flat_map(languages::named)
+        .flat_map(|language| language.functions(&Source::of("file", &text.content, language)));
+    found.flatten().any(|function| names.contains(&function.name))
 }
 
 /// Whether `text` is a manifest. Whatever is drawn from its constraints must be of the signature's types.
 pub(crate) fn try_manifest(text: &Text) -> bool {
     let Ok(manifest) = Manifest::read(text) else { return false };
-    let Ok(Some(Signature { keys, .. })) = manifest.signature() else { return false };
-    let Ok(Some(mut constraints)) = manifest.constraints(&keys) else { return false };
+    let Ok(Some(interface)) = manifest.interface() else { return false };
+    let Ok(Some(mut constraints)) = manifest.constraints(&interface.keys()) else { return false };
     let rng = &mut Rng::new(1, "manifest", 0);
     let is_small = |constraints: &Constraints| {
         constraints.axes().all(|(term, [low, _])| !term.is_length || low < 20)
@@ -31,11 +32,25 @@ pub(crate) fn try_manifest(text: &Text) -> bool {
     if constraints.complete().is_err() || !is_small(&constraints) {
         return false;
     }
-    let Ok(mut input) = constraints.draw(&mut Style::of_size(Size::Small, rng), rng) else {
+    let Ok(mut input) = interface.draw(&constraints, &mut Style::of_size(Size::Small, rng), rng)
+    else {
         return false;
     };
-    keys.iter().for_each(|key| {
-        key.kind.normalize(&mut input[&key.name]).expect("a drawn value has its type")
-    });
+    interface.normalize(&mut input).expect("a drawn value has its type");
     true
+}
+
+/// Whether `text` is a statement in any of its forms. What is read must be a manifest.
+pub(crate) fn try_statement(text: &Text) -> bool {
+    let name = if text.content.contains("**") || text.content.contains("</") {
+        "statement.md"
+    } else {
+        "statement.txt"
+    };
+    let Ok(reading) = statement::read(&Text::new(name, &text.content), &[]) else { return false };
+    let manifest =
+        Manifest::read(&Text::new("print", &reading.to_toml(|_| false))).expect("our own print");
+    manifest
+        .interface()
+        .is_ok_and(|own| own.is_some_and(|own| manifest.constraints(&own.keys()).is_ok()))
 }

@@ -1,10 +1,13 @@
 //! All that concerns a judge's problems. The rest of the crate knows them only through a [`Form`].
 //!
-//! A folder is [`plain`] or a [`package`]. What its solvers are is its [`kind`]: [`functions`] or [`programs`].
+//! A folder is [`plain`] or a [`package`]. What its solvers are is its [`kind`]: [`functions`], [`classes`]
+//! or [`programs`]. A plain folder may have a [`statement`] in place of problem.toml.
 
 mod cache;
+mod callable;
 mod checker;
 mod choice;
+mod classes;
 mod constraints;
 mod files;
 mod folder;
@@ -20,11 +23,12 @@ mod pasted;
 mod plain;
 mod programs;
 mod solvers;
+mod statement;
 mod tokens;
 mod tool;
 mod types;
 
 pub(crate) use cache::folder as cache_folder;
 pub(crate) use form::Form;
-pub(crate) use new::write_folder;
+pub(crate) use new::{write_folder, write_from_statement};
 pub(crate) use programs::{print_peak, serve_program};

@@ -1,9 +1,58 @@
-//! Writes a small problem folder that works, for the user to turn into their own.
+//! Writes a problem folder for the user to edit: a small one that works, or what a statement says.
 
 use std::{fs, path::Path};
 
-use super::languages;
-use crate::error::{Error, Result};
+use super::{files, languages, plain, statement};
+use crate::{
+    error::{Error, Result},
+    import::{json_cases, text::Text},
+    json,
+    progress::Progress,
+};
+
+/// Writes what a statement says as files to edit, and returns their names. The folder may hold solutions already.
+pub(crate) fn write_from_statement(
+    folder: &Path,
+    path: &Path,
+    progress: &dyn Progress,
+) -> Result<Vec<String>> {
+    let (text, solutions) = (Text::read(path)?, plain::solutions_in(&files::entries(folder, 1)?));
+    let reading = statement::read(&text, &solutions)?;
+    let examples = reading.examples.iter().map(|draft| {
+        let expected = draft.expected.as_deref().map(json::parse).transpose()?;
+        Ok(json_cases::line(&json::parse(&draft.instance)?, expected.as_ref()) + "\n")
+    });
+    let examples = examples
+        .collect::<Result<String, String>>()
+        .map_err(|cause| Error::in_file(&text.origin, cause))?;
+    let written = [
+        ("problem.toml".to_string(), reading.to_toml(|_| false)),
+        ("examples.jsonl".into(), examples),
+    ];
+    if let Some((name, _)) = written.iter().find(|(name, _)| folder.join(name).exists()) {
+        return Err(Error::Usage(format!(
+            "{} is there already, and is not replaced",
+            folder.join(name).display()
+        )));
+    }
+    if solutions.is_empty() {
+        progress.note("the folder has no solution to take the names and types from, so hold the signature against yours");
+    }
+    write_all(folder, written)
+}
+
+fn write_all(
+    folder: &Path,
+    files: impl IntoIterator<Item = (String, String)>,
+) -> Result<Vec<String>> {
+    fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
+    let written = files.into_iter().map(|(name, content)| {
+        fs::write(folder.join(&name), content)
+            .map_err(Error::file("write", &folder.join(&name)))
+            .map(|()| name)
+    });
+    written.collect()
+}
 
 /// Returns the names of the files. It never replaces one.
 pub(crate) fn write_folder(
@@ -40,13 +89,5 @@ pub(crate) fn write_folder(
         true => ("problem.toml".into(), include_str!("new.toml").into()),
         false => (format!("gen.{extension}"), part("generator").into()),
     };
-    fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-    let written = [inputs, solver("brute"), solver("solution")].into_iter().map(
-        |(name, content): (String, String)| {
-            fs::write(folder.join(&name), content)
-                .map_err(Error::file("write", &folder.join(&name)))
-                .map(|()| name)
-        },
-    );
-    written.collect()
+    write_all(folder, [inputs, solver("brute"), solver("solution")])
 }

@@ -24,6 +24,8 @@ pub(crate) enum Type {
     /// A binary tree, written level by level with `null` for gaps.
     Tree,
     Array(Box<Type>),
+    /// What a constructor gives, and a method that returns nothing. It is written as `null`.
+    Void,
 }
 
 const NAMED: [(&str, Type); 8] = [
@@ -64,6 +66,7 @@ impl Type {
             }
             (Self::Double, value) => value.as_f64().map(|number| *value = number.into()).is_some(),
             (Self::Bool, value) => value.is_boolean(),
+            (Self::Void, value) => value.is_null(),
             (Self::Char, Value::String(text)) => text.chars().count() == 1,
             (Self::Text, value) => value.is_string(),
             (Self::List | Self::Tree, Value::Null) => {
@@ -123,6 +126,7 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Array(item) => write!(f, "{item}[]"),
+            Self::Void => f.write_str("void"),
             _ => f.write_str(
                 NAMED.iter().find(|(_, kind)| kind == self).map_or("", |(name, _)| name),
             ),
@@ -140,6 +144,10 @@ pub(crate) struct Key {
 }
 
 impl Key {
+    pub fn new(name: &str, kind: Type) -> Self {
+        Self { name: name.into(), aliases: Vec::new(), kind, is_required: true }
+    }
+
     pub fn of(&Field { name, aliases, kind, is_list, is_required }: &Field) -> Self {
         let aliases = aliases.iter().map(|alias| alias.to_string()).collect();
         let kind = if kind == FieldKind::Integer { Type::Int } else { Type::Text };

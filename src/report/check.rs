@@ -3,7 +3,7 @@
 use super::{Block, units};
 use crate::{
     json::Json,
-    results::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status},
+    results::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status, TurnedAway},
 };
 
 /// A longer input is cut short. It is whole in the saved file and in the JSON output.
@@ -12,19 +12,67 @@ const LONGEST_INPUT: usize = 600;
 pub(crate) fn blocks(check: &Check) -> Vec<Block> {
     let rows = check.solvers.iter().map(|row| vec![row.solver.clone(), outcome(row, check)]);
     let mut blocks = vec![Block::table(&["solver", "result"], rows)];
-    blocks.extend(check.repeat_with.filter(|_| !check.has_findings()).map(|cases| {
-        match check.exhaustive {
-            Some(all) => Block::Paragraph(format!(
-                "All {} valid inputs were run. To repeat this run, pass --cases {cases}.",
-                units::whole(all)
-            )),
-            None => Block::Paragraph(format!("To repeat this run, pass --cases {cases}.")),
-        }
-    }));
+    blocks.extend(remarks(check));
+    blocks.extend(
+        check.repeat_with.filter(|_| !check.has_findings() && check.disputes.is_empty()).map(
+            |cases| match check.exhaustive {
+                Some(all) => Block::Paragraph(format!(
+                    "All {} valid inputs were run. To repeat this run, pass --cases {cases}.",
+                    units::whole(all)
+                )),
+                None => Block::Paragraph(format!("To repeat this run, pass --cases {cases}.")),
+            },
+        ),
+    );
     blocks.extend(findings(&check.failures, &check.disputes));
     blocks.extend(check.exhibits.iter().map(|exhibit| failure(exhibit, " (known wrong)")));
     blocks.extend(uncaught(check).map(Block::Paragraph));
     blocks
+}
+
+/// What the verdicts rest on, where that is less than a reader may think.
+fn remarks(check: &Check) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    if let [Standing { solver, status: Status::Passed, agreed, unjudged: unjudged @ 1.., .. }] =
+        &check.solvers[..]
+    {
+        blocks.push(Block::Paragraph(format!(
+            "{solver} was held to the expected answers of {}. On {} it only had to answer in time without a crash, so a wrong answer there would pass. A brute force beside it, saved as brute.py or the like, would add most.",
+            units::some(*agreed, "case"),
+            units::some(*unjudged, "other input")
+        )));
+    }
+    blocks.extend(check.turned_away.map(|TurnedAway { inputs, largest_valid }| {
+        let (inputs, largest) = (units::some(inputs, "input"), units::some(largest_valid, "value"));
+        Block::Paragraph(format!(
+            "Turned away as not valid: {inputs}. The largest valid one had {largest}."
+        ))
+    }));
+    if !check.unread.is_empty() && check.disputes.is_empty() {
+        blocks.push(Block::Verbatim(format!(
+            "Only the examples can blame a solver, as this was not understood:\n{}",
+            indented(&check.unread)
+        )));
+    }
+    blocks
+}
+
+fn indented(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("  {line}\n")).collect()
+}
+
+/// Each label with its value. A value of several lines stands beside its label, unless it is to be copied as it is.
+pub(crate) fn labelled(
+    lines: impl IntoIterator<Item = (&'static str, Option<String>)>,
+    is_for_copying: bool,
+) -> String {
+    let lines = lines.into_iter().filter_map(|(label, value)| match value?.trim_end() {
+        several if several.contains('\n') && is_for_copying => {
+            Some(format!("  {label}\n{several}\n"))
+        }
+        text => Some(format!("  {label:<9} {}\n", text.replace('\n', "\n            "))),
+    });
+    lines.collect()
 }
 
 pub(crate) fn uncaught(check: &Check) -> impl Iterator<Item = String> {
@@ -63,6 +111,9 @@ fn outcome(row: &Standing, check: &Check) -> String {
         Status::WrongAsExpected => "fails, as a known-wrong solver should".into(),
         Status::NotCaught => "known wrong, but these cases do not show it".into(),
         Status::Skipped => return "skipped: it declined every case".into(),
+        Status::CannotTell if check.disputes.iter().any(|dispute| !dispute.is_finding()) => {
+            "cannot tell: see below".into()
+        }
         Status::CannotTell if check.disputes.iter().any(|d| d.involves(&row.solver)) => {
             "cannot tell: solvers disagree".into()
         }
@@ -96,48 +147,60 @@ fn failure(failure: &Failure, remark: &str) -> Block {
             failure.origin
         ),
     };
-    let printed = |answer: &Json| {
-        shorten(
-            &answer
-                .parse::<String>()
-                .ok()
-                .filter(|_| failure.in_text)
-                .unwrap_or(answer.to_string()),
-        )
-    };
+    let printed = |answer| answer_text(answer, failure.in_text);
     let lines = [
-        ("input", Some(shorten(failure.pasted.as_deref().unwrap_or(failure.input.text())))),
+        (
+            "input",
+            failure
+                .shown
+                .clone()
+                .or(Some(shorten(failure.pasted.as_deref().unwrap_or(failure.input.text())))),
+        ),
         ("expected", failure.expected.as_ref().map(printed)),
         ("got", failure.got.as_ref().map(printed)),
         ("cause", Some(shorten(&failure.detail)).filter(|detail| !detail.is_empty())),
+        ("printed", failure.printed.as_deref().map(shorten)),
         ("found", Some(found)),
         ("saved", failure.saved.clone()),
         ("replay", Some(failure.replay.clone())),
     ];
-    let lines = lines.into_iter().filter_map(|(label, value)| match value?.trim_end() {
-        // Lines of their own can be copied as they are.
-        several if several.contains('\n') => Some(format!("  {label}\n{several}\n")),
-        one => Some(format!("  {label:<9} {one}\n")),
-    });
     Block::Verbatim(format!(
         "{}{remark}: {}\n{}",
         failure.solver,
         kind(failure.kind),
-        lines.collect::<String>()
+        labelled(lines, failure.shown.is_none())
     ))
 }
 
 fn dispute(dispute: &Dispute) -> Block {
-    let answers = dispute
-        .answers
-        .iter()
-        .map(|(solver, answer)| format!("  {solver} gives {}\n", shorten(answer.text())));
-    Block::Verbatim(format!(
-        "solvers disagree on {}, and there is no expected answer to say who is right\n  input {}\n{}",
-        dispute.origin,
-        shorten(dispute.input.text()),
-        answers.collect::<String>(),
-    ))
+    let answers = dispute.answers.iter().map(|(solver, answer)| {
+        let stopped = answer
+            .parse::<serde_json::Value>()
+            .ok()
+            .and_then(|answer| Some(answer["stopped"].as_str()?.to_string()));
+        let deed = stopped.map_or_else(
+            || format!("gives {}", shorten(answer.text())),
+            |cause| format!("stops: {cause}"),
+        );
+        format!("  {solver} {deed}\n")
+    });
+    let input =
+        labelled([("input", dispute.shown.clone().or(Some(shorten(dispute.input.text()))))], false);
+    let (origin, answers) = (&dispute.origin, answers.collect::<String>());
+    Block::Verbatim(match dispute.is_finding() {
+        true => format!(
+            "solvers disagree on {origin}, and there is no expected answer to say who is right\n{input}{answers}"
+        ),
+        false => format!(
+            "a dispute on {origin}\n{input}{answers}Nobody is blamed, because of this:\n{}",
+            indented(&dispute.unread)
+        ),
+    })
+}
+
+/// A program's answer is shown as it was printed.
+pub(crate) fn answer_text(answer: &Json, is_text: bool) -> String {
+    shorten(&answer.parse::<String>().ok().filter(|_| is_text).unwrap_or(answer.to_string()))
 }
 
 pub(crate) fn shorten(text: &str) -> String {

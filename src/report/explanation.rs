@@ -1,7 +1,40 @@
 //! How each solver fared on one instance.
 
-use super::{Block, units};
-use crate::results::{Ending, Explanation, Search};
+use super::{
+    Block,
+    check::{answer_text, labelled, shorten},
+    units,
+};
+use crate::results::{Ending, Explanation, Replay, Search};
+
+pub(crate) fn replay(replay: &Replay) -> Vec<Block> {
+    let text = |answer| answer_text(answer, replay.in_text);
+    let input = replay.shown.clone().unwrap_or(replay.input.to_string());
+    let case = [
+        ("input", Some(if replay.in_text { shorten(&input) } else { input })),
+        ("expected", replay.expected.as_ref().map(text)),
+    ];
+    let runs = replay.runs.iter().map(|run| {
+        let ending = match run.ending {
+            Ending::Right => "right",
+            Ending::Wrong => "WRONG",
+            Ending::Unjudged => "cannot tell",
+            Ending::Skipped => "skipped",
+            Ending::Failed => "FAILED",
+        };
+        let cause = Some(shorten(&run.detail)).filter(|detail| !detail.is_empty());
+        let lines = [
+            ("got", run.answer.as_ref().map(text)),
+            ("cause", cause),
+            ("printed", run.printed.clone()),
+        ];
+        Block::Verbatim(format!("{}: {ending}\n{}", run.solver, labelled(lines, replay.in_text)))
+    });
+    [Block::Verbatim(format!("{}\n{}", replay.title, labelled(case, replay.in_text)))]
+        .into_iter()
+        .chain(runs)
+        .collect()
+}
 
 pub(crate) fn table(explanation: &Explanation) -> Block {
     let expected = explanation.expected.as_ref().map(ToString::to_string).unwrap_or_default();

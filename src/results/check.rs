@@ -24,9 +24,22 @@ pub(crate) struct Check {
     /// The number of valid inputs that there are, if it ran them all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exhaustive: Option<u64>,
+    /// The constraints and promises of its statement that were not understood.
+    #[serde(default)]
+    pub unread: Vec<String>,
+    /// If the reference decides which generated inputs are valid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turned_away: Option<TurnedAway>,
     /// The longest solve.
     #[serde(skip)]
     pub slowest: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct TurnedAway {
+    pub inputs: u64,
+    /// The number of values in the largest input that was let through.
+    pub largest_valid: u64,
 }
 
 /// How one solver did. The counts are 0 for a solver that failed.
@@ -69,6 +82,12 @@ pub(crate) struct Failure {
     /// The input as it would be pasted into the judge, for a folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pasted: Option<String>,
+    /// The arguments by their names, or the calls, with long values cut short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<String>,
+    /// The start of what a function printed on this input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
     /// Whether the answers are printed text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_text: bool,
@@ -105,14 +124,19 @@ pub(crate) enum Shrinking {
     NotRepeatable,
 }
 
-/// Solvers that disagree where no expected answer says who is right.
+/// Solvers that disagree, or one that goes wrong, where nobody can be blamed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Dispute {
     pub problem: String,
     pub input: Json,
     pub origin: String,
-    /// Pairs of solver and answer.
+    /// Pairs of solver and answer. A crash or a timeout is `{"stopped": CAUSE}`.
     pub answers: Vec<(String, Json)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<String>,
+    /// Why the input may not be valid, or all the answers may be right.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
 }
 
 impl Status {
@@ -123,7 +147,9 @@ impl Status {
 
 impl Check {
     pub fn has_findings(&self) -> bool {
-        !self.failures.is_empty() || !self.disputes.is_empty() || !self.uncaught.is_empty()
+        !self.failures.is_empty()
+            || self.disputes.iter().any(Dispute::is_finding)
+            || !self.uncaught.is_empty()
     }
 
     pub fn passed(&self, solver: &str) -> bool {
@@ -134,6 +160,11 @@ impl Check {
 }
 
 impl Dispute {
+    /// Whether someone is known to be wrong.
+    pub fn is_finding(&self) -> bool {
+        self.unread.is_empty()
+    }
+
     pub fn involves(&self, solver: &str) -> bool {
         self.answers.iter().any(|(name, _)| name == solver)
     }

@@ -57,6 +57,29 @@ pub(crate) enum Ending {
     Failed,
 }
 
+/// What each solver did on one instance of a problem that has no picture.
+#[derive(Debug, Serialize)]
+pub(crate) struct Replay {
+    pub title: String,
+    pub input: Json,
+    /// The input as a reader is shown it.
+    pub shown: Option<String>,
+    pub expected: Option<Json>,
+    /// Whether the answers are printed text.
+    pub in_text: bool,
+    pub runs: Vec<Replayed>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Replayed {
+    pub solver: String,
+    pub ending: Ending,
+    pub answer: Option<Json>,
+    /// What is wrong, beyond what the answers show.
+    pub detail: String,
+    pub printed: Option<String>,
+}
+
 pub(crate) const PLAIN: u8 = b'.';
 pub(crate) const SHADES: usize = 5;
 

@@ -12,10 +12,12 @@ mod sweep;
 mod winners;
 mod worst;
 
-pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status};
+pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status, TurnedAway};
 pub(crate) use comparison::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow};
 pub(crate) use estimate::Estimate;
-pub(crate) use explanation::{Cell, Ending, Explanation, Map, PLAIN, SHADES, Search};
+pub(crate) use explanation::{
+    Cell, Ending, Explanation, Map, PLAIN, Replay, Replayed, SHADES, Search,
+};
 pub(crate) use race::{
     BUSY, MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
 };
@@ -142,7 +144,7 @@ impl ProblemRecord {
     pub fn has_findings(&self) -> bool {
         self.check.has_findings()
             || self.failures().next().is_some()
-            || self.disputes().next().is_some()
+            || self.disputes().any(Dispute::is_finding)
             || self.pictures.iter().any(Explanation::has_findings)
     }
 

@@ -200,6 +200,6 @@ impl Race {
     }
 
     pub fn has_findings(&self) -> bool {
-        !self.failures.is_empty() || !self.disputes.is_empty()
+        !self.failures.is_empty() || self.disputes.iter().any(Dispute::is_finding)
     }
 }

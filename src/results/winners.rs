@@ -52,6 +52,6 @@ impl WinnerMap {
     }
 
     pub fn has_findings(&self) -> bool {
-        !self.failures.is_empty() || !self.disputes.is_empty()
+        !self.failures.is_empty() || self.disputes.iter().any(Dispute::is_finding)
     }
 }

@@ -15,6 +15,9 @@ use super::protocol::HEAP_SEED;
 /// In a program's arguments and environment, this stands for the memory limit.
 pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
 
+/// Has the shell start a driver on its own descriptors.
+const DRIVE: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null"#;
+
 /// How to start a program. Solvers that share one `Launch` share its process.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Launch {
@@ -59,9 +62,21 @@ impl Launch {
     /// A driver talks on the descriptors 3 and 4. The solution's own streams lead nowhere, so it can
     /// neither read requests nor garble replies.
     pub fn into_driver(mut self, keys: Vec<String>) -> Self {
-        let shell = ["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#].map(OsString::from);
+        let shell = ["-c", &format!("{DRIVE} >/dev/null")].map(OsString::from);
         self.arguments.splice(..0, shell.into_iter().chain([self.program.into()]));
         Self { program: "/bin/sh".into(), dialect: Dialect::Driver(keys), ..self }
+    }
+
+    /// The same driver, with the start of what the solution prints going to a file. That takes in its
+    /// standard error too, unless `keeps_errors`.
+    pub fn printing_to(&self, file: &Path, keeps_errors: bool) -> Option<Self> {
+        let mut launch = matches!(self.dialect, Dialect::Driver(_)).then(|| self.clone())?;
+        let errors = if keeps_errors { "" } else { " 2>&1" };
+        launch.arguments[1] =
+            format!(r#"ulimit -f 2048; {DRIVE} >"$SOLVERLAB_PRINTS"{errors}"#).into();
+        launch.env.push(("SOLVERLAB_PRINTS".into(), file.to_str()?.into()));
+        launch.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
+        Some(launch)
     }
 
     /// Any build of solverlab.

@@ -205,14 +205,12 @@ fn all_inputs_are_run_where_they_are_few() {
 #[test]
 fn a_bad_constraint_is_refused_with_its_line() {
     for (line, cause) in [
-        (
-            "nums contains distinct values",
-            "line 5: `nums contains distinct values` is not understood",
-        ),
+        ("nums is lucky; k is not", "line 5: `nums is lucky` is not understood"),
+        ("nums is lucky; k is not", "line 6: `k is not` is not understood"),
         ("1 <= num[i] <= 9", "Did you mean `nums`?"),
         ("1 <= kk <= 9", "line 5: there is no argument called `kk`"),
         ("nums[i] != nums[j]", "two letters for one index"),
-        ("nums[i] <= nums[i + 1]", "an index is a number"),
+        ("nums[i] <= nums[i + 2]", "an index is a number"),
         ("k <= 1,000", "without commas"),
         ("10 <= nums.length", "line 5: this cannot be met"),
         ("k == 1; k != 1", "line 6: no input was found"),

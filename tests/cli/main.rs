@@ -4,6 +4,7 @@ mod bench;
 #[cfg(unix)]
 mod benchmarks;
 mod check;
+mod classes;
 #[cfg(unix)]
 mod compare;
 #[cfg(target_os = "linux")]
@@ -21,6 +22,7 @@ mod report;
 mod scale;
 mod solve;
 mod sources;
+mod statements;
 mod submissions;
 #[path = "../support/mod.rs"]
 mod support;

@@ -50,6 +50,17 @@ impl Fault {
         test: &TestCase,
         shrinking: Shrinking,
     ) -> Failure {
+        let why = self
+            .got
+            .as_ref()
+            .and_then(|got| test.case.why_wrong(self.expected.as_ref().unwrap_or(got), got));
+        let details =
+            [Some(self.detail), why].into_iter().flatten().filter(|detail| !detail.is_empty());
+        // Languages write an empty list in their own ways.
+        let plain = |answer: Json| match test.case.shown() {
+            Some(_) => (problem.schema.parse_answer)(answer.text()).unwrap_or(answer),
+            None => answer,
+        };
         Failure {
             problem: problem.name.clone(),
             solver: solver.name.clone(),
@@ -57,9 +68,11 @@ impl Fault {
             input: test.case.to_json(),
             pasted: test.case.pasted(),
             in_text: test.case.is_answered_in_text(),
-            expected: self.expected,
-            got: self.got,
-            detail: self.detail,
+            shown: test.case.shown(),
+            printed: None,
+            expected: self.expected.map(plain),
+            got: self.got.map(plain),
+            detail: details.collect::<Vec<_>>().join(": "),
             origin: test.origin.clone(),
             shrinking,
             replay: String::new(),
@@ -287,7 +300,8 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         }
         let (problem, input) = (self.problem.name.clone(), test.case.to_json());
-        Ok(Some(Dispute { problem, input, origin: test.origin.clone(), answers }))
+        let (shown, unread) = (test.case.shown(), self.problem.doubts.unread.clone());
+        Ok(Some(Dispute { problem, input, origin: test.origin.clone(), answers, shown, unread }))
     }
 }
 

@@ -96,6 +96,9 @@ fn has_own_shrinker(problem: &ProblemEntry, case: &Case) -> Result<bool> {
         .into_iter()
         .chain(families.map(|family| (family.generate)(Size::Judge, &mut Rng::new(0, "", 0))))
     {
+        if case.as_ref().is_err_and(|error| error.is_refused_input()) {
+            continue;
+        }
         if case?.smaller().next().is_some() {
             return Ok(true);
         }

@@ -1,17 +1,36 @@
-//! Makes valid inputs of a function from its constraints alone.
+//! Makes valid inputs of a function or a class from its constraints alone.
 //!
+//! [`read`] turns lines into [`rule`]s: stock [`phrases`] are rewritten in the notation, which [`parse`] reads.
 //! [`bounds`] works out what each length and value can be, given those chosen so far. [`style`] has a
 //! proposal for each, since uniform draws seldom find a mistake. [`draw`] grants what it can, and
 //! [`verify`] has the last word.
 
+mod arrays;
 mod bounds;
+mod calls;
+mod characters;
 mod draw;
+mod graphs;
+mod implied;
+mod intervals;
+mod limits;
+mod names;
+mod parse;
+mod phrases;
 mod read;
 mod rule;
 mod style;
+mod table;
+#[cfg(test)]
+mod tests;
+mod values;
 mod verify;
 
 pub(super) use bounds::Constraints;
-pub(super) use read::read;
+pub(super) use characters::in_quotes;
+pub(super) use limits::Gap;
+pub(super) use names::CALLS;
+pub(super) use read::{Reader, read};
 pub(super) use style::Style;
-pub(super) use verify::order;
+pub(super) use table::{Found, Table};
+pub(super) use values::order;

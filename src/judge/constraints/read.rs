@@ -1,330 +1,229 @@
-//! Reads constraints in the judges' own notation, such as `1 <= nums.length <= 10^4`.
+//! Reads constraints line by line, in the notation or in a judge's stock phrases.
 
-use std::sync::LazyLock;
+use std::cell::Cell;
 
-use regex::Regex;
-
-use super::rule::{Expression, ONE, Rule, Term, VAST};
-
-use crate::error::{Error, excerpt};
-use crate::judge::types::{Key, Type};
+use super::{
+    bounds::Constraints,
+    names::{ANSWER, CALLS, NAMING, Names},
+    parse, phrases,
+    rule::Rule,
+};
+use crate::{
+    error::{Error, excerpt},
+    judge::types::Key,
+};
 
 const LONGEST_LINE: usize = 400;
 const MOST_LINES: usize = 200;
+/// A phrase may be rewritten this often in a row, and this often in all.
+const MOST_DEPTH: usize = 6;
+const MOST_REWRITINGS: usize = 120;
 
-/// Each rule with its line, or else a line and what is wrong there. Lines are counted from 0.
-pub(crate) fn read(text: &str, keys: &[Key]) -> Result<Vec<(usize, Rule)>, (usize, String)> {
-    let mut rules = Vec::new();
-    for (number, line) in text.lines().enumerate() {
-        let line = line
-            .trim()
-            .trim_start_matches(['•', '*'])
-            .trim_end_matches('.')
-            .trim()
-            .trim_matches('`');
-        if line.is_empty() || line.starts_with('#') {
-            continue;
-        }
-        if line.len() > LONGEST_LINE || number >= MOST_LINES {
-            return Err((
-                number,
-                format!("constraints have a limit of {MOST_LINES} lines of {LONGEST_LINE} bytes"),
-            ));
-        }
-        let tokens = TOKEN.find_iter(line).map(|token| token.as_str()).collect();
-        let read = Parser { tokens, at: 0, keys, letters: Vec::new() }.line();
-        let read = read
-            .map_err(|cause| (number, format!("`{}` is not understood: {cause}", excerpt(line))))?;
-        rules.extend(read.into_iter().map(|rule| (number, rule)));
-    }
-    // A name that is no argument must be tied to one by an equation. Any other is likely a slip.
-    let is_argument = |term: &Term| keys.iter().any(|key| key.name == term.name);
-    for (number, rule) in &rules {
-        for term in rule.terms().into_iter().filter(|term| !is_argument(term)) {
-            let ties = rules
-                .iter()
-                .filter(|(_, rule)| rule.terms().contains(&term) && rule.terms().len() > 1);
-            if ties.count() < 2 {
-                let unknown = Error::unknown(
-                    "argument",
-                    &term.name,
-                    keys.iter().map(|key| key.name.as_str()),
-                );
-                return Err((
-                    *number,
-                    format!("{unknown} To name a length, write `{} == x.length`", term.name),
-                ));
-            }
-        }
-    }
-    Ok(rules)
+/// A line of the notation, with its rules.
+type Understood = (String, Vec<Rule>);
+
+/// The number of a line, and what is wrong there.
+type Fault = (usize, String);
+
+/// Whether a reading is to be believed, given the constraints that it would make.
+pub(crate) type Judge<'a> = &'a dyn Fn(&Constraints) -> bool;
+
+#[derive(Clone)]
+pub(crate) struct Reader {
+    names: Names,
+    /// Each with the number of the line that it came from.
+    read: Vec<(usize, Understood)>,
 }
 
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"'[^']*'|"[^"]*"|[0-9]+(?:\.[0-9]+)?(?:[eE][0-9]+)?|[⁰¹²³⁴-⁹]+|[A-Za-z_][A-Za-z_0-9]*|[<>=!]=|\*\*|\S"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
-struct Parser<'a> {
-    tokens: Vec<&'a str>,
-    at: usize,
-    keys: &'a [Key],
-    /// The letter that stands for each depth of index.
-    letters: Vec<(usize, &'a str)>,
+/// Each rule with its line, or else all lines that are at fault, each with the cause. Lines are counted from 0.
+pub(crate) fn read(text: &str, keys: &[Key]) -> Result<Vec<(usize, Rule)>, Vec<Fault>> {
+    if let Some(number) = text
+        .lines()
+        .enumerate()
+        .position(|(number, line)| line.len() > LONGEST_LINE || number >= MOST_LINES)
+    {
+        return Err(vec![(
+            number,
+            format!("constraints have a limit of {MOST_LINES} lines of {LONGEST_LINE} bytes"),
+        )]);
+    }
+    let lines = || {
+        text.lines()
+            .map(tidy)
+            .enumerate()
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    };
+    let (mut reader, mut faults) = (Reader::new(keys), Vec::new());
+    lines().for_each(|(_, line)| drop(reader.names.learn(&line)));
+    for (number, line) in lines() {
+        if let Err(cause) = reader.add(number, &line, None) {
+            faults.push((number, format!("`{}` is not understood: {cause}", excerpt(&line))));
+        }
+    }
+    for (number, name) in reader.loose_names() {
+        let unknown = Error::unknown("argument", &name, keys.iter().map(|key| key.name.as_str()));
+        faults.push((number, format!("{unknown} To name a length, write `{name} == x.length`")));
+    }
+    faults.sort();
+    faults.dedup_by_key(|(number, _)| *number);
+    if faults.is_empty() { Ok(reader.rules()) } else { Err(faults) }
 }
 
-impl<'a> Parser<'a> {
-    fn take(&mut self, any_of: &[&str]) -> Option<&'a str> {
-        let token = self.tokens.get(self.at).filter(|token| any_of.contains(token))?;
-        self.at += 1;
-        Some(token)
+fn tidy(line: &str) -> String {
+    line.replace('`', "")
+        .trim()
+        .trim_start_matches(['•', '*'])
+        .trim_end_matches(['.', ','])
+        .trim()
+        .into()
+}
+
+impl Reader {
+    pub fn new(keys: &[Key]) -> Self {
+        let mut reader = Self { names: Names::new(keys), read: Vec::new() };
+        if reader.names.key(CALLS).is_some() {
+            let _ = reader.add(0, &format!("1 <= {CALLS}"), None);
+        }
+        reader
     }
 
-    fn next(&mut self) -> Result<&'a str, String> {
-        self.at += 1;
-        self.tokens.get(self.at - 1).copied().ok_or("it ends too early".into())
+    /// The parts of a text that name the items of an array, such as `edges[i] = [u, v]`.
+    pub fn namings(text: &str) -> impl Iterator<Item = &str> {
+        NAMING.find_iter(text).map(|found| found.as_str())
     }
 
-    fn expect(&mut self, token: &str) -> Result<(), String> {
-        self.take(&[token]).map(drop).ok_or(format!("`{token}` is missing"))
-    }
-
-    fn line(mut self) -> Result<Vec<Rule>, String> {
-        let rules = match self.tokens[..] {
-            [word @ ("distinct" | "sorted"), "(", ..] => {
-                self.at = 2;
-                let name = self.next()?;
-                let (term, kind) = self.term(name)?;
-                self.expect(")")?;
-                kind.item().ok_or(format!("{term} holds no items"))?;
-                vec![if word == "sorted" { Rule::Sorted(term) } else { Rule::Distinct(term) }]
-            }
-            _ if self.tokens.contains(&"in")
-                && self.tokens.last().is_some_and(|last| last.ends_with(['\'', '"', ']', '}'])) =>
-            {
-                self.one_of()?
-            }
-            _ => self.chain()?,
+    /// Takes the first reading of the line that is understood, and that `judge` believes.
+    pub fn add(&mut self, number: usize, line: &str, judge: Option<Judge>) -> Result<(), String> {
+        let line = tidy(line);
+        let line = self.names.learn(&line).unwrap_or(line);
+        let cause = || match parse::line(&self.names.resolve(&line), &self.names) {
+            Ok(_) => "an example breaks it".into(),
+            Err(cause) => cause,
         };
-        match self.tokens.get(self.at) {
-            Some(extra) => Err(format!("`{extra}` cannot stand here")),
-            None => Ok(rules),
+        if line.len() > LONGEST_LINE || self.read.len() >= 4 * MOST_LINES {
+            return Err("it is too long".into());
         }
+        let read =
+            self.understand(&line, judge, 0, &Cell::new(MOST_REWRITINGS)).ok_or_else(cause)?;
+        self.keep(number, read);
+        Ok(())
     }
 
-    fn one_of(&mut self) -> Result<Vec<Rule>, String> {
-        let mut terms = Vec::new();
-        while terms.is_empty() || self.take(&[","]).is_some() {
-            let name = self.next()?;
-            terms.push(self.term(name)?);
-        }
-        self.expect("in")?;
-        let (mut values, kinds) = (
-            Vec::new(),
-            if self.take(&["[", "{"]).is_some() {
-                &[Type::Int, Type::Long][..]
-            } else {
-                &[Type::Char]
-            },
-        );
-        if kinds == [Type::Char] {
-            values = characters(self.next()?)?;
-        }
-        while kinds != [Type::Char] && self.take(&["]", "}"]).is_none() {
-            match self.sum()? {
-                Expression::Number(value) if value % ONE == 0 => values.push(value / ONE),
-                _ => return Err("a list holds whole numbers".into()),
+    /// The same for the meaning of a phrase that was found elsewhere.
+    pub fn add_meaning(
+        &mut self,
+        number: usize,
+        meaning: &str,
+        parts: &[(String, String)],
+        judge: Judge,
+    ) -> bool {
+        let left = Cell::new(MOST_REWRITINGS);
+        let mut all = phrases::filled(meaning, parts, &self.names).into_iter();
+        let read =
+            all.find_map(|lines| self.understand_all(&lines, Some(judge), MOST_DEPTH, &left));
+        read.map(|read| self.keep(number, read)).is_some()
+    }
+
+    fn keep(&mut self, number: usize, read: Vec<Understood>) {
+        for own in read {
+            if self.read.iter().all(|(_, (known, _))| *known != own.0) {
+                self.read.push((number, own));
             }
-            self.take(&[","]);
-        }
-        values.sort_unstable();
-        values.dedup();
-        let rules = terms.into_iter().map(|(term, kind)| {
-            match kinds.contains(&kind) && !values.is_empty() {
-                true => Ok(Rule::OneOf(term, values.clone())),
-                false => Err(format!("{term} is a {kind}, which cannot be one of these")),
-            }
-        });
-        rules.collect()
-    }
-
-    /// Such as `1 <= m, n <= 100`.
-    fn chain(&mut self) -> Result<Vec<Rule>, String> {
-        let (mut rules, mut left) = (Vec::new(), self.list()?);
-        while let Some(sign) = self.take(&["<=", "≤", "<", ">=", "≥", ">", "==", "=", "!=", "≠"])
-        {
-            let right = self.list()?;
-            for (a, b) in
-                left.iter().flat_map(|a| right.iter().map(move |b| (a.clone(), b.clone())))
-            {
-                let above = |lower| Expression::sum(lower, Expression::Number(1));
-                rules.extend(match sign {
-                    "<=" | "≤" => vec![Rule::AtMost([a, b])],
-                    ">=" | "≥" => vec![Rule::AtMost([b, a])],
-                    "<" => vec![Rule::AtMost([above(a), b])],
-                    ">" => vec![Rule::AtMost([above(b), a])],
-                    "!=" | "≠" => vec![Rule::Differ([a, b])],
-                    _ => vec![Rule::AtMost([a.clone(), b.clone()]), Rule::AtMost([b, a])],
-                });
-            }
-            left = right;
-        }
-        match rules.is_empty() {
-            true => Err("write a chain such as `1 <= x <= 10^4`, `distinct(x)`, `sorted(x)` or `s[i] in 'a-z'`".into()),
-            false => Ok(rules),
         }
     }
 
-    fn list(&mut self) -> Result<Vec<Expression>, String> {
-        let mut all = vec![self.sum()?];
-        while self.take(&[","]).is_some() {
-            all.push(self.sum()?);
-        }
-        match all.len() > 1 && all.iter().any(|each| matches!(each, Expression::Number(_))) {
-            true => Err("write numbers without commas".into()),
-            false => Ok(all),
-        }
+    fn understand(
+        &self,
+        line: &str,
+        judge: Option<Judge>,
+        depth: usize,
+        left: &Cell<usize>,
+    ) -> Option<Vec<Understood>> {
+        let resolved = self.names.resolve(line);
+        let plain = parse::line(&resolved, &self.names).ok().map(|rules| vec![(resolved, rules)]);
+        plain.filter(|read| self.is_believed(read, judge)).or_else(|| {
+            left.set(left.get().checked_sub(1).filter(|_| depth < MOST_DEPTH)?);
+            phrases::rewritings(line, &self.names)
+                .find_map(|lines| self.understand_all(&lines, judge, depth + 1, left))
+        })
     }
 
-    fn sum(&mut self) -> Result<Expression, String> {
-        let mut sum = self.product()?;
-        // A minus is left for the next product, as its sign.
-        while self.take(&["+"]).is_some() || matches!(self.tokens.get(self.at), Some(&("-" | "−")))
-        {
-            sum = Expression::sum(sum, self.product()?);
-        }
-        Ok(sum)
+    fn understand_all(
+        &self,
+        lines: &[String],
+        judge: Option<Judge>,
+        depth: usize,
+        left: &Cell<usize>,
+    ) -> Option<Vec<Understood>> {
+        let each = lines.iter().map(|line| self.understand(&tidy(line), judge, depth, left));
+        let all = each.collect::<Option<Vec<_>>>()?.concat();
+        // A stray word would pass for a name that ties lines together.
+        let is_stray = |name: &str| {
+            name.len() > 2
+                && self.names.key(name).is_none()
+                && name != ANSWER
+                && !["rows", "cols", "row", "col", "columns"].contains(&name)
+                && self
+                    .rules()
+                    .iter()
+                    .all(|(_, rule)| rule.terms().iter().all(|term| term.name != name))
+        };
+        let has_stray = all
+            .iter()
+            .flat_map(|(_, rules)| rules)
+            .flat_map(Rule::terms)
+            .any(|term| is_stray(&term.name));
+        (!has_stray && (lines.len() < 2 || self.is_believed(&all, judge))).then_some(all)
     }
 
-    fn product(&mut self) -> Result<Expression, String> {
-        let mut product = self.power()?;
-        while let Some(sign) = self.take(&["*", "×", "·", "/"]) {
-            let factor = match (sign, self.power()?) {
-                ("/", Expression::Number(divisor @ 1..)) if ONE * ONE % divisor == 0 => {
-                    Expression::Number(ONE * ONE / divisor)
+    fn is_believed(&self, read: &[Understood], judge: Option<Judge>) -> bool {
+        judge.is_none_or(|judge| {
+            let new = read.iter().flat_map(|(_, rules)| rules).map(|rule| (0, rule.clone()));
+            Constraints::new(&self.names.keys, self.rules().into_iter().chain(new).collect())
+                .is_ok_and(|constraints| judge(&constraints))
+        })
+    }
+
+    fn rules(&self) -> Vec<(usize, Rule)> {
+        let all = self.read.iter();
+        all.flat_map(|(number, (_, rules))| rules.iter().map(|rule| (*number, rule.clone())))
+            .collect()
+    }
+
+    /// `None` if the lines contradict each other.
+    pub fn constraints(&self) -> Option<Constraints> {
+        Constraints::new(&self.names.keys, self.rules()).ok()
+    }
+
+    /// What has been read, in the notation.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.read.iter().map(|(_, (line, _))| line.as_str())
+    }
+
+    /// Takes back all that came from this line.
+    pub fn remove(&mut self, number: usize) {
+        self.read.retain(|(own, _)| *own != number);
+    }
+
+    /// A name that is no argument must be tied to one by an equation. Any other is likely a slip. Each is given with its line.
+    pub fn loose_names(&self) -> Vec<(usize, String)> {
+        let rules = self.rules();
+        let mut loose = Vec::new();
+        for (number, rule) in &rules {
+            for term in rule.terms() {
+                let ties = rules
+                    .iter()
+                    .filter(|(_, rule)| rule.terms().contains(&term) && rule.terms().len() > 1);
+                let is_answer = term.name == ANSWER && rule.terms().len() == 1;
+                if self.names.key(&term.name).is_none()
+                    && !is_answer
+                    && !term.is_index()
+                    && ties.count() < 2
+                {
+                    loose.push((*number, term.name.clone()));
                 }
-                ("/", _) => return Err(
-                    "only division by numbers such as 2 or 10 is exact. Multiply the other side"
-                        .into(),
-                ),
-                (_, factor) => factor,
-            };
-            product = Expression::product(product, factor);
-        }
-        Ok(product)
-    }
-
-    fn power(&mut self) -> Result<Expression, String> {
-        let base = match self.next()? {
-            "-" | "−" => return Ok(Expression::product(Expression::Number(-ONE), self.power()?)),
-            "(" => self.sum().and_then(|inner| self.expect(")").map(|()| inner))?,
-            digits if digits.starts_with(|c: char| c.is_ascii_digit()) => Expression::Number(
-                number(digits).ok_or(format!("{digits} is too large or too fine"))?,
-            ),
-            name => match self.term(name)? {
-                (term, Type::Int | Type::Long | Type::Double) => Expression::Term(term),
-                (term, kind) => return Err(format!("{term} is a {kind}, and no number")),
-            },
-        };
-        let raised = |token: &&str| {
-            token
-                .chars()
-                .map(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == c))
-                .try_fold(0_u32, |sum, digit| sum.checked_mul(10)?.checked_add(digit? as u32))
-        };
-        let exponent = match self.tokens.get(self.at).and_then(raised) {
-            Some(exponent) => self.next().map(|_| exponent)?,
-            None if self.take(&["^", "**"]).is_some() => {
-                self.next()?.parse().map_err(|_| "an exponent is a whole number")?
-            }
-            None => return Ok(base),
-        };
-        match (base, exponent) {
-            (Expression::Number(base), _) if base % ONE == 0 => {
-                let power =
-                    (base / ONE).checked_pow(exponent).and_then(|power| power.checked_mul(ONE));
-                Ok(Expression::Number(
-                    power.filter(|power| power.abs() < VAST).ok_or("a power is too large")?,
-                ))
-            }
-            (base @ Expression::Term(_), 2) => Ok(Expression::product(base.clone(), base)),
-            _ => Err("only a whole number can be raised to such a power".into()),
-        }
-    }
-
-    fn term(&mut self, name: &str) -> Result<(Term, Type), String> {
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
-            return Err(format!("`{name}` cannot stand here"));
-        }
-        let key = self.keys.iter().find(|key| key.name == name);
-        let mut term = Term { name: name.into(), indices: Vec::new(), is_length: false };
-        let mut kind = key.map_or(&Type::Long, |key| &key.kind);
-        let no_items = |term: &Term| match key {
-            Some(_) => format!("{term} holds no items"),
-            None => Error::unknown("argument", name, self.keys.iter().map(|key| key.name.as_str()))
-                .to_string(),
-        };
-        let no_items: Vec<String> = (0..6)
-            .map(|depth| no_items(&Term { indices: vec![None; depth], ..term.clone() }))
-            .collect();
-        while self.take(&["["]).is_some() {
-            let (index, depth) = (self.next()?, term.indices.len());
-            kind = kind.item().ok_or(&no_items[depth])?;
-            if self.letters.iter().any(|&(at, letter)| at == depth && letter != index)
-                && index.parse::<usize>().is_err()
-            {
-                return Err(
-                    "two letters for one index relate different items, which cannot be said".into(),
-                );
-            }
-            self.letters.extend(index.parse::<usize>().is_err().then_some((depth, index)));
-            term.indices.push(index.parse().ok());
-            if !index.chars().all(|c| c.is_ascii_alphanumeric())
-                || self.keys.iter().any(|key| key.name == index)
-                || self.expect("]").is_err()
-            {
-                return Err("an index is a number, or a letter that stands for all".into());
             }
         }
-        if self.take(&["."]).is_some() {
-            self.expect("length")?;
-            kind.item().ok_or(&no_items[term.indices.len()])?;
-            (term.is_length, kind) = (true, &Type::Int);
-        }
-        Ok((term, kind.clone()))
+        loose
     }
-}
-
-fn number(digits: &str) -> Option<i128> {
-    let (digits, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let shift = exponent
-        .parse::<u32>()
-        .ok()?
-        .checked_add(ONE.ilog10())?
-        .checked_sub(fraction.len() as u32)?;
-    format!("{whole}{fraction}")
-        .parse::<i128>()
-        .ok()?
-        .checked_mul(10_i128.checked_pow(shift)?)
-        .filter(|&number| number < VAST)
-}
-
-/// A dash between two letters, or between two digits, stands for all from one to the other.
-fn characters(quoted: &str) -> Result<Vec<i128>, String> {
-    let inner = quoted
-        .strip_prefix(['\'', '"'])
-        .and_then(|rest| rest.strip_suffix(['\'', '"']))
-        .filter(|inner| inner.is_ascii());
-    let (mut rest, mut codes) =
-        (inner.ok_or("characters are ASCII, and stand in quotes")?.as_bytes(), Vec::new());
-    while let Some(&first) = rest.first() {
-        let (last, length) = match rest {
-            [_, b'-', last, ..] if first < *last => (*last, 3),
-            _ => (first, 1),
-        };
-        codes.extend((first..=last).map(i128::from));
-        rest = &rest[length..];
-    }
-    Ok(codes)
 }

@@ -2,27 +2,77 @@
 
 use std::fmt;
 
+use super::intervals::range_of;
+
 /// Numbers are counted in millionths, so that whole numbers and decimals are both exact.
 pub(crate) const ONE: i128 = 1_000_000;
 /// Above any number that a constraint can hold, and far enough from overflow to be added to.
 pub(crate) const VAST: i128 = ONE << 90;
 
-/// Something that a constraint speaks of: `k`, `nums.length`, `grid[i][0]`, or a name such as `n`
-/// that only ties others together.
-#[derive(Clone, Debug, PartialEq)]
+/// Something that a constraint speaks of: `k`, `nums.length`, `grid[i][0]`, `sum(nums[i])`, or a name
+/// such as `n` that only ties others together.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Term {
     pub name: String,
     /// `None` stands for every index.
     pub indices: Vec<Option<usize>>,
     pub is_length: bool,
+    /// Makes one number of the values at all indices: their sum, the least or the greatest.
+    pub fold: Option<Operator>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Operator {
+    Sum,
+    Product,
+    /// By a positive number.
+    Quotient,
+    Remainder,
+    Power,
+    Min,
+    Max,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expression {
     Number(i128),
     Term(Term),
-    Sum(Box<[Expression; 2]>),
-    Product(Box<[Expression; 2]>),
+    Operation(Operator, Box<[Expression; 2]>),
+}
+
+/// Values that are compared with each other, such as the items of an array or a column of one.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    /// With several, their values at one index count as one.
+    pub members: Vec<Term>,
+    /// Values are compared if this many of their first indices are the same.
+    pub scope: usize,
+}
+
+/// What a list of edges makes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Graph {
+    /// For an array of numbers, each is the parent of its index.
+    Tree,
+    /// A tree whose root is the first node, and whose edges lead from parent to child.
+    Rooted,
+    Connected,
+    /// As a directed graph.
+    Acyclic,
+    /// No loops, and no two edges between the same nodes.
+    Simple,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    /// Digits with no leading zero.
+    Numeral,
+    /// Words with one space between them.
+    Sentence,
+    Prime,
+    Palindrome,
+    /// A binary tree with no gap before its last node.
+    Complete,
 }
 
 #[derive(Clone, Debug)]
@@ -30,39 +80,97 @@ pub(crate) enum Rule {
     /// The first is at most the second.
     AtMost([Expression; 2]),
     Differ([Expression; 2]),
+    /// For strings and arrays.
+    DifferAsWholes([Term; 2]),
     /// Whole numbers, or the codes of characters.
     OneOf(Term, Vec<i128>),
-    Distinct(Term),
-    Sorted(Term),
+    OneOfWords(Term, Vec<String>),
+    /// The value comes among those of the term.
+    Among(Expression, Term),
+    Distinct(Group),
+    Sorted {
+        group: Group,
+        is_descending: bool,
+    },
+    /// Of the whole numbers from the lower bound of the items.
+    Permutation(Term),
+    Graph(Term, Graph),
+    Form(Term, Form),
 }
 
-pub(crate) fn multiply(a: i128, b: i128) -> i128 {
-    a.checked_mul(b)
-        .map_or(VAST * a.signum() * b.signum(), |product| product / ONE)
-        .clamp(-VAST, VAST)
+impl Term {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// The `i` of `x[i] <= i`.
+    pub fn index() -> Self {
+        Self::default().item(None)
+    }
+
+    pub fn is_index(&self) -> bool {
+        self.name.is_empty()
+    }
+
+    pub fn item(&self, index: Option<usize>) -> Self {
+        Self { indices: [&self.indices[..], &[index]].concat(), ..self.clone() }
+    }
+
+    pub fn length(&self) -> Self {
+        Self { is_length: true, ..self.clone() }
+    }
+
+    /// The array that its first `depth` indices lead to.
+    pub fn outer(&self, depth: usize) -> Self {
+        Self { indices: self.indices[..depth].into(), ..Self::named(&self.name) }
+    }
+
+    pub fn unfolded(&self) -> Self {
+        Self { fold: None, ..self.clone() }
+    }
+
+    /// Whether an input gives it just one value.
+    pub fn is_single(&self) -> bool {
+        self.indices.is_empty() || self.fold.is_some()
+    }
+
+    /// Whether this stands for the value or the length at the indices of `term`, among others.
+    pub fn covers(&self, term: &Self) -> bool {
+        (self.is_length, self.fold, self.indices.len(), &self.name)
+            == (term.is_length, term.fold, term.indices.len(), &term.name)
+            && self.indices.iter().zip(&term.indices).all(|(all, one)| all.is_none() || all == one)
+    }
 }
 
 impl Expression {
-    pub(super) fn sum(a: Self, b: Self) -> Self {
-        match (a, b) {
-            (Self::Number(a), Self::Number(b)) => Self::Number((a + b).clamp(-VAST, VAST)),
-            (a, b) => Self::Sum([a, b].into()),
+    /// Numbers are worked out at once.
+    pub(super) fn of(operator: Operator, a: Self, b: Self) -> Self {
+        let whole = Self::Operation(operator, [a, b].into());
+        match whole.terms().is_empty() {
+            true => Self::Number(range_of(&whole, &|_| [0; 2])[0]),
+            false => whole,
         }
     }
 
-    pub(super) fn product(a: Self, b: Self) -> Self {
-        match (a, b) {
-            (Self::Number(a), Self::Number(b)) => Self::Number(multiply(a, b)),
-            (a, b) => Self::Product([a, b].into()),
-        }
+    pub(super) fn plus(self, number: i128) -> Self {
+        Self::of(Operator::Sum, self, Self::Number(number))
+    }
+
+    pub(super) fn times(self, number: i128) -> Self {
+        Self::of(Operator::Product, self, Self::Number(number))
     }
 
     pub fn terms(&self) -> Vec<&Term> {
         match self {
             Self::Number(_) => Vec::new(),
             Self::Term(term) => vec![term],
-            Self::Sum(parts) | Self::Product(parts) => parts.iter().flat_map(Self::terms).collect(),
+            Self::Operation(_, parts) => parts.iter().flat_map(Self::terms).collect(),
         }
+    }
+
+    fn has(&self, any_of: &[Operator]) -> bool {
+        matches!(self, Self::Operation(operator, parts)
+            if any_of.contains(operator) || parts.iter().any(|part| part.has(any_of)))
     }
 }
 
@@ -72,13 +180,40 @@ impl Rule {
             Self::AtMost(sides) | Self::Differ(sides) => {
                 sides.iter().flat_map(Expression::terms).collect()
             }
-            Self::OneOf(term, _) | Self::Distinct(term) | Self::Sorted(term) => vec![term],
+            Self::DifferAsWholes(terms) => terms.iter().collect(),
+            Self::Among(value, among) => [value.terms(), vec![among]].concat(),
+            Self::Distinct(group) | Self::Sorted { group, .. } => group.members.iter().collect(),
+            Self::OneOf(term, _)
+            | Self::OneOfWords(term, _)
+            | Self::Permutation(term)
+            | Self::Graph(term, _)
+            | Self::Form(term, _) => vec![term],
+        }
+    }
+
+    /// Whether all its terms are numbers or characters, and it speaks of each by itself.
+    pub fn is_numeric(&self) -> bool {
+        matches!(
+            self,
+            Self::AtMost(_) | Self::Differ(_) | Self::OneOf(..) | Self::Form(_, Form::Prime)
+        )
+    }
+
+    /// Whether the values that it allows have gaps, so that each must be tried.
+    pub(super) fn has_gaps(&self) -> bool {
+        let uneven = [Operator::Remainder, Operator::Power, Operator::Max];
+        match self {
+            Self::AtMost(sides) => sides.iter().any(|side| side.has(&uneven)),
+            _ => matches!(self, Self::Differ(_) | Self::Form(_, Form::Prime)),
         }
     }
 }
 
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(fold) = self.fold {
+            return write!(f, "{}({})", format!("{fold:?}").to_lowercase(), self.unfolded());
+        }
         f.write_str(&self.name)?;
         for (index, letter) in self.indices.iter().zip('i'..) {
             write!(f, "[{}]", index.map_or(letter.into(), |index| index.to_string()))?;

@@ -1,8 +1,15 @@
 //! What one input should be like: how long, with values from where, and in what order.
 
-use super::bounds::Range;
-use super::rule::Term;
-use crate::api::{Rng, Size};
+use std::collections::HashMap;
+
+use super::{intervals::Range, rule::Term};
+use crate::{
+    api::{Rng, Size},
+    judge::types::Type,
+};
+
+/// Longer arrays are not kept for later ones to be like.
+const LONGEST_KEPT: usize = 200;
 
 /// Its draws are no recorded choices. Only the lengths and values that come of them are, so a record
 /// can be edited with no regard to style.
@@ -15,10 +22,19 @@ pub(crate) struct Style {
     /// A term that has this very value.
     pub(super) fixed: Vec<(Term, i128)>,
     /// Whether values are uniform, and whole arguments as large as the lengths.
-    is_plain: bool,
+    pub is_plain: bool,
     /// Most arguments of an input share it, so that a target is often among the values.
     values: Values,
     seen: Vec<i128>,
+    /// Earlier strings and arrays, each with the type of its items, and how often one comes again.
+    kept: Vec<(Type, Vec<i128>)>,
+    echo: f64,
+    /// For a class: the methods to pick from, a common one several times.
+    methods: Vec<usize>,
+    /// For a class: the values of each parameter in earlier calls.
+    arguments: HashMap<String, Vec<i128>>,
+    /// From 0 to 1: how large the steps of a value that rises from call to call are.
+    stride: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +43,8 @@ enum Values {
     NearZero(i128),
     /// This many, from this share of the way through the range.
     Narrow(i128, f64),
+    /// This many, from anywhere in the range. The second number decides which.
+    Few(u64, u64),
     Bounds,
     Uniform,
     /// Every number of digits is as likely.
@@ -41,15 +59,13 @@ impl Style {
             Size::Judge => rng.pick(&[8, 10, 12, 16, 24, 40, 100]),
             Size::Large => rng.pick(&[300, 300, 1000, 1000, 3000, 10_000, i128::MAX]),
         };
-        let values = Values::any(longest, &mut rng);
         Self {
             is_full: longest == i128::MAX || rng.chance(0.2),
-            rng,
-            longest,
-            fixed: Vec::new(),
             is_plain: false,
-            values,
-            seen: Vec::new(),
+            values: Values::any(longest, &mut rng),
+            echo: rng.pick(&[0.0, 0.0, 0.2, 0.7]),
+            stride: rng.below(5) as f64 / 4.0,
+            ..Self::plain(longest, Vec::new(), &mut rng)
         }
     }
 
@@ -63,17 +79,30 @@ impl Style {
             is_plain: true,
             values: Values::Uniform,
             seen: Vec::new(),
+            kept: Vec::new(),
+            echo: 0.0,
+            methods: Vec::new(),
+            arguments: HashMap::new(),
+            stride: 0.5,
         }
     }
 
     /// For another try, after one that broke a rule.
     pub(super) fn relax(&mut self, tries: u32) {
         self.seen.clear();
+        self.kept.clear();
+        self.arguments.clear();
         if !self.is_plain {
             self.values = Values::any(self.longest, &mut self.rng);
+            self.is_full &= tries < 4;
             self.longest = (self.longest.min(1 << 20) * 3 / 4).max(4);
         } else if tries > 4 {
-            self.longest = (self.longest.min(1 << 20) * 3 / 4).max(1);
+            // Now and then it starts again, in case only a few lengths will do.
+            self.longest = if self.longest > 1 {
+                self.longest.min(1 << 20) * 3 / 4
+            } else {
+                self.uniform([2, 12])
+            };
         }
     }
 
@@ -120,7 +149,78 @@ impl Style {
         items
     }
 
-    /// How a tree grows: from the number of open places, the one that the next node takes. They are in
+    pub(super) fn remember(&mut self, kind: &Type, items: &[i128]) {
+        if self.echo > 0.0 && (1..=LONGEST_KEPT).contains(&items.len()) {
+            self.kept.push((kind.clone(), items.into()));
+        }
+    }
+
+    /// Now and then an earlier array with such items, a part of one, or one that is nearly the same.
+    pub(super) fn recall(&mut self, kind: &Type) -> Option<Vec<i128>> {
+        if self.kept.is_empty() || !self.rng.chance(self.echo) {
+            return None;
+        }
+        let (own, items) = &self.kept[self.rng.below(self.kept.len() as u64) as usize];
+        let mut items = (own == kind).then(|| items.clone())?;
+        let at = self.rng.below(items.len() as u64) as usize;
+        match self.rng.below(10) {
+            0 | 1 => items.truncate(at + 1),
+            2 => drop(items.drain(..at)),
+            3 => self.rng.shuffle(&mut items),
+            4 => items.reverse(),
+            5 => items[at] += 1,
+            6 => items.extend_from_within(at..),
+            _ => {}
+        }
+        Some(items)
+    }
+
+    /// Makes some of the methods common and others rare, and has calls come back to earlier arguments.
+    pub(super) fn begin_calls(&mut self, methods: usize) {
+        self.echo = if self.is_plain { 0.5 } else { self.rng.pick(&[0.3, 0.6, 0.8]) };
+        for method in 0..methods {
+            let weight = if self.is_plain { 1 } else { self.rng.pick(&[1, 3, 3, 3, 9]) };
+            self.methods.extend(vec![method; weight]);
+        }
+    }
+
+    pub(super) fn method(&mut self) -> usize {
+        self.rng.pick(&self.methods)
+    }
+
+    /// Proposes a value for a parameter, which is often one that an earlier call had.
+    pub(super) fn call_argument(&mut self, name: &str, range: Range) -> i128 {
+        let own = self.arguments.get(name).filter(|_| self.rng.chance(0.8)).unwrap_or(&self.seen);
+        let recent = &own[own.len().saturating_sub(self.rng.pick(&[4, usize::MAX]))..];
+        let again = (!recent.is_empty() && self.rng.chance(self.echo))
+            .then(|| self.rng.pick(recent) + self.rng.pick(&[0, 0, 0, 0, 0, 0, 1, -1]));
+        let value = again.filter(|value| (range[0]..=range[1]).contains(value));
+        let value = value.unwrap_or_else(|| self.value(self.values, range));
+        self.arguments.entry(name.into()).or_default().push(value);
+        self.seen.push(value);
+        value
+    }
+
+    /// How far a value rises from one call to the next, where `most` would take it to its bound by the end.
+    pub(super) fn step(&mut self, most: i128) -> i128 {
+        self.uniform([0, (most.max(1) as f64).powf(self.stride) as i128])
+    }
+
+    /// How a tree of edges grows: for each node, the earlier one that is its parent.
+    pub(super) fn parent_shape(&mut self) -> fn(usize, &mut Rng) -> usize {
+        let random: fn(usize, &mut Rng) -> usize = |node, rng| rng.below(node as u64) as usize;
+        let (path, star, balanced) =
+            (|node, _: &mut Rng| node - 1, |_, _: &mut Rng| 0, |node, _: &mut Rng| (node - 1) / 2);
+        let caterpillar = |node: usize, _: &mut Rng| (node - 1) / 2 * 2;
+        match self.is_plain {
+            true => random,
+            false => {
+                self.rng.pick(&[random, random, random, random, path, star, balanced, caterpillar])
+            }
+        }
+    }
+
+    /// How a binary tree grows: from the number of open places, the one that the next node takes. They are in
     /// the order in which they opened.
     pub(super) fn tree_shape(&mut self) -> fn(usize, &mut Rng) -> usize {
         let random: fn(usize, &mut Rng) -> usize = |open, rng| rng.below(open as u64) as usize;
@@ -149,6 +249,10 @@ impl Style {
             Values::Narrow(reach, share) => {
                 around((low + ((high - low) as f64 * share) as i128).min(high), reach)
             }
+            Values::Few(count, which) => {
+                let word = (which + self.rng.below(count)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                around(low + i128::from(word ^ (word >> 29)) % (high - low + 1), 0)
+            }
             Values::Bounds => around(
                 self.rng.pick(&[low, high, high, 0.clamp(low, high)]),
                 self.rng.pick(&[0, 0, 1, 3]),
@@ -165,12 +269,13 @@ impl Style {
 
 impl Values {
     fn any(longest: i128, rng: &mut Rng) -> Self {
-        match rng.below(10) {
+        match rng.below(12) {
             0..=2 => Self::NearZero(rng.pick(&[1, 1, 2, 3, 5])),
             3 | 4 => Self::NearZero(longest.min(1 << 20) * rng.pick(&[1, 2, 4])),
             5 => Self::Narrow(rng.pick(&[0, 1, 4]), rng.below(9) as f64 / 8.0),
             6 => Self::Bounds,
             7 => Self::AnyMagnitude,
+            8 | 9 => Self::Few(rng.pick(&[2, 3, 5]), rng.below(1 << 32)),
             _ => Self::Uniform,
         }
     }

@@ -2,179 +2,170 @@
 
 use serde_json::{Map, Value};
 
-use super::bounds::{Constraints, Range, range_of};
-use super::rule::{ONE, Rule, Term, VAST};
+use super::{
+    bounds::Constraints,
+    intervals::{ANY, Range, may_hold},
+    names::ANSWER,
+    rule::{Expression, Form, Group, ONE, Rule, Term},
+    values::{all_at, in_order, look_up, number, order, places, value_at, values_of},
+};
 use crate::judge::types::Type;
+
+/// Arguments by their names.
+pub(super) type Input = Map<String, Value>;
 
 impl Constraints {
     /// The line of a rule that `input` breaks, if there is one.
-    pub fn broken_by(&self, input: &Map<String, Value>) -> Option<usize> {
-        // A name that only ties others together takes the value that they leave it.
+    pub fn broken_by(&self, input: &Input) -> Option<usize> {
+        let ranges = match self.ranges_for(input) {
+            Ok(ranges) => ranges,
+            Err(line) => return Some(line),
+        };
+        self.rules.iter().find(|(_, rule)| !self.holds(rule, input, &ranges)).map(|(line, _)| *line)
+    }
+
+    /// Whether the constraints speak of the answer, so that only the reference can tell a valid input.
+    pub fn bound_the_answer(&self) -> bool {
+        !self.on_answer.is_empty()
+    }
+
+    /// Whether every number in the answer keeps to them.
+    pub fn allow_answer(&self, answer: &Value) -> bool {
+        if let Value::Array(items) = answer {
+            return items.iter().all(|item| self.allow_answer(item));
+        }
+        let value = number(answer).filter(|_| answer.is_number()).map_or(ANY, |value| [value; 2]);
+        let known = |term: &Term| if term.name == ANSWER { value } else { ANY };
+        self.on_answer.iter().all(|rule| may_hold(rule, &known))
+    }
+
+    /// A name that only ties others together takes the value that they leave it.
+    pub(super) fn ranges_for(&self, input: &Input) -> Result<Vec<Range>, usize> {
         let mut ranges = self.ranges.clone();
         for ((term, _), range) in self.terms.iter().zip(&mut ranges) {
-            let first = Term {
-                indices: term.indices.iter().map(|index| index.or(Some(0))).collect(),
-                ..term.clone()
-            };
-            if let Some(value) = look_up(input, &first, &[])
-                .filter(|_| term.indices.is_empty() || (term.is_length && self.is_equation(term)))
-            {
+            let is_fixed = term.is_single() || (term.is_length && self.is_in_equation(term));
+            if let Some(value) = is_fixed.then(|| look_up(input, term, &[0; 8])).flatten() {
                 *range = [value; 2];
             }
         }
-        if let Err(line) = self.settle(&mut ranges) {
-            return Some(line);
+        self.settle(&mut ranges).map(|()| ranges)
+    }
+
+    pub(super) fn holds(&self, rule: &Rule, input: &Input, ranges: &[Range]) -> bool {
+        match rule {
+            _ if rule.is_numeric() => {
+                let terms: Vec<&Term> = rule
+                    .terms()
+                    .into_iter()
+                    .filter(|term| !term.is_single() && !term.is_index())
+                    .collect();
+                self.holds_from(rule, &terms, input, ranges, &mut Vec::new())
+            }
+            Rule::OneOfWords(term, words) => {
+                values_of(input, term).iter().all(|value| words.iter().any(|word| value == word))
+            }
+            Rule::DifferAsWholes([a, b]) => {
+                values_of(input, a).iter().zip(&values_of(input, b)).all(|(a, b)| a != b)
+            }
+            Rule::Among(value, among) => {
+                let mut all = values_of(input, among);
+                all.sort_by(order);
+                match value {
+                    Expression::Term(term) => values_of(input, term)
+                        .iter()
+                        .all(|value| all.binary_search_by(|one| order(one, value)).is_ok()),
+                    _ => all.iter().any(
+                        |one| matches!(value, Expression::Number(own) if number(one) == Some(*own)),
+                    ),
+                }
+            }
+            Rule::Distinct(group) => self.compared(group, input).into_iter().all(|mut all| {
+                all.sort_by(order);
+                all.windows(2).all(|pair| pair[0] != pair[1])
+            }),
+            Rule::Sorted { group, is_descending } => {
+                self.compared(group, input).iter().all(|all| {
+                    all.is_sorted_by(|a, b| {
+                        if *is_descending { order(b, a) } else { order(a, b) }.is_le()
+                    })
+                })
+            }
+            Rule::Graph(edges, graph) => input
+                .get(&edges.name)
+                .is_none_or(|value| self.is_graph(*graph, edges, value, ranges)),
+            Rule::Form(term, form) => {
+                values_of(input, term).iter().all(|value| has_form(value, *form))
+            }
+            // The rules that a permutation implies say it all.
+            _ => true,
         }
-        self.rules
-            .iter()
-            .find(|(_, rule)| !self.holds(rule, input, &ranges, &mut Vec::new()))
-            .map(|(line, _)| *line)
     }
 
-    fn is_equation(&self, term: &Term) -> bool {
-        let is_side = |side: usize| {
-            self.rules.iter().any(|(_, rule)| matches!(rule, Rule::AtMost(sides) if sides[side].terms() == [term] && !sides[1 - side].terms().is_empty()))
-        };
-        is_side(0) && is_side(1)
-    }
-
-    /// Whether the rule holds for all indices that begin with `at`.
-    fn holds(
+    /// Whether a numeric rule holds for all indices that begin with `at`. `terms` are those that have any.
+    fn holds_from(
         &self,
         rule: &Rule,
-        input: &Map<String, Value>,
+        terms: &[&Term],
+        input: &Input,
         ranges: &[Range],
         at: &mut Vec<usize>,
     ) -> bool {
         let depth = at.len();
-        let deeper = rule.terms().into_iter().filter(|term| term.indices.len() > depth);
-        let counts = deeper.map(|term| match term.indices[depth] {
-            Some(_) => None,
-            None => look_up(
-                input,
-                &Term { indices: term.indices[..depth].into(), is_length: true, ..term.clone() },
-                at,
-            )
-            .or(Some(0)),
-        });
-        let counts: Vec<Option<i128>> = counts.collect();
-        if !counts.is_empty() {
-            let count =
-                counts.into_iter().flatten().min().map_or(1, |count| (count / ONE) as usize);
-            return (0..count).all(|index| {
-                at.push(index);
-                (self.holds(rule, input, ranges, at), at.pop()).0
+        let mut deeper = terms.iter().filter(|term| term.indices.len() > depth).peekable();
+        if deeper.peek().is_none() {
+            return may_hold(rule, &|term| match input.contains_key(&term.name)
+                && term.fold.is_none()
+            {
+                true => look_up(input, term, at).map_or(ANY, |value| [value; 2]),
+                false if term.is_index() && depth > 0 => [at[0] as i128 * ONE; 2],
+                false => ranges[self.place(term)],
             });
         }
-        let known = |term: &Term| match input.contains_key(&term.name) {
-            true => look_up(input, term, at).map_or([-VAST, VAST], |value| [value; 2]),
-            false => ranges[self.place(term)],
-        };
-        match rule {
-            Rule::AtMost([lower, upper]) => {
-                range_of(lower, &known)[0] <= range_of(upper, &known)[1]
+        let counts = deeper.filter(|term| term.indices[depth].is_none()).map(|term| {
+            let array =
+                input.get(&term.name).and_then(|whole| value_at(whole, &term.indices[..depth], at));
+            array.map_or(0, |array| places(&array))
+        });
+        (0..counts.min().unwrap_or(1)).all(|index| {
+            at.push(index);
+            (self.holds_from(rule, terms, input, ranges, at), at.pop()).0
+        })
+    }
+
+    /// The values of each part of the group. Those of a tree come from left to right.
+    fn compared(&self, Group { members, scope }: &Group, input: &Input) -> Vec<Vec<Value>> {
+        let is_tree = self.keys.iter().any(|key| {
+            key.name == members[0].name
+                && (0..*scope).try_fold(&key.kind, |kind, _| kind.item()) == Some(&Type::Tree)
+        });
+        let parts = values_of(input, &members[0].outer(*scope)).into_iter().map(|part| {
+            if let (Value::Array(nodes), true) = (&part, is_tree) {
+                return in_order(nodes).into_iter().map(|place| nodes[place].clone()).collect();
             }
-            Rule::Differ(sides) => {
-                let [a, b] = sides.each_ref().map(|side| range_of(side, &known));
-                a != b || a[0] != a[1]
+            let mut columns: Vec<Vec<Value>> =
+                members.iter().map(|member| all_at(&part, &member.indices[*scope..])).collect();
+            if columns.len() == 1 {
+                return columns.remove(0);
             }
-            Rule::OneOf(term, values) => {
-                look_up(input, term, at).is_none_or(|value| values.contains(&(value / ONE)))
-            }
-            Rule::Distinct(term) | Rule::Sorted(term) => {
-                let is_tree = self
-                    .keys
-                    .iter()
-                    .any(|key| key.name == term.name && *key.kind.innermost() == Type::Tree);
-                let mut items = container(input, term, at)
-                    .map(|whole| items(whole, is_tree))
-                    .unwrap_or_default();
-                if matches!(rule, Rule::Sorted(_)) {
-                    return items.is_sorted_by(|a, b| order(a, b).is_le());
-                }
-                items.sort_by(order);
-                items.windows(2).all(|pair| pair[0] != pair[1])
-            }
-        }
+            let row =
+                |index: usize| columns.iter().filter_map(|all| all.get(index).cloned()).collect();
+            (0..columns[0].len()).map(row).collect()
+        });
+        parts.collect()
     }
 }
 
-fn container<'a>(input: &'a Map<String, Value>, term: &Term, at: &[usize]) -> Option<&'a Value> {
-    let mut indices = term.indices.iter().enumerate();
-    indices.try_fold(input.get(&term.name)?, |value, (depth, index)| {
-        value.get(index.or(at.get(depth).copied())?)
-    })
-}
-
-/// The value of a term in millionths, where `at` gives the indices that it leaves open.
-pub(super) fn look_up(input: &Map<String, Value>, term: &Term, at: &[usize]) -> Option<i128> {
-    let Some(value) = container(input, term, at) else {
-        // The last index may be that of a character.
-        let (last, outer) = term.indices.split_last()?;
-        let text =
-            container(input, &Term { indices: outer.into(), ..term.clone() }, at)?.as_str()?;
-        return Some(
-            i128::from(*text.as_bytes().get(last.or(at.get(outer.len()).copied())?)?) * ONE,
-        );
-    };
-    Some(match value {
-        Value::Array(items) => items.iter().filter(|item| !item.is_null()).count() as i128 * ONE,
-        Value::String(text) if term.is_length => text.len() as i128 * ONE,
-        Value::String(text) => i128::from(*text.as_bytes().first()?) * ONE,
-        _ => value
-            .as_i64()
-            .map(|whole| i128::from(whole) * ONE)
-            .or(value.as_f64().map(|number| (number * ONE as f64).round() as i128))?,
-    })
-}
-
-/// Those of a tree come from left to right.
-fn items(whole: &Value, is_tree: bool) -> Vec<Value> {
-    match whole {
-        Value::String(text) => text.bytes().map(Value::from).collect(),
-        Value::Array(nodes) if is_tree && nodes.iter().all(|node| !node.is_array()) => {
-            in_order(nodes).into_iter().map(|place| nodes[place].clone()).collect()
+fn has_form(value: &Value, form: Form) -> bool {
+    match (form, value) {
+        (Form::Complete, _) => value.as_array().is_some_and(|nodes| !nodes.contains(&Value::Null)),
+        (Form::Palindrome, _) => {
+            let items = all_at(value, &[None]);
+            items.iter().eq(items.iter().rev())
         }
-        _ => whole.as_array().cloned().unwrap_or_default(),
-    }
-}
-
-/// The places of a tree's nodes, from left to right.
-pub(super) fn in_order(nodes: &[Value]) -> Vec<usize> {
-    let before = nodes.iter().scan(0, |count, node| {
-        Some(std::mem::replace(count, *count + usize::from(!node.is_null())))
-    });
-    let left: Vec<usize> = before.map(|count| 2 * count + 1).collect();
-    let (mut places, mut above, mut place) = (Vec::new(), Vec::new(), 0);
-    loop {
-        if nodes.get(place).is_some_and(|node| !node.is_null()) {
-            above.push(place);
-            place = left[place];
-        } else if let Some(parent) = above.pop() {
-            places.push(parent);
-            place = left[parent] + 1;
-        } else {
-            return places;
+        (Form::Sentence, Value::String(text)) => {
+            text.is_empty() || !text.split(' ').any(str::is_empty)
         }
-    }
-}
-
-/// Numbers by size, texts by their bytes, and arrays item by item.
-pub(crate) fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
-    match (a, b) {
-        (Value::Array(a), Value::Array(b)) => a
-            .iter()
-            .zip(b)
-            .map(|(a, b)| order(a, b))
-            .find(|order| order.is_ne())
-            .unwrap_or(a.len().cmp(&b.len())),
-        _ => {
-            let number = |value: &Value| value.as_f64().unwrap_or(f64::MIN);
-            number(a).total_cmp(&number(b)).then((a.as_i64(), a.as_str(), a.as_bool()).cmp(&(
-                b.as_i64(),
-                b.as_str(),
-                b.as_bool(),
-            )))
-        }
+        (_, Value::String(text)) => text.len() < 2 || !text.starts_with('0'),
+        _ => places(value) < 2 || value[0] != 0,
     }
 }

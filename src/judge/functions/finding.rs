@@ -4,7 +4,7 @@ use super::signature::Signature;
 use crate::{
     error::{Error, Result},
     judge::{
-        languages::{Function, Source},
+        languages::{Function, Source, is_same_name},
         types::Key,
     },
 };
@@ -20,17 +20,16 @@ pub(super) fn functions(
     wanted: usize,
     entry: Option<&str>,
 ) -> Result<Vec<Function>> {
-    let mut names: Vec<String> = signature.names.iter().flat_map(|name| spellings(name)).collect();
+    let mut names: Vec<String> = signature.names.clone();
     let entry = entry.map(|entry| entry.replace("::", "."));
     names.extend(entry.iter().filter_map(|entry| entry.rsplit('.').next()).map(String::from));
-    let is_identifier = |name: &String| {
-        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
-    };
-    names.retain(is_identifier);
     if names.is_empty() || wanted == 0 {
         return Err(Error::Usage("the problem names no function for a source to define".into()));
     }
-    let mut found = source.language.functions(source, &names)?;
+    let mut found = source.language.functions(source)?;
+    found.retain(|function| {
+        !function.is_constructor && names.iter().any(|name| is_same_name(name, &function.name))
+    });
     if let Some(entry) = &entry {
         let listed: Vec<String> = found.iter().map(Function::label).collect();
         found.retain(|function| format!(".{}.", function.label()).contains(&format!(".{entry}.")));
@@ -43,11 +42,8 @@ pub(super) fn functions(
             ));
         }
     }
-    let takes = |function: &Function| {
-        (function.parameters.len() - function.optional..=function.parameters.len())
-            .contains(&wanted)
-    };
-    let (mut fitting, others): (Vec<_>, Vec<_>) = found.into_iter().partition(takes);
+    let (mut fitting, others): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|function| function.takes(wanted));
     // Beside `Solution`, a file may keep earlier attempts under other names.
     let is_in_solution =
         |function: &Function| function.owners.last().is_some_and(|owner| owner == "Solution");
@@ -78,22 +74,6 @@ pub(super) fn functions(
             names.join(", ")
         ))),
     }
-}
-
-/// `openLock`, `open_lock` and `OpenLock`.
-fn spellings(name: &str) -> Vec<String> {
-    let mut snake = String::new();
-    for (letter, before) in name.chars().zip(['_'].into_iter().chain(name.chars())) {
-        snake.extend(
-            (letter.is_uppercase() && !before.is_uppercase() && before != '_').then_some('_'),
-        );
-        snake.extend(letter.to_lowercase());
-    }
-    let capital =
-        name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect();
-    let mut all = vec![name.into(), snake, capital];
-    all.dedup();
-    all
 }
 
 /// Each order of the keys that the names allow. A parameter whose name says nothing keeps the type

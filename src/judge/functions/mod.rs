@@ -1,18 +1,17 @@
 //! Solvers that are functions, as they are submitted to LeetCode and its kin.
 
-mod case;
 mod finding;
+mod interface;
 mod signature;
 
 use std::sync::Arc;
 
-pub(super) use case::Cases;
 use serde_json::{Map, Value};
 pub(super) use signature::Signature;
 
 use super::{
     kind::{self, Candidate, Kind},
-    languages::{Call, Function, Source},
+    languages::{Calls, Function, Source},
     pasted,
     types::{Key, Type},
 };
@@ -46,15 +45,10 @@ impl Functions {
         hints: &Hints,
     ) -> SolverEntry {
         let names: Vec<String> = order.iter().map(|key| key.name.clone()).collect();
-        let Signature { keys, result, changes, is_positional, .. } = self.0.clone();
-        let call = Call {
-            function: function.clone(),
-            arguments: order.iter().map(|key| key.kind.clone()).collect(),
-            result,
-            changes: names.iter().position(|name| changes.as_ref() == Some(name)),
-        };
+        let Signature { keys, is_positional, .. } = self.0.clone();
+        let calls = Calls { first: self.0.call(function, order), methods: Vec::new() };
         let solver = kind::solver(source, hints, move |source, build| {
-            Ok(source.language.driver(source, &call, build)?.into_driver(names.clone()))
+            Ok(source.language.driver(source, &calls, build)?.into_driver(names.clone()))
         });
         // A folder's cases are made for its signature.
         SolverEntry {

@@ -1,7 +1,10 @@
 //! The function that a judge asks for.
 
+use std::fmt;
+
 use crate::judge::{
     files::regex,
+    languages::{Call, Function},
     types::{Key, Type},
 };
 
@@ -20,14 +23,16 @@ pub(in crate::judge) struct Signature {
 }
 
 impl Signature {
-    /// Such as `searchInsert(nums: int[], target: int) -> int`.
-    pub fn read(text: &str) -> Result<Self, String> {
+    /// Such as `searchInsert(nums: int[], target: int) -> int`. A method of a class may lack parameters or a result.
+    pub fn read(text: &str, is_method: bool) -> Result<Self, String> {
         let form = "a signature looks like `searchInsert(nums: int[], target: int) -> int`";
         let found =
-            regex(r"^\s*([A-Za-z_]\w*)\s*\((.*)\)\s*->\s*(.*?)\s*$").captures(text).ok_or(form)?;
+            regex(r"^\s*([A-Za-z_][A-Za-z_0-9]*)\s*\((.*)\)\s*(?:->\s*(.*?))?\s*$").captures(text);
+        let found = found.filter(|found| is_method || found.get(3).is_some()).ok_or(form)?;
+        let returned = found.get(3).map_or("void", |result| result.as_str());
         let parameter = regex(r"^\s*([A-Za-z_][A-Za-z_0-9]*)\s*:(.*)$");
         let mut keys: Vec<Key> = Vec::new();
-        for written in found[2].split(',') {
+        for written in found[2].split(',').filter(|_| !is_method || !found[2].trim().is_empty()) {
             let parts = parameter.captures(written).ok_or(form)?;
             if keys.iter().any(|key| key.name == parts[1])
                 || &parts[1] == "expected"
@@ -37,19 +42,18 @@ impl Signature {
                     "there are at most {MOST_PARAMETERS} parameters, with different names and none called `expected`"
                 ));
             }
-            keys.push(Key {
-                name: parts[1].into(),
-                aliases: Vec::new(),
-                kind: parts[2].parse()?,
-                is_required: true,
-            });
+            keys.push(Key::new(&parts[1], parts[2].parse()?));
         }
-        let changed = keys.iter().find(|key| key.name == found[3]);
+        let changed = keys.iter().find(|key| key.name == returned);
         if changed.is_some_and(|key| !matches!(key.kind, Type::Array(_) | Type::List | Type::Tree))
         {
             return Err("only an array, a list or a tree can be changed in place".into());
         }
-        let result = changed.map_or_else(|| found[3].parse(), |key| Ok(key.kind.clone()));
+        let result = match changed {
+            Some(key) => Ok(key.kind.clone()),
+            None if is_method && returned == "void" => Ok(Type::Void),
+            None => returned.parse(),
+        };
         let result = result.map_err(|cause| {
             format!("{cause}. If the answer is left in an argument, name that argument")
         })?;
@@ -60,5 +64,29 @@ impl Signature {
             keys,
             is_positional: true,
         })
+    }
+
+    /// How a function that takes the keys in this order is called.
+    pub fn call(&self, function: &Function, order: &[&Key]) -> Call {
+        Call {
+            name: self.names.first().unwrap_or(&function.name).clone(),
+            function: function.clone(),
+            arguments: order.iter().map(|key| key.kind.clone()).collect(),
+            result: self.result.clone(),
+            changes: order.iter().position(|key| self.changes.as_ref() == Some(&key.name)),
+        }
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters: Vec<String> =
+            self.keys.iter().map(|key| format!("{}: {}", key.name, key.kind)).collect();
+        write!(f, "{}({})", self.names[0], parameters.join(", "))?;
+        match (&self.changes, &self.result) {
+            (Some(name), _) => write!(f, " -> {name}"),
+            (None, Type::Void) => Ok(()),
+            (None, result) => write!(f, " -> {result}"),
+        }
     }
 }

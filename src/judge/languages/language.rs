@@ -5,13 +5,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use serde::Deserialize;
-
+use super::call::{Calls, Function};
 use crate::{
     catalog::Build,
     error::{Error, Result},
     import::text::read_bytes,
-    judge::types::Type,
     worker::Launch,
 };
 
@@ -35,35 +33,6 @@ pub(crate) struct Source {
     uses: Arc<OnceLock<Result<Vec<PathBuf>>>>,
 }
 
-/// A function that a file defines.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Function {
-    /// The classes and modules around it, from the outermost.
-    pub owners: Vec<String>,
-    pub name: String,
-    /// Their names.
-    pub parameters: Vec<String>,
-    /// How many of the last parameters have a default.
-    pub optional: usize,
-    /// The call up to its arguments, where the language needs more than the names for that.
-    pub callee: String,
-    /// Each parameter as it is written.
-    pub written: Vec<String>,
-    /// The place in the text at which its statements begin, where the language needs that.
-    pub body: Option<usize>,
-}
-
-/// How a function is to be called.
-#[derive(Clone, Debug)]
-pub(crate) struct Call {
-    pub function: Function,
-    pub arguments: Vec<Type>,
-    pub result: Type,
-    /// The argument that holds the answer afterwards, if none is returned.
-    pub changes: Option<usize>,
-}
-
 pub(crate) trait Language: Sync {
     fn name(&self) -> &'static str;
 
@@ -78,11 +47,11 @@ pub(crate) trait Language: Sync {
     /// All the files that building or running `source` reads. One that is missing has the name that the source gives it.
     fn uses(&self, source: &Source) -> Result<Vec<PathBuf>>;
 
-    /// The functions that have one of these names.
-    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>>;
+    /// Its functions, methods and constructors, but not those inside a function.
+    fn functions(&self, source: &Source) -> Result<Vec<Function>>;
 
-    /// A driver that serves one function. `docs/developing.md` says what a driver reads and writes.
-    fn driver(&self, source: &Source, call: &Call, build: Build) -> Result<Launch>;
+    /// A driver that serves a function or a class. `docs/developing.md` says what a driver reads and writes.
+    fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch>;
 
     /// The file as a program of its own.
     fn program(&self, source: &Source, build: Build) -> Result<Launch>;
@@ -180,30 +149,5 @@ impl Source {
 
     pub fn fault(&self, cause: impl Into<String>) -> Error {
         Error::in_file(&self.origin, cause)
-    }
-}
-
-impl Function {
-    /// Such as `Solution.openLock`.
-    pub fn label(&self) -> String {
-        [&self.owners[..], std::slice::from_ref(&self.name)].concat().join(".")
-    }
-}
-
-impl Call {
-    /// For a driver that reads its instructions as JSON.
-    pub fn to_json(&self, source: &Source) -> serde_json::Value {
-        serde_json::json!({
-            "owners": self.function.owners,
-            "name": self.function.name,
-            "types": self.arguments.iter().map(Type::to_string).collect::<Vec<_>>(),
-            "result": self.result.to_string(),
-        "changes": self.changes,
-            "folder": source.folder().to_string_lossy(),
-        })
-    }
-
-    pub fn uses(&self, kind: &Type) -> bool {
-        self.arguments.iter().chain([&self.result]).any(|each| each.innermost() == kind)
     }
 }

@@ -1,6 +1,7 @@
 //! The languages that a source can be in.
 
 mod c;
+mod call;
 mod go;
 mod java;
 mod javascript;
@@ -12,7 +13,8 @@ mod syntax;
 
 use std::path::Path;
 
-pub(super) use language::{Call, Function, Language, Source};
+pub(super) use call::{Call, Calls, Function, is_same_name};
+pub(super) use language::{Language, Source};
 pub(super) use recipe::Recipe;
 
 use crate::error::{Error, Result};

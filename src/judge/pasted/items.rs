@@ -12,7 +12,8 @@ pub(super) struct Item {
 }
 
 pub(super) enum Value {
-    One(String),
+    /// With whether it stood in quotes.
+    One(String, bool),
     List(Vec<Value>),
 }
 
@@ -50,7 +51,7 @@ pub(super) fn scan(text: &str, line: usize) -> Result<Vec<Item>, LineError> {
         let first = scanner.value(0)?;
         scanner.skip("");
         items.push(match first {
-            Value::One(key) if scanner.take(&['=', ':']) => {
+            Value::One(key, _) if scanner.take(&['=', ':']) => {
                 if !scanner.skip("") || scanner.rest.starts_with([',', ';']) {
                     return Err((line, format!("`{}` has no value", excerpt(&key))));
                 }
@@ -83,7 +84,8 @@ impl<'a> Scanner<'a> {
     fn value(&mut self, depth: usize) -> Result<Value, LineError> {
         let opened = self.line;
         if !self.take(&['[', '{', '(']) {
-            return self.word().map(Value::One);
+            let is_quoted = self.rest.starts_with(['"', '\'']);
+            return self.word().map(|word| Value::One(word, is_quoted));
         }
         if depth == MOST_NESTING {
             return Err((opened, format!("lists nest deeper than the limit of {MOST_NESTING}")));

@@ -3,11 +3,13 @@
 //! Only labelled prose is passed over. Every other word must be understood, so that a slip is an
 //! error and never another case.
 
+mod examples;
 mod items;
 mod sections;
 #[cfg(test)]
 mod tests;
 
+pub(super) use examples::{Example, examples};
 use items::{Item, LineError, Value};
 use sections::Label;
 
@@ -267,7 +269,7 @@ fn to_json(name: &str, kind: Option<&Type>, value: &Value) -> Result<String, Str
     match (kind, value) {
         (None | Some(Type::Array(_) | Type::List | Type::Tree), Value::List(items)) => {
             let items = items.iter().map(|item| match item {
-                Value::One(word)
+                Value::One(word, _)
                     if kind == Some(&Type::Tree)
                         && ["null", "None", "#"].contains(&word.as_str()) =>
                 {
@@ -279,20 +281,20 @@ fn to_json(name: &str, kind: Option<&Type>, value: &Value) -> Result<String, Str
         }
         (_, Value::List(_)) => Err(refuse("one value")),
         (Some(Type::Array(_) | Type::List | Type::Tree), _) => Err(refuse("a list in brackets")),
-        (None, Value::One(word)) => Ok(word.clone()),
-        (Some(Type::Text | Type::Char), Value::One(word)) => {
+        (None | Some(Type::Void), Value::One(word, _)) => Ok(word.clone()),
+        (Some(Type::Text | Type::Char), Value::One(word, _)) => {
             Ok(serde_json::Value::from(word.as_str()).to_string())
         }
-        (Some(Type::Bool), Value::One(word)) => word
+        (Some(Type::Bool), Value::One(word, _)) => word
             .to_lowercase()
             .parse::<bool>()
             .map(|truth| truth.to_string())
             .map_err(|_| refuse("true or false")),
-        (Some(Type::Double), Value::One(word)) => {
+        (Some(Type::Double), Value::One(word, _)) => {
             let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
             number.map(|number| format!("{number:?}")).ok_or_else(|| refuse("a number"))
         }
-        (Some(Type::Int | Type::Long), Value::One(word)) => word
+        (Some(Type::Int | Type::Long), Value::One(word, _)) => word
             .parse::<i64>()
             .map(|number| number.to_string())
             .map_err(|_| refuse("a whole number that fits 64 bits")),
@@ -301,7 +303,7 @@ fn to_json(name: &str, kind: Option<&Type>, value: &Value) -> Result<String, Str
 
 fn describe(value: &Value) -> String {
     match value {
-        Value::One(word) => format!("`{}`", excerpt(word)),
+        Value::One(word, _) => format!("`{}`", excerpt(word)),
         Value::List(_) => "a list".into(),
     }
 }

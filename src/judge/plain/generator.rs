@@ -39,7 +39,7 @@ impl Inputs {
         let generator =
             Arc::new(Generator { tool: Tool::new(source), words, inputs: self.clone() });
         let probe =
-            |index| generator.run(8, &mut Rng::new(1, "", index)).map(|case| case.to_json());
+            |index| generator.printed(8, &mut Rng::new(1, "", index)).map(|case| case.to_json());
         let first = probe(0)?;
         if probe(0)? != first {
             progress.note(&format!("{name} ignores its seed: it gives another input each time, so a run cannot be repeated"));
@@ -95,6 +95,10 @@ struct Generator {
 
 impl Generator {
     fn run(&self, size: u64, rng: &mut Rng) -> Drawn {
+        self.inputs.screened(self.printed(size, rng)?)
+    }
+
+    fn printed(&self, size: u64, rng: &mut Rng) -> Drawn {
         let seed = rng.program_seed().to_string();
         let words: Vec<String> = self
             .words

@@ -6,11 +6,11 @@ use super::manifest::Manifest;
 use crate::{
     api::{Axis, Case, Family, Grid, Parameter, Rng, Workload},
     catalog::{Drawn, ProblemEntry, Schema, TestCase},
-    error::Result,
+    error::{Error, Result},
     judge::{
+        callable::Cases,
         constraints::{Constraints, Style},
         folder::{BATCH, sizes, workload},
-        functions::Cases,
         kind::Kind,
         tool::Tool,
     },
@@ -23,27 +23,26 @@ const MOST_LISTED: usize = 300_000;
 /// A validator beside constraints may refuse this many draws in a row.
 const MOST_REFUSED: usize = 200;
 
+const MOST_TURNED_AWAY: usize = 10;
+
 /// What an input must pass before a solver sees it.
 pub(super) struct Inputs {
     pub kind: Arc<dyn Kind>,
     pub schema: Schema,
     pub manifest: Manifest,
-    /// As the user wrote them.
-    pub stated: Option<Constraints>,
-    /// With what had to be assumed in order to draw from them.
-    pub constraints: Option<(Constraints, Arc<Cases>)>,
+    /// Unless the solvers are programs.
+    pub cases: Option<Arc<Cases>>,
+    /// The constraints, with what had to be assumed in order to draw from them.
+    pub drawn: Option<Constraints>,
     pub validator: Option<Tool>,
 }
 
 impl Inputs {
     /// Why the case is not valid, if it is not.
     pub fn objection(&self, case: &Case) -> Result<Option<String>> {
-        let input: serde_json::Value = case.to_json().parse().unwrap_or_default();
-        let broken = self
-            .stated
-            .as_ref()
-            .zip(input.as_object())
-            .and_then(|(constraints, input)| constraints.broken_by(input));
+        let broken = self.cases.as_ref().and_then(|cases| {
+            cases.interface.broken_by(cases.constraints.as_ref()?, &case.to_json().parse().ok()?)
+        });
         match (broken, &self.validator) {
             (Some(line), _) => Ok(Some(
                 self.manifest.constraint_fault(Some(line), "it breaks this constraint").to_string(),
@@ -55,20 +54,36 @@ impl Inputs {
         }
     }
 
+    /// A generator's case, as far as the reference lets it through.
+    pub fn screened(&self, case: Case) -> Drawn {
+        match self.cases.as_ref().filter(|cases| cases.screen.is_some()) {
+            Some(cases) => cases.screened(case.to_json().parse().unwrap_or_default(), true),
+            None => Ok(case),
+        }
+    }
+
+    /// A check draws again by itself where the reference turns an input away, and counts those.
     fn drawn(&self, style: impl Fn(&mut Rng) -> Style, rng: &mut Rng) -> Drawn {
         let (constraints, cases) =
-            self.constraints.as_ref().expect("only constraints are drawn from");
+            self.drawn.as_ref().zip(self.cases.as_ref()).expect("only constraints are drawn from");
         let mut objection = None;
-        for _ in 0..if rng.is_scripted() { 1 } else { MOST_REFUSED } {
-            let before = rng.choices_made();
-            let input = constraints.draw(&mut style(rng), rng);
-            let input = input.map_err(|line| {
+        for tries in 1..=if rng.is_scripted() { 1 } else { MOST_REFUSED } {
+            let (before, mut style) = (rng.choices_made(), style(rng));
+            let input = cases.interface.draw(constraints, &mut style, rng).map_err(|line| {
                 self.manifest.constraint_fault(
                     Some(line),
                     "no input was found that meets this together with the other constraints",
                 )
             })?;
-            let case = cases.arguments(&input);
+            let case = match cases.screened(input, style.is_plain) {
+                Err(Error::TurnedAway)
+                    if style.is_plain && tries < MOST_TURNED_AWAY && !rng.is_scripted() =>
+                {
+                    rng.forget_after(before);
+                    continue;
+                }
+                case => case?,
+            };
             objection = self
                 .validator
                 .iter()
@@ -94,10 +109,12 @@ impl Inputs {
 
     /// Every valid input, or none if they are too many. They are found by counting through the choices.
     fn listed(&self) -> Vec<TestCase> {
-        let is_short = |(constraints, _): &&(Constraints, _)| {
+        let is_short = |constraints: &&Constraints| {
             constraints.axes().all(|(term, [_, high])| !term.is_length || high <= 20)
         };
-        let Some((constraints, made)) = self.constraints.as_ref().filter(is_short) else {
+        let Some((constraints, made)) =
+            self.drawn.as_ref().filter(is_short).zip(self.cases.as_ref())
+        else {
             return Vec::new();
         };
         let draw = |mut rng: Rng| {
@@ -123,7 +140,7 @@ impl Inputs {
             }
             if let Some(case) = input
                 .ok()
-                .map(|input| made.arguments(&input))
+                .map(|input| made.case(&input))
                 .filter(|case| seen.insert(case.to_json().to_string()))
             {
                 cases.push(TestCase::new(case, "the list of all inputs".into()));
@@ -138,7 +155,7 @@ impl Inputs {
 
     /// `is_whole` says that nothing was assumed, so that the constraints describe all valid inputs.
     pub fn add_constraints(self: &Arc<Self>, problem: &mut ProblemEntry, is_whole: bool) {
-        let Some((constraints, _)) = &self.constraints else { return };
+        let Some(constraints) = &self.drawn else { return };
         let inputs = self.clone();
         let generate =
             Arc::new(move |size, rng: &mut Rng| inputs.drawn(|rng| Style::of_size(size, rng), rng));
@@ -148,7 +165,9 @@ impl Inputs {
             is_program: false,
             generate,
         });
-        if is_whole && self.validator.is_none() && constraints.can_be_listed() {
+        let is_screened =
+            self.validator.is_some() || self.cases.iter().any(|cases| cases.screen.is_some());
+        if is_whole && !is_screened && constraints.can_be_listed() {
             let inputs = self.clone();
             problem.inputs.every = Some(Arc::new(move || Ok(inputs.listed())));
         }
@@ -184,10 +203,18 @@ impl Inputs {
             };
             let about =
                 format!("uniform values, with other lengths and whole arguments near {HELD}");
-            problem.inputs.axes.push(
-                Axis::new(&term.to_string(), &about, sizes(least, most), generate)
-                    .limits(least, most),
-            );
+            let mut allowed: Vec<u64> = sizes(least, most)
+                .into_iter()
+                .filter_map(|size| constraints.allowed_size(term, size))
+                .collect();
+            allowed.dedup();
+            if allowed.is_empty() {
+                continue;
+            }
+            problem
+                .inputs
+                .axes
+                .push(Axis::new(&term.to_string(), &about, allowed, generate).limits(least, most));
             terms.push(term.clone());
         }
         let parameters = problem

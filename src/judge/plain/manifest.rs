@@ -9,12 +9,17 @@ use crate::{
     error::{Error, Result},
     import::text::Text,
     judge::{
+        callable::Interface,
+        classes::Class,
         constraints::{self, Constraints},
         files::regex,
         functions::Signature,
         types::Key,
     },
 };
+
+/// A bound such as 104 is what copying makes of 10 to the power of 4.
+const FLATTENED_POWER: &str = r"(?:^|[^\w^.\[])(10[2-9]|101[0-8]|23[0-2]|26[34])(?:$|[^\w.^\]])";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,18 +39,32 @@ pub(in crate::judge) struct Manifest {
     pub timeout: Option<Spanned<f64>>,
     pub generators: Vec<Spanned<String>>,
     constraints: Option<Spanned<String>>,
+    /// What the statement says of the inputs, and the constraints do not.
+    pub unread: Vec<String>,
     #[serde(skip)]
     text: Arc<(String, String)>,
 }
 
-/// Each as the depth down to which the order is free.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 pub(in crate::judge) enum Answers {
     #[default]
-    Exact = 0,
-    AnyOrder = 1,
-    AnyOrderNested = 2,
+    Exact,
+    AnyOrder,
+    AnyOrderNested,
+    /// More than one may be right, so only a checker can call one wrong.
+    Several,
+}
+
+impl Answers {
+    /// The depth down to which the order is free.
+    pub fn unordered(self) -> usize {
+        match self {
+            Self::Exact | Self::Several => 0,
+            Self::AnyOrder => 1,
+            Self::AnyOrderNested => 2,
+        }
+    }
 }
 
 impl Manifest {
@@ -82,13 +101,14 @@ impl Manifest {
         else {
             return Error::in_file(&self.text.0, cause);
         };
+        Error::at_line(&self.text.0, self.line_within(place, line), cause)
+    }
+
+    /// The line of the file on which this line of a string stands, or its key.
+    fn line_within(&self, place: Range<usize>, line: Option<usize>) -> usize {
         // TOML drops a line break that comes straight after the opening quotes.
         let skipped = usize::from(self.text.1[place.clone()].get(3..4) == Some("\n"));
-        Error::at_line(
-            &self.text.0,
-            self.line(place) + line.map_or(0, |line| line + skipped),
-            cause,
-        )
+        self.line(place) + line.map_or(0, |line| line + skipped)
     }
 
     /// The words of a line of `generators`.
@@ -110,32 +130,76 @@ impl Manifest {
         }
     }
 
-    pub fn signature(&self) -> Result<Option<Signature>> {
-        match (&self.signature, &self.constraints) {
-            (Some(text), _) => Signature::read(text.get_ref())
-                .map(Some)
-                .map_err(|cause| self.fault(text.span(), cause)),
-            (None, Some(_)) => Err(self.constraint_fault(
-                None,
-                "constraints need a `signature`. For programs, write a generator",
-            )),
-            (None, None) => Ok(None),
-        }
+    pub fn has_signature(&self) -> bool {
+        self.signature.is_some()
     }
 
+    /// Whether the file has this key.
+    pub fn sets(&self, key: &str) -> bool {
+        self.text.1.parse::<toml::Table>().is_ok_and(|table| table.contains_key(key))
+    }
+
+    /// The same file with more keys at its end. `origin` names it if it has none of its own.
+    pub fn with(&self, keys: &str, origin: &str) -> Result<Self> {
+        let origin = if self.text.0.is_empty() { origin } else { &self.text.0 };
+        Self::read(&Text::new(origin, &format!("{}\n{keys}", self.text.1)))
+    }
+
+    /// A signature of several lines is a class's.
+    pub fn interface(&self) -> Result<Option<Arc<dyn Interface>>> {
+        let Some(text) = &self.signature else {
+            return match self.constraints {
+                Some(_) => Err(self.constraint_fault(
+                    None,
+                    "constraints need a `signature`. For programs, write a generator",
+                )),
+                None => Ok(None),
+            };
+        };
+        let fault =
+            |line, cause| Error::at_line(&self.text.0, self.line_within(text.span(), line), cause);
+        Ok(Some(match text.get_ref().trim().contains('\n') {
+            true => Arc::new(
+                Class::read(text.get_ref()).map_err(|(line, cause)| fault(Some(line), cause))?,
+            ),
+            false => Arc::new(
+                Signature::read(text.get_ref(), false).map_err(|cause| fault(None, cause))?,
+            ),
+        }))
+    }
+
+    /// All lines that are not understood are reported at once.
     pub fn constraints(&self, keys: &[Key]) -> Result<Option<Constraints>> {
         let Some(text) = &self.constraints else { return Ok(None) };
         self.refuse_flattened_power(text.get_ref())?;
-        let rules = constraints::read(text.get_ref(), keys)
-            .map_err(|(line, cause)| self.constraint_fault(Some(line), cause))?;
+        let rules = constraints::read(text.get_ref(), keys).map_err(|faults| {
+            let each = faults
+                .into_iter()
+                .map(|(line, cause)| self.constraint_fault(Some(line), cause).to_string());
+            Error::Usage(each.collect::<Vec<_>>().join("\n"))
+        })?;
         Constraints::new(keys, rules)
             .map(Some)
             .map_err(|(line, cause)| self.constraint_fault(line, cause))
     }
 
-    /// A bound such as 104 is what copying makes of 10 to the power of 4.
+    /// The constraint with each number that would be refused as a power written as a sum.
+    pub fn spell_numbers(line: &str) -> String {
+        let spelled = regex(FLATTENED_POWER).replace_all(line, |found: &regex::Captures| {
+            found[0].replace(
+                &found[1],
+                &format!(
+                    "({}00 + {})",
+                    &found[1][..found[1].len() - 2],
+                    &found[1][found[1].len() - 2..]
+                ),
+            )
+        });
+        spelled.into()
+    }
+
     fn refuse_flattened_power(&self, constraints: &str) -> Result<()> {
-        let bound = regex(r"(?:^|[^\w^.\[])(10[2-9]|101[0-8]|23[0-2]|26[34])(?:$|[^\w.^\]])");
+        let bound = regex(FLATTENED_POWER);
         let mut lines =
             constraints.lines().enumerate().filter(|(_, line)| line.contains(['<', '>', '≤', '≥']));
         let Some((line, found)) = lines.find_map(|(place, line)| {

@@ -171,6 +171,10 @@ impl Usage {
 }
 
 impl Roles {
+    pub fn reference_source(&self) -> Option<&Source> {
+        self.solvers.first().filter(|_| self.reference.is_some())?.source.as_ref().ok()
+    }
+
     fn fill(&mut self, mut given: Vec<(Role, File)>, folder: &Path) -> Result<()> {
         let origin = folder.display().to_string();
         for (role, word) in [

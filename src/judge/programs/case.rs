@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     import::text::to_bytes,
     json::{self, Json},
-    judge::checker::Checker,
+    judge::checker::{Checker, Program},
 };
 
 struct Stdin {
@@ -69,6 +69,12 @@ pub(in crate::judge) fn schema(checker: Checker) -> Schema {
     }
 }
 
+impl Stdin {
+    fn objection(&self, checker: &Program, expected: &Json, got: &Json) -> Result<Option<String>> {
+        checker.objection([&to_file(&self.json), &to_file(got), &to_file(expected)])
+    }
+}
+
 impl AnyCase for Stdin {
     fn to_json(&self) -> Json {
         self.json.clone()
@@ -90,10 +96,15 @@ impl AnyCase for Stdin {
         self.checker.accepts_alone(&to_file(&self.json), &to_file(got))
     }
 
+    fn why_wrong(&self, expected: &Json, got: &Json) -> Option<String> {
+        let Checker::Program(program) = &self.checker else { return None };
+        self.objection(program, expected, got).ok()?
+    }
+
     fn is_right(&self, expected: &Json, got: &Json) -> Result<bool> {
         let (tokens, unordered) = match &self.checker {
             Checker::Program(program) => {
-                return program.accepts([&to_file(&self.json), &to_file(got), &to_file(expected)]);
+                return Ok(self.objection(program, expected, got)?.is_none());
             }
             Checker::Compare { tokens, unordered } => (tokens, *unordered),
         };

@@ -1,12 +1,13 @@
-/* Serves a function of solution.c. `call.h` holds the call, as the judges spell it.
+/* Serves a function or a class of solution.c. `call.h` holds the call, as the judges spell it.
  *
  * A type is a string such as "[[i": one bracket for each dimension, then int, long, double, bool,
- * char, string, List or Tree by its first letter. */
+ * char, string, List, Tree or void by its first letter. */
 
 #include <assert.h>
 #include <ctype.h>
 #include <float.h>
 #include <limits.h>
+#include <setjmp.h>
 #include <stdint.h>
 #if __has_include(<uthash.h>)
 #include <uthash.h>
@@ -31,7 +32,7 @@ static void *solverlab_read_nodes(char type);
 static void solverlab_write_nodes(char type, void *first);
 
 /* Blocks have their exact size, so that the sanitizer sees a step past the end. They are freed after
- * the call. Nodes are not, since a solution may free them itself. */
+ * the case. Nodes are not, since a solution may free them itself. */
 static void **solverlab_blocks;
 static size_t solverlab_held, solverlab_room;
 
@@ -75,6 +76,7 @@ static SolverlabValue solverlab_read(const char *type) {
 
 static void solverlab_write(const char *type, SolverlabValue value) {
   if (*type == 'i' || *type == 'l') fprintf(solverlab_out, "%lld", *type == 'i' ? value.as.i : value.as.l);
+  else if (*type == 'v') fputs("null", solverlab_out);
   else if (*type == 'd') solverlab_write_double(value.as.d);
   else if (*type == 'b') fputs(value.as.b ? "true" : "false", solverlab_out);
   else if (*type == 'c') solverlab_write_text(&value.as.c, 1);
@@ -98,6 +100,13 @@ static void solverlab_write(const char *type, SolverlabValue value) {
     solverlab_type = "d", solverlab_result.as.d = solverlab_number;                       \
   else                                                                                    \
     solverlab_type = "l", solverlab_result.as.l = solverlab_number
+
+static jmp_buf solverlab_refusal;
+#ifndef SOLVERLAB_HAS_assume
+static void assume(bool condition) {
+  if (!condition) longjmp(solverlab_refusal, 1);
+}
+#endif
 
 #define main solution_main
 #include "solution.c"
@@ -147,11 +156,7 @@ static void solverlab_write_nodes(char solverlab_type, void *solverlab_first) {
   fputc(']', solverlab_out);
 }
 
-static void solverlab_solve(bool solverlab_writes) {
-  SolverlabValue solverlab_in[64], solverlab_result = {0};
-  const char *solverlab_type;
+static void solverlab_solve(void) {
 #include "call.h"
-  solverlab_stop(&solverlab_result);
-  if (solverlab_writes) solverlab_write(solverlab_type, solverlab_result);
   while (solverlab_held > 0) free(solverlab_blocks[--solverlab_held]);
 }

@@ -1,4 +1,4 @@
-// Serves a function of solution.cpp. `call.h` holds the call, and the compiler picks the overload.
+// Serves a function or a class of solution.cpp. `call.h` holds the call, and the compiler picks the overload.
 
 #if __has_include(<bits/stdc++.h>)
 #include <bits/stdc++.h>
@@ -43,6 +43,15 @@ struct TreeNode {
 
 // All that can be is defined before the solution, out of reach of its macros.
 namespace solverlab {
+
+// What a failed `assume` throws.
+struct Refused {};
+
+// A solution may have parted `cout` from C's output, which is unbuffered when someone reads it.
+void show_prints() {
+  static const bool is_read = getenv("SOLVERLAB_PRINTS");
+  if (is_read) std::cout << std::unitbuf;
+}
 
 template <class Node>
 std::vector<Node**> links(Node* node) {
@@ -128,11 +137,17 @@ void write(const T& value, const char* type = "") {
 
 }  // namespace solverlab
 
+#ifndef SOLVERLAB_HAS_assume
+inline void assume(bool condition) {
+  if (!condition) throw solverlab::Refused{};
+}
+#endif
+
 using namespace std;
 #define main solution_main
 #include "solution.cpp"
 
-static void solverlab_solve(bool solverlab_writes) {
+static void solverlab_solve() {
+  solverlab::show_prints();
 #include "call.h"
-  if (solverlab_writes) solverlab::write(solverlab_result, solverlab_type);
 }

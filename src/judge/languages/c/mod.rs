@@ -1,6 +1,7 @@
 //! C and C++.
 
 mod call;
+mod declarations;
 
 use std::{
     env,
@@ -9,13 +10,13 @@ use std::{
     sync::Mutex,
 };
 
-use call::{c_call, cpp_call};
-use tree_sitter::Node;
+use call::{c_calls, cpp_calls};
 
 use super::{
-    language::{Call, Function, Language, Source},
+    call::{Calls, Function},
+    language::{Language, Source},
     recipe::{self, Recipe},
-    syntax::{Syntax, ancestors, children, words},
+    syntax::Syntax,
 };
 use crate::{
     catalog::Build,
@@ -204,88 +205,31 @@ impl Language for C {
         Ok(recipe::prerequisites(&String::from_utf8_lossy(&done.stdout), source))
     }
 
-    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>> {
-        let code = self.code(source)?;
-        let syntax = self.parse(&code);
-        let namespaces: Vec<&str> = syntax
-            .all(&["namespace_definition"], &[])
-            .into_iter()
-            .flat_map(|node| words(syntax.field(node, "name")))
-            .collect();
-        let found = syntax
-            .all(&["function_definition"], &["function_definition"])
-            .into_iter()
-            .filter_map(|definition| {
-                let declarator =
-                    declarators(definition).find(|node| node.kind() == "function_declarator")?;
-                let mut path: Vec<&str> = words(syntax.field(declarator, "declarator")).collect();
-                let name = path.pop().map(String::from).filter(|name| names.contains(name))?;
-                let outer = ancestors(definition)
-                    .into_iter()
-                    .flat_map(|node| words(syntax.field(node, "name")));
-                let listed = children(declarator.child_by_field_name("parameters"));
-                let name_of =
-                    |node| declarators(node).last().map_or("", |name| syntax.text(name)).into();
-                let mut function = Function {
-                    owners: outer.chain(path).map(String::from).collect(),
-                    name,
-                    parameters: listed.iter().copied().map(name_of).collect(),
-                    optional: listed
-                        .iter()
-                        .filter(|node| node.kind() == "optional_parameter_declaration")
-                        .count(),
-                    written: listed.iter().map(|&node| syntax.text(node).into()).collect(),
-                    ..Function::default()
-                };
-                // `T()` zeroes the members that the class leaves unset, as a judge's fresh process would.
-                function.callee = match function
-                    .owners
-                    .last()
-                    .filter(|name| !namespaces.contains(&name.as_str()))
-                {
-                    Some(_) => format!("::{}().{}", function.owners.join("::"), function.name),
-                    None => format!("::{}", function.label().replace('.', "::")),
-                };
-                // In C, the lengths of arrays are parameters of their own.
-                if *self == Self::Plain {
-                    let is_length = |name: &str| {
-                        name.to_lowercase().ends_with("size")
-                            || name.ends_with("Sizes")
-                            || name.ends_with("Len")
-                    };
-                    let (mut kept, mut follows_pointer) = (Vec::new(), false);
-                    for (written, name) in function.written.iter().zip(function.parameters) {
-                        if !(is_length(&name) && (follows_pointer || written.contains('*'))) {
-                            follows_pointer = written.contains(['*', '[']);
-                            kept.push(name);
-                        }
-                    }
-                    function.parameters = kept;
-                }
-                Some(function)
-            });
-        Ok(found.collect())
+    fn functions(&self, source: &Source) -> Result<Vec<Function>> {
+        Ok(declarations::functions(*self, &self.parse(&self.code(source)?)))
     }
 
-    fn driver(&self, source: &Source, call: &Call, build: Build) -> Result<Launch> {
+    fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
         let (code, (recipe, command)) = (self.code(source)?, self.start(source)?);
+        let syntax = self.parse(&code);
+        let functions = declarations::functions(*self, &syntax);
         let (driver, call) = match self {
-            Self::Plain => (include_str!("driver.c"), c_call(call)),
-            Self::PlusPlus => (include_str!("driver.cpp"), cpp_call(call)),
+            Self::Plain => (include_str!("driver.c"), c_calls(calls, &functions)),
+            Self::PlusPlus => (include_str!("driver.cpp"), cpp_calls(calls)),
         };
         let recipe = recipe
             .file(self.file("driver"), driver)
             .file("call.h", call)
             .file("serve.h", include_str!("serve.h"))
             .file("threads.h", include_str!("threads.h"));
-        let syntax = self.parse(&code);
         let defined = syntax
             .all(&["struct_specifier", "class_specifier"], &[])
             .into_iter()
             .filter(|node| node.child_by_field_name("body").is_some());
         let own = defined
             .map(|node| syntax.field(node, "name"))
-            .filter(|name| ["ListNode", "TreeNode"].contains(name));
+            .chain(functions.iter().map(|function| function.name.as_str()))
+            .filter(|name| ["ListNode", "TreeNode", "assume"].contains(name));
         let flags: Vec<String> = own
             .map(|node| format!("-DSOLVERLAB_HAS_{node}"))
             .chain(["-D_GNU_SOURCE".into(), self.file("driver")])
@@ -331,15 +275,4 @@ impl Language for C {
             Self::PlusPlus => "#include <iostream>\nint main() { std::cout << std::flush; }",
         }
     }
-}
-
-/// From a declaration inwards, through pointers, references and brackets, to its name.
-fn declarators(node: Node) -> impl Iterator<Item = Node> {
-    std::iter::successors(node.child_by_field_name("declarator"), |&outer| {
-        let is_unnamed =
-            ["reference_declarator", "parenthesized_declarator"].contains(&outer.kind());
-        outer
-            .child_by_field_name("declarator")
-            .or_else(|| children(Some(outer)).pop().filter(|_| is_unnamed))
-    })
 }

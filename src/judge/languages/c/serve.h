@@ -18,8 +18,11 @@ static FILE *solverlab_out;
 static long long solverlab_ns;
 static unsigned long long solverlab_call_steps;
 
-/* Reads the case, calls the solution between `start` and `stop`, and writes the answer if asked to. */
-static void solverlab_solve(bool writes);
+/* Whether answers are written. Only those of the last pass are. */
+static bool solverlab_writes;
+
+/* Reads the case, calls the solution between `start` and `stop`, and writes the answer. */
+static void solverlab_solve(void);
 
 /* The barriers keep the compiler from moving the call out from between the two readings. */
 static long long solverlab_now(void *escaping) {
@@ -36,9 +39,16 @@ static void solverlab_start(void *inputs) {
 }
 
 static void solverlab_stop(void *answer) {
-  solverlab_call_steps = solverlab_steps;
+  solverlab_call_steps += solverlab_steps;
   solverlab_ns += solverlab_now(answer);
 }
+
+static void solverlab_put(const char *text) {
+  if (solverlab_writes) fputs(text, solverlab_out);
+}
+
+/* Ends a call in which an `assume` has failed. */
+static void solverlab_refuse(void) { solverlab_stop(NULL), solverlab_put("{\"assume\":false}"); }
 
 /* Passes the bracket or comma before an item of an array. False at its end. */
 static bool solverlab_more(void) {
@@ -98,8 +108,8 @@ static void solverlab_answer(char **cases, long take, long passes) {
   while (passes-- > 0) {
     for (long index = 0; index < take; index++) {
       if (passes == 0 && index > 0) fputc(',', solverlab_out);
-      solverlab_at = cases[index];
-      solverlab_solve(passes == 0);
+      solverlab_at = cases[index], solverlab_writes = passes == 0, solverlab_call_steps = 0;
+      solverlab_solve();
       steps[index] = solverlab_call_steps;
     }
   }
@@ -115,6 +125,7 @@ int main(void) {
   FILE *requests = fdopen(3, "r"), *replies = fdopen(4, "w");
   char request[80], **cases = NULL;
   long held = 0, take, passes;
+  if (getenv("SOLVERLAB_PRINTS")) setvbuf(stdout, NULL, _IONBF, 0);
   fputs("@solverlab {\"protocol\":1,\"problems\":[]}\n", replies);
   while (fflush(replies) == 0 && fgets(request, sizeof request, requests)) {
     /* A reply is sent whole, or not at all if the solution crashes. */

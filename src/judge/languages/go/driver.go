@@ -1,4 +1,4 @@
-// Serves the function that call.go names. Its types come from reflection, so nothing is rounded.
+// Serves the function or the class that call.go names. Its types come from reflection, so nothing is rounded.
 //
 // It shares the solution's package, so all its names begin with `solverlab`.
 package main
@@ -94,28 +94,78 @@ func solverlabPlain(value solverlabReflect.Value, kind string) interface{} {
 	return items
 }
 
+type solverlabCall struct {
+	function func() interface{}
+	// The argument that holds the answer afterwards, or -1.
+	changed int
+	kind    string
+}
+
+// What a failed `assume` panics with, and the answer that it leads to.
+type solverlabRefused struct {
+	Assume bool `json:"assume"`
+}
+
+var solverlabSpent solverlabTime.Duration
+
+// `inputs` holds the object, if it is a method.
+func (call solverlabCall) run(inputs []solverlabReflect.Value, arguments []interface{}, writes bool) (results []solverlabReflect.Value, answer interface{}) {
+	function := solverlabReflect.ValueOf(call.function())
+	for _, argument := range arguments {
+		input := solverlabReflect.New(function.Type().In(len(inputs))).Elem()
+		solverlabFill(input, argument)
+		inputs = append(inputs, input)
+	}
+	defer func() {
+		if cause := recover(); cause == (solverlabRefused{}) {
+			answer = cause
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	start := solverlabTime.Now()
+	results = function.Call(inputs)
+	solverlabSpent += solverlabTime.Since(start)
+	if call.changed >= 0 {
+		results = inputs[len(inputs)-len(arguments)+call.changed:]
+	}
+	if writes && call.kind != "void" {
+		answer = solverlabPlain(results[0], call.kind)
+	}
+	return
+}
+
+func solverlabUseClass(names, arguments []interface{}, writes bool) interface{} {
+	made, first := solverlabFirst.run(nil, arguments[0].([]interface{}), writes)
+	answers := []interface{}{first}
+	if made == nil {
+		return answers
+	}
+	object := made[0]
+	if object.Kind() != solverlabReflect.Ptr {
+		object = solverlabReflect.New(made[0].Type())
+		object.Elem().Set(made[0])
+	}
+	for index := 1; index < len(names); index++ {
+		_, answer := solverlabMethods[names[index].(string)].run([]solverlabReflect.Value{object}, arguments[index].([]interface{}), writes)
+		answers = append(answers, answer)
+	}
+	return answers
+}
+
 func solverlabSolve(cases [][]interface{}, passes int) interface{} {
-	answers, ns := []interface{}{}, solverlabTime.Duration(0)
+	answers := make([]interface{}, len(cases))
+	solverlabSpent = 0
 	for pass := 1; pass <= passes; pass++ {
-		for _, arguments := range cases {
-			function := solverlabReflect.ValueOf(solverlabFunction())
-			inputs := make([]solverlabReflect.Value, len(arguments))
-			for place, argument := range arguments {
-				inputs[place] = solverlabReflect.New(function.Type().In(place)).Elem()
-				solverlabFill(inputs[place], argument)
-			}
-			start := solverlabTime.Now()
-			results := function.Call(inputs)
-			ns += solverlabTime.Since(start)
-			if changed := solverlabChanged; changed >= 0 {
-				results = inputs[changed:]
-			}
-			if pass == passes {
-				answers = append(answers, solverlabPlain(results[0], solverlabType))
+		for index, arguments := range cases {
+			if len(solverlabMethods) == 0 {
+				_, answers[index] = solverlabFirst.run(nil, arguments, pass == passes)
+			} else {
+				answers[index] = solverlabUseClass(arguments[0].([]interface{}), arguments[1].([]interface{}), pass == passes)
 			}
 		}
 	}
-	return map[string]interface{}{"answers": answers, "ns": ns}
+	return map[string]interface{}{"answers": answers, "ns": solverlabSpent}
 }
 
 func main() {

@@ -7,7 +7,8 @@ use std::{
 };
 
 use super::{
-    language::{Call, Function, Language, Source},
+    call::{Call, Calls, Function},
+    language::{Language, Source},
     recipe::{self, Recipe},
     syntax::{Syntax, blank, children, words},
 };
@@ -24,7 +25,8 @@ pub(super) struct Go;
 const USUAL: [&str; 3] = ["math/rand", "text/scanner", "text/template"];
 
 /// Go has its own `min` and `max` from 1.21 on.
-const DEFINITIONS: [(&str, &str); 4] = [
+const DEFINITIONS: [(&str, &str); 5] = [
+    ("assume", "func assume(condition bool) { if !condition { panic(solverlabRefused{}) } }"),
     ("ListNode", "type ListNode struct { Val int; Next *ListNode }"),
     ("TreeNode", "type TreeNode struct { Val int; Left, Right *TreeNode }"),
     (
@@ -92,6 +94,32 @@ fn declaration(file: &Source, name: &str) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("\n"))
 }
 
+/// Go's `int` has 64 bits, and judges use it for numbers of 32. A result may have a name, which is left out.
+fn go_type(written: &str) -> String {
+    let kind = written.trim_matches(['(', ')']).rsplit(' ').next().unwrap_or_default();
+    kind.strip_suffix("int").map_or(kind.into(), |arrays| format!("{arrays}number"))
+}
+
+/// `call.go`, which tells the driver what to call.
+fn glue(calls: &Calls) -> String {
+    let of = |call: &Call, callee: &str| {
+        let changes = call.changes.map_or(-1, |place| place as i64);
+        format!(
+            "solverlabCall{{func() interface{{}} {{ return {callee} }}, {changes}, \"{}\"}}",
+            call.result
+        )
+    };
+    let methods = calls.methods.iter().map(|call| {
+        let Function { owners, name, .. } = &call.function;
+        format!("\"{}\": {},\n", call.name, of(call, &format!("(*{}).{name}", owners.concat())))
+    });
+    format!(
+        "package main\nvar solverlabFirst = {}\nvar solverlabMethods = map[string]solverlabCall{{\n{}}}\n",
+        of(&calls.first, &calls.first.function.callee),
+        methods.collect::<String>()
+    )
+}
+
 /// The other files of its package.
 fn siblings(source: &Source) -> Vec<Source> {
     let mut paths: Vec<PathBuf> = source
@@ -153,31 +181,47 @@ impl Language for Go {
         })
     }
 
-    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>> {
+    fn functions(&self, source: &Source) -> Result<Vec<Function>> {
         let syntax = parse(&source.text);
         let found = syntax
             .all(&["function_declaration", "method_declaration"], &["block"])
             .into_iter()
-            .filter_map(|item| {
-                let name = names.iter().find(|name| *name == syntax.field(item, "name"))?.clone();
-                let owner = words(syntax.field(item, "receiver")).next_back();
+            .map(|item| {
+                let (name, returns) = (syntax.field(item, "name"), syntax.field(item, "result"));
+                let is_constructor = name == "Constructor";
+                let owner =
+                    words(if is_constructor { returns } else { syntax.field(item, "receiver") })
+                        .next_back();
                 let groups = children(item.child_by_field_name("parameters")).into_iter();
                 let parameters = groups.flat_map(|group| {
-                    group.children_by_field_name("name", &mut group.walk()).collect::<Vec<_>>()
+                    let names: Vec<_> =
+                        group.children_by_field_name("name", &mut group.walk()).collect();
+                    names.into_iter().map(move |name| (name, group))
                 });
-                Some(Function {
-                    callee: owner.map_or(name.clone(), |owner| format!("new({owner}).{name}")),
+                let (parameters, types) = parameters
+                    .map(|(name, group)| {
+                        (syntax.text(name).into(), go_type(syntax.field(group, "type")))
+                    })
+                    .unzip();
+                Function {
+                    callee: owner
+                        .filter(|_| !is_constructor)
+                        .map_or(name.into(), |owner| format!("new({owner}).{name}")),
                     owners: owner.into_iter().map(String::from).collect(),
-                    name,
-                    parameters: parameters.map(|node| syntax.text(node).into()).collect(),
+                    name: name.into(),
+                    is_constructor,
+                    parameters,
+                    types,
+                    returns: if returns.is_empty() { "void".into() } else { go_type(returns) },
+                    text: syntax.text(item).into(),
                     ..Function::default()
-                })
+                }
             });
         Ok(found.collect())
     }
 
     /// A file of the package may hold other solutions, so only the declarations that are missing are taken from it.
-    fn driver(&self, source: &Source, call: &Call, _: Build) -> Result<Launch> {
+    fn driver(&self, source: &Source, calls: &Calls, _: Build) -> Result<Launch> {
         let (go, near, syntax) = (
             recipe::find("go", "Go, 1.18 or later", source)?,
             siblings(source),
@@ -197,16 +241,11 @@ impl Language for Go {
                 _ => {}
             }
         }
-        let changes = call.changes.map_or(-1, |place| place as i64);
-        let glue = format!(
-            "package main\nconst solverlabChanged = {changes}\nconst solverlabType = \"{}\"\nfunc solverlabFunction() interface{{}} {{ return {} }}\n",
-            call.result, call.function.callee
-        );
         let recipe = Recipe::new(source, &go, "version")?
             .key((&body, near.iter().map(|file| &file.text).collect::<Vec<_>>()));
         let folder = recipe
             .file("driver.go", include_str!("driver.go"))
-            .file("call.go", glue)
+            .file("call.go", glue(calls))
             .make(|folder| {
                 let (mut imports, mut supplied) = (String::new(), Vec::new());
                 for round in 1.. {

@@ -6,6 +6,7 @@ import java.io.PrintStream;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.InvocationTargetException;
@@ -16,36 +17,37 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import solverlab.Assumption;
 
 /**
- * Serves a method of a solution. Arguments: its class, its name, its number of parameters, the place
- * of the parameter that holds the answer or -1, and the problem's type of the answer.
+ * Serves a method or a class of a solution. Its arguments are the class, the method or the constructor,
+ * and for a class its methods. `Call` says how each is written.
  *
  * <p>With `describe` and some classes, it prints their methods instead.
  */
 public final class SolverlabDriver {
     private static final int MOST_NODES = 2_000_000;
 
-    private static Method method;
-    private static int changed;
-    private static String result;
+    /** The function or the constructor, and the methods of a class by the names that inputs give them. */
+    private static Call first;
+    private static final Map<String, Call> methods = new HashMap<>();
+    private static long ns;
     /** The case being read, and the place in it. */
     private static String text;
     private static int at;
 
     public static void main(String[] args) throws Exception {
         if (args[0].equals("describe")) {
-            for (String owner : Arrays.copyOfRange(args, 1, args.length)) describe(owner);
+            for (String each : Arrays.copyOfRange(args, 1, args.length)) describe(each);
             return;
         }
-        changed = Integer.parseInt(args[3]);
-        result = args[4];
-        method = open(Arrays.stream(Class.forName(args[0], false, SolverlabDriver.class.getClassLoader()).getDeclaredMethods())
-                .filter(each -> each.getName().equals(args[1]) && each.getParameterCount() == Integer.parseInt(args[2]))
-                .min((a, b) -> Boolean.compare(Modifier.isPublic(b.getModifiers()), Modifier.isPublic(a.getModifiers())))
-                .orElseThrow());
+        Class<?> owner = Class.forName(args[0], false, SolverlabDriver.class.getClassLoader());
+        first = new Call(owner, args[1]);
+        for (String each : Arrays.copyOfRange(args, 2, args.length)) methods.put(each.split(" ")[0], new Call(owner, each));
         Runnable serve = () -> {
             try {
                 Class.forName(args[0]);
@@ -61,13 +63,67 @@ public final class SolverlabDriver {
         new Thread(null, serve, "solution", 64L << 20).start();
     }
 
-    /** A line for each method: its class, its name, whether it is static, and its parameters. */
+    private static final class Call {
+        final Executable member;
+        final Type[] types;
+        final int changed;
+        final String result;
+
+        /** The words are its name in an input, its own, its number of parameters, the place of the one that holds the answer or -1, and the problem's type of the answer. */
+        Call(Class<?> owner, String line) {
+            String[] words = line.split(" ");
+            member = open(members(owner).stream()
+                    .filter(each -> nameOf(each).equals(words[1]) && each.getParameterCount() == Integer.parseInt(words[2]))
+                    .min((a, b) -> Boolean.compare(Modifier.isPublic(b.getModifiers()), Modifier.isPublic(a.getModifiers())))
+                    .orElseThrow());
+            types = member.getGenericParameterTypes();
+            changed = Integer.parseInt(words[3]);
+            result = words[4];
+        }
+
+        /** Reads the arguments, calls it, and writes the answer unless `out` is null. Gives what it returns. */
+        Object run(Object object, StringBuilder out) throws ReflectiveOperationException {
+            Object[] inputs = new Object[types.length];
+            for (int place = 0; more(); place++) inputs[place] = read(types[place]);
+            making = 0;
+            boolean needsObject = object == null && member instanceof Method && !Modifier.isStatic(member.getModifiers());
+            Object owner = needsObject ? make(member.getDeclaringClass()) : object;
+            try {
+                long start = System.nanoTime();
+                Object answer = member instanceof Method ? ((Method) member).invoke(owner, inputs) : ((Constructor<?>) member).newInstance(inputs);
+                // A list of the solution's own making may put off its work until it is read.
+                if (member instanceof Method && answer instanceof List && !answer.getClass().getModule().isNamed()) answer = new ArrayList<>((List<?>) answer);
+                ns += System.nanoTime() - start + making;
+                if (out != null) write(result.equals("void") ? null : changed < 0 ? answer : inputs[changed], result, out);
+                return answer;
+            } catch (InvocationTargetException thrown) {
+                if (!(thrown.getCause() instanceof Assumption)) throw thrown;
+                if (out != null) out.append("{\"assume\":false}");
+                return null;
+            }
+        }
+    }
+
+    private static List<Executable> members(Class<?> owner) {
+        List<Executable> all = new ArrayList<>(Arrays.asList(owner.getDeclaredMethods()));
+        all.addAll(Arrays.asList(owner.getDeclaredConstructors()));
+        all.removeIf(each -> each.isSynthetic() || Modifier.isAbstract(each.getModifiers()));
+        // Reflection gives them in no fixed order.
+        all.sort((a, b) -> a.toString().compareTo(b.toString()));
+        return all;
+    }
+
+    private static String nameOf(Executable member) {
+        return member instanceof Method ? member.getName() : "<init>";
+    }
+
+    /** A line for each method, with tabs between its class, its name, its result, and the type and name of each parameter. */
     private static void describe(String owner) throws ClassNotFoundException {
-        for (Method each : Class.forName(owner, false, SolverlabDriver.class.getClassLoader()).getDeclaredMethods()) {
-            if (each.isSynthetic() || Modifier.isAbstract(each.getModifiers())) continue;
-            StringJoiner line = new StringJoiner(" ").add(owner).add(each.getName());
-            line.add(each.getName().equals("main") && Modifier.isStatic(each.getModifiers()) ? "main" : "-");
-            for (Parameter parameter : each.getParameters()) line.add(parameter.getName());
+        for (Executable each : members(Class.forName(owner, false, SolverlabDriver.class.getClassLoader()))) {
+            String result = each instanceof Method ? ((Method) each).getGenericReturnType().getTypeName() : "void";
+            StringJoiner line = new StringJoiner("\t").add(owner).add(nameOf(each));
+            line.add(Modifier.isStatic(each.getModifiers()) ? "static ".concat(result) : result);
+            for (Parameter parameter : each.getParameters()) line.add(parameter.getParameterizedType().getTypeName()).add(parameter.getName());
             System.out.println(line);
         }
     }
@@ -92,22 +148,15 @@ public final class SolverlabDriver {
 
     private static String solve(List<String> cases, long passes) throws ReflectiveOperationException {
         StringBuilder reply = new StringBuilder("{\"answers\":[");
-        Type[] types = method.getGenericParameterTypes();
-        long ns = 0;
+        ns = 0;
         try {
             for (long pass = 1; pass <= passes; pass++) {
                 for (int index = 0; index < cases.size(); index++) {
                     text = cases.get(index);
                     at = 0;
-                    Object[] inputs = new Object[types.length];
-                    for (int place = 0; more(); place++) inputs[place] = read(types[place]);
-                    Object owner = Modifier.isStatic(method.getModifiers()) ? null : make(method.getDeclaringClass());
-                    long start = System.nanoTime();
-                    Object answer = method.invoke(owner, inputs);
-                    // A list of the solution's own making may put off its work until it is read.
-                    if (answer instanceof List && !answer.getClass().getModule().isNamed()) answer = new ArrayList<>((List<?>) answer);
-                    ns += System.nanoTime() - start + making;
-                    if (pass == passes) write(changed < 0 ? answer : inputs[changed], result, reply.append(index > 0 ? "," : ""));
+                    StringBuilder out = pass == passes ? reply.append(index > 0 ? "," : "") : null;
+                    if (methods.isEmpty()) first.run(null, out);
+                    else useClass(out);
                 }
             }
         } catch (InvocationTargetException thrown) {
@@ -118,6 +167,16 @@ public final class SolverlabDriver {
             return reply.append('}').toString();
         }
         return reply.append("],\"ns\":").append(ns).append('}').toString();
+    }
+
+    private static void useClass(StringBuilder out) throws ReflectiveOperationException {
+        more();
+        String[] names = (String[]) read(String[].class);
+        more();
+        more();
+        Object object = first.run(null, out == null ? null : out.append('['));
+        for (int index = 1; object != null && more(); index++) methods.get(names[index]).run(object, out == null ? null : out.append(','));
+        if (out != null) out.append(']');
     }
 
     /** How long the last constructor took. It is part of a solve, and finding it is not. */

@@ -5,7 +5,8 @@ use std::{ffi::OsString, fs, path::PathBuf, process::Command};
 use walkdir::WalkDir;
 
 use super::{
-    language::{Call, Function, Language, Source},
+    call::{Calls, Function},
+    language::{Language, Source},
     recipe::{self, Recipe},
     syntax::{Syntax, children, words},
 };
@@ -19,7 +20,10 @@ pub(super) struct Java;
 
 /// A class of the solution's own package hides any that is imported with a star.
 const IMPORTS: &str = "import java.util.*; import java.util.function.*; import java.util.stream.*; \
-                       import java.util.regex.*; import java.math.*; import javafx.util.*; import solverlab.*; ";
+                       import java.util.regex.*; import java.math.*; import javafx.util.*; import solverlab.*; \
+                       import static solverlab.Assumption.*; ";
+
+const CONSTRUCTOR: &str = "<init>";
 
 const TYPES: [&str; 4] =
     ["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"];
@@ -65,6 +69,7 @@ impl Java {
             .file(&file, text)
             .file("SolverlabDriver.java", include_str!("SolverlabDriver.java"))
             .file("near/javafx/util/Pair.java", include_str!("Pair.java"))
+            .file("near/solverlab/Assumption.java", include_str!("Assumption.java"))
             .file("near/solverlab/ListNode.java", include_str!("ListNode.java"))
             .file("near/solverlab/TreeNode.java", include_str!("TreeNode.java"));
         for path in source.uses()?.into_iter().filter(|path| *path != source.path) {
@@ -211,45 +216,49 @@ impl Language for Java {
         })
     }
 
-    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>> {
-        let (_, methods) = self.compile(source, IMPORTS)?;
+    fn functions(&self, source: &Source) -> Result<Vec<Function>> {
+        let ((_, methods), syntax) = (self.compile(source, IMPORTS)?, parse(&source.text));
+        let definitions = syntax.all(&["method_declaration"], &[]);
         let found = methods.lines().filter_map(|line| {
-            let words: Vec<String> = line.split(' ').map(String::from).collect();
-            let [class, name, _, parameters @ ..] = &words[..] else { return None };
-            names.contains(name).then(|| Function {
-                owners: class
-                    .rsplit('.')
-                    .next()
-                    .unwrap_or_default()
-                    .split('$')
-                    .map(String::from)
+            let fields: Vec<&str> = line.split('\t').collect();
+            let [class, name, returns, parameters @ ..] = &fields[..] else { return None };
+            let own = definitions.iter().filter(|&&node| syntax.field(node, "name") == *name);
+            Some(Function {
+                owners: class.rsplit('.').next()?.split('$').map(String::from).collect(),
+                name: name.to_string(),
+                is_constructor: *name == CONSTRUCTOR,
+                types: parameters.iter().step_by(2).map(|kind| kind.to_string()).collect(),
+                parameters: parameters
+                    .iter()
+                    .skip(1)
+                    .step_by(2)
+                    .map(|name| name.to_string())
                     .collect(),
-                name: name.clone(),
-                parameters: parameters.into(),
-                callee: class.clone(),
+                returns: returns.to_string(),
+                text: own.map(|&node| syntax.text(node)).collect(),
+                callee: class.to_string(),
                 ..Function::default()
             })
         });
         Ok(found.collect())
     }
 
-    fn driver(&self, source: &Source, call: &Call, build: Build) -> Result<Launch> {
-        let changes = call.changes.map_or("-1".into(), |place| place.to_string());
-        let words = [
-            if build == Build::Interpreted { "-Xint" } else { "-Xmixed" },
-            "SolverlabDriver",
-            &call.function.callee,
-            &call.function.name,
-            &call.arguments.len().to_string(),
-            &changes,
-            &call.result.to_string(),
-        ];
+    fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
+        let each = calls.all().map(|call| {
+            let changes = call.changes.map_or(-1, |place| place as i64);
+            let (name, count) = (&call.function.name, call.arguments.len());
+            format!("{} {name} {count} {changes} {}", call.name, call.result)
+        });
+        let each: Vec<String> = each.collect();
+        let mode = if build == Build::Interpreted { "-Xint" } else { "-Xmixed" };
+        let words = [mode, "SolverlabDriver", &calls.first.function.callee];
+        let words: Vec<&str> = words.into_iter().chain(each.iter().map(String::as_str)).collect();
         launch(source, self.compile(source, IMPORTS)?.0, &words)
     }
 
     fn program(&self, source: &Source, _: Build) -> Result<Launch> {
         let (classes, methods) = self.compile(source, "")?;
-        let mains = methods.lines().filter_map(|line| Some(line.split_once(" main main")?.0));
+        let mains = methods.lines().filter_map(|line| Some(line.split_once("\tmain\tstatic ")?.0));
         let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
         let main = mains.max_by_key(|class| (class.ends_with(&*stem), class.ends_with("Main")));
         launch(source, classes, &[main.ok_or_else(|| source.fault("it has no method `main`"))?])

@@ -1,5 +1,5 @@
-// Serves a function of solution.js. Its one argument is a JSON object that says how to call it.
-// With `names` in that object, it prints the functions that have those names instead.
+// Serves a function or a class of solution.js. Its one argument is a JSON object that says how to call it.
+// With `describes` in that object, it lists the functions of the file instead.
 
 "use strict";
 const fs = require("fs");
@@ -16,6 +16,11 @@ globalThis.ListNode = function ListNode(val = 0, next = null) {
 };
 globalThis.TreeNode = function TreeNode(val = 0, left = null, right = null) {
   Object.assign(this, { val, left, right });
+};
+const REFUSED = Symbol("the arguments are not valid");
+const REFUSAL = '{"assume":false}';
+globalThis.assume = (condition) => {
+  if (!condition) throw REFUSED;
 };
 // The judges also supply these packages. A solution that needs one is not at fault if it is missing.
 const PACKAGES = /^(_|(Min|Max)?PriorityQueue|Queue|Deque) is not defined/;
@@ -60,24 +65,33 @@ function load() {
     loaded.isExcused = isMissing(error) || wantsRunner || /stdin|readFileSync\(0/.test(source);
     loaded.error = error;
   }
-  return { ...loaded, source, classes: [...source.matchAll(/\bclass\s+([\w$]+)/g)].map((found) => found[1]) };
+  return { ...loaded, source };
 }
 
-function describe({ look, classes, error, source }) {
+function describe({ look, error, source }) {
   const functions = [];
-  const add = (owners, name, found) => {
-    if (typeof found !== "function") return;
-    const list = String(found).replace(/\/\*.*?\*\/|\/\/.*/g, "").match(/\(([^)]*)|([\w$]+)\s*=>/);
-    const parameters = (list[1] ?? list[2]).split(",").map((each) => each.trim()).slice(0, found.length);
-    functions.push({ owners, name, parameters, optional: 0 });
+  const isOwn = (found) => typeof found === "function" && source.includes(String(found));
+  const add = (owners, name, found, is_constructor = false) => {
+    const text = String(found);
+    const code = text.replace(/\/\*[^]*?\*\/|\/\/.*/g, "");
+    const list = code.match(text.startsWith("class") ? /\bconstructor\s*\(([^)]*)/ : /\(([^)]*)|([\w$]+)\s*=>/);
+    const parameters = (list?.[1] ?? list?.[2] ?? "").split(",").map((each) => each.trim()).slice(0, found.length);
+    functions.push({ owners, name, parameters, is_constructor, text: is_constructor ? "" : text });
   };
-  for (const name of call.names) {
-    add([], name, look(name));
-    for (const owner of classes) add([owner], name, look(owner)?.prototype?.[name] ?? look(owner)?.[name]);
+  for (const name of new Set(source.match(/(?<![\w$])[A-Za-z_$][\w$]*/g))) {
+    const found = look(name);
+    if (typeof found !== "function" || ["ListNode", "TreeNode", "assume", "require"].includes(name)) continue;
+    const holders = [found.prototype ?? {}, found];
+    const methods = holders.flatMap((holder) => Object.entries(Object.getOwnPropertyDescriptors(holder)));
+    const own = methods.filter(([member, { value }]) => member !== "constructor" && isOwn(value));
+    for (const [member, { value }] of own) add([name], member, value);
+    if (own.length > 0) add([name], name, found, true);
+    else if (isOwn(found) || !(name in globalThis)) add([], name, found);
   }
-  // The error came before the definition, and is reported as a crash when the function is called.
-  const name = error && functions.length === 0 && call.names.find((each) => source.includes(each));
-  if (name) functions.push({ owners: [], name, parameters: Array(32).fill("_"), optional: 32 });
+  // The error came before a definition, and is reported as a crash when that function is called.
+  for (const [, name] of error ? source.matchAll(/\b(?:var|let|const)\s+([\w$]+)\s*=\s*(?:function|\(|\w+\s*=>)/g) : []) {
+    if (functions.every((each) => each.name !== name)) functions.push({ name, parameters: Array(32).fill("_"), optional: 32 });
+  }
   if (error && functions.length === 0) throw new Error(explain(error));
   fs.writeFileSync("functions.json", JSON.stringify(functions));
 }
@@ -121,21 +135,46 @@ function write(value, type = "") {
 function solve(cases, passes, { look, error: stopped, isExcused }) {
   if (stopped && !isExcused) return JSON.stringify({ crash: `${explain(stopped)}, while the file was loaded` });
   const isExact = (word) => word.includes(".") || Number.isSafeInteger(Number(word));
-  if (call.types.some((type) => type.startsWith("long")) && !cases.join().match(/[\d.]+/g)?.every(isExact)) return '{"declined":true}';
-  const found = look(call.owners[0] ?? call.name);
+  const types = [call.first, ...Object.values(call.methods ?? {})].flatMap((how) => how.types);
+  if (types.some((type) => type.startsWith("long")) && !(cases.join().replace(/"(\\.|[^"\\])*"/g, "").match(/[\d.]+/g) ?? []).every(isExact)) return '{"declined":true}';
+  const { name } = call.first;
+  const found = look(call.owners[0] ?? name);
   if (!found) return JSON.stringify({ crash: `it cannot be run here: ${explain(stopped)}` });
-  const isMethod = call.owners.length > 0 && found.prototype[call.name];
-  const run = isMethod ? (...inputs) => new found()[call.name](...inputs) : call.owners.length ? found[call.name].bind(found) : found;
   const answers = [];
   let ms = 0;
+
+  /** Makes one call, and gives its answer as JSON. */
+  function invoke(run, how, values, writes) {
+    const inputs = values.map((value, at) => build(value, how.types[at], look));
+    try {
+      const start = performance.now();
+      const answer = run(...inputs);
+      ms += performance.now() - start;
+      return writes && how.result !== "void" ? write(how.changes === null ? answer : inputs[how.changes], how.result) : "null";
+    } catch (error) {
+      if (error === REFUSED) return REFUSAL;
+      throw error;
+    }
+  }
+
+  function useClass([names, values], writes) {
+    let object;
+    const all = [invoke((...inputs) => (object = new found(...inputs)), call.first, values[0], writes)];
+    for (let at = 1; object && at < names.length; at++) {
+      const how = call.methods[names[at]];
+      all.push(invoke((...inputs) => object[how.name](...inputs), how, values[at], writes));
+    }
+    return `[${all}]`;
+  }
+
+  const isMethod = call.owners.length > 0 && found.prototype[name];
+  const run = isMethod ? (...inputs) => new found()[name](...inputs) : call.owners.length ? found[name]?.bind(found) : found;
   try {
     for (let pass = 1; pass <= passes; pass++) {
       for (const line of cases) {
-        const inputs = JSON.parse(line).map((value, at) => build(value, call.types[at], look));
-        const start = performance.now();
-        const answer = run(...inputs);
-        ms += performance.now() - start;
-        if (pass === passes) answers.push(write(call.changes === null ? answer : inputs[call.changes], call.result));
+        const writes = pass === passes;
+        const answer = call.methods ? useClass(JSON.parse(line), writes) : invoke(run, call.first, JSON.parse(line), writes);
+        if (writes) answers.push(answer);
       }
     }
   } catch (error) {
@@ -174,7 +213,7 @@ process.exit = (code) => {
   throw new Error(`it called process.exit(${code ?? ""})`);
 };
 try {
-  (call.names ? describe : serve)(load());
+  (call.describes ? describe : serve)(load());
 } catch (error) {
   console.error(explain(error));
   exit(1);

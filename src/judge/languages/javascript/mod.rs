@@ -1,9 +1,12 @@
 //! JavaScript on Node.js, and TypeScript by way of it.
 
+mod annotations;
+
 use std::{fs, path::PathBuf, process::Command};
 
 use super::{
-    language::{Call, Function, Language, Source},
+    call::{Calls, Function},
+    language::{Language, Source},
     recipe::{self, Recipe},
     syntax::Syntax,
 };
@@ -126,11 +129,11 @@ impl Language for Script {
         })
     }
 
-    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>> {
+    fn functions(&self, source: &Source) -> Result<Vec<Function>> {
         let scripts = self.prepare(source)?;
-        let folder = Recipe::default().key((&scripts, names)).make(|folder| {
+        let folder = Recipe::default().key((&scripts, "functions")).make(|folder| {
             let request =
-                serde_json::json!({"names": names, "folder": source.folder().to_string_lossy()});
+                serde_json::json!({"describes": true, "folder": source.folder().to_string_lossy()});
             recipe::run(
                 Command::new(node(source)?).arg(scripts.join("driver.js")).arg(request.to_string()),
                 folder,
@@ -140,14 +143,17 @@ impl Language for Script {
         })?;
         let listed = fs::read_to_string(folder.join("functions.json"))
             .map_err(Error::file("read", &folder))?;
-        json::parse(&listed).map_err(|cause| source.fault(cause))
+        let mut functions: Vec<Function> =
+            json::parse(&listed).map_err(|cause| source.fault(cause))?;
+        functions.iter_mut().for_each(|function| annotations::add_types(function, &source.text));
+        Ok(functions)
     }
 
-    fn driver(&self, source: &Source, call: &Call, build: Build) -> Result<Launch> {
+    fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
         let words = [
             "--jitless".into(),
             self.prepare(source)?.join("driver.js"),
-            call.to_json(source).to_string().into(),
+            calls.to_json(source).to_string().into(),
         ];
         launch(source, &words[usize::from(build != Build::Interpreted)..])
     }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::{
-    language::{Call, Function, Language, Source},
+    call::{Calls, Function},
+    language::{Language, Source},
     recipe::{self, Recipe},
 };
 use crate::{
@@ -135,18 +136,14 @@ impl Language for Python {
         })
     }
 
-    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>> {
-        Ok(describe(source)?
-            .functions
-            .into_iter()
-            .filter(|function| names.contains(&function.name))
-            .collect())
+    fn functions(&self, source: &Source) -> Result<Vec<Function>> {
+        Ok(describe(source)?.functions)
     }
 
-    fn driver(&self, source: &Source, call: &Call, build: Build) -> Result<Launch> {
-        let ((python, folder), mut call) = (prepare(source)?, call.to_json(source));
-        call["counts"] = (build == Build::Counting).into();
-        Ok(launch(vec![python, folder.join("solverlab_driver.py"), call.to_string().into()]))
+    fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
+        let ((python, folder), mut calls) = (prepare(source)?, calls.to_json(source));
+        calls["counts"] = (build == Build::Counting).into();
+        Ok(launch(vec![python, folder.join("solverlab_driver.py"), calls.to_string().into()]))
     }
 
     fn program(&self, source: &Source, build: Build) -> Result<Launch> {

@@ -19,20 +19,37 @@ OLD_SYNTAX = rb"(?m)^\s*print[ \t]+[^(=\s]|^\s*except [\w.]+, \w+:|\b\d+L\b| <> 
 HINT = ". If this is Python 2, make its first line #!/usr/bin/env python2"
 
 
-def functions(body: list[Any], owners: list[str]) -> Iterator[dict[str, Any]]:
+def declared(node: Any, annotation: Any, label: str) -> str:
+    """A type, from an annotation or from a line of the docstring such as `:type root: TreeNode`."""
+    if annotation is not None and hasattr(ast, "unparse"):
+        return ast.unparse(annotation)
+    found = re.search(":" + label + ":(.*)", ast.get_docstring(node) or "")
+    return found.group(1).strip() if found else ""
+
+
+def functions(body: list[Any], owners: list[str], lines: list[str]) -> Iterator[dict[str, Any]]:
     for node in body:
         if isinstance(node, ast.ClassDef):
-            for found in functions(node.body, owners + [node.name]):  # noqa: UP028
+            for found in functions(node.body, owners + [node.name], lines):  # noqa: UP028
                 yield found
         elif isinstance(node, ast.FunctionDef):
             is_static = "staticmethod" in [getattr(each, "id", "") for each in node.decorator_list]
             listed = getattr(node.args, "posonlyargs", []) + node.args.args
-            parameters = [getattr(each, "arg", None) or each.id for each in listed]
+            listed = listed[1 if owners and not is_static else 0 :]
+            names = [getattr(each, "arg", None) or each.id for each in listed]
+            end = max(getattr(each, "lineno", 0) for each in ast.walk(node))
             yield {
                 "owners": owners,
                 "name": node.name,
-                "parameters": parameters[1 if owners and not is_static else 0 :],
+                "is_constructor": node.name == "__init__",
+                "parameters": names,
                 "optional": len(node.args.defaults),
+                "types": [
+                    declared(node, getattr(each, "annotation", None), "type " + name)
+                    for each, name in zip(listed, names)
+                ],
+                "returns": declared(node, getattr(node, "returns", None), "rtype"),
+                "text": "\n".join(lines[node.lineno - 1 : end]),
             }
 
 
@@ -58,7 +75,8 @@ def main() -> None:
         hint = HINT if sys.version_info[0] > 2 and re.search(OLD_SYNTAX, source[3:]) else ""
         cause = type(error).__name__ + ": " + str(error.msg) + hint
         sys.exit("line " + str(error.lineno) + ": " + cause)
-    print(json.dumps({"functions": list(functions(tree.body, [])), "imports": imports(tree)}))
+    found = list(functions(tree.body, [], [line.decode("utf-8") for line in source.splitlines()]))
+    print(json.dumps({"functions": found, "imports": imports(tree)}))
 
 
 main()

@@ -1,4 +1,4 @@
-"""Serves a function of solution.py. Its one argument is a JSON object that says how to call it.
+"""Serves a function or a class of solution.py. Its one argument says in JSON how to call it.
 
 With its annotations taken out this file runs in Python 2 as well, so it uses no newer syntax.
 """
@@ -13,7 +13,6 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
 from typing import Any
 
 import solverlab_limits
@@ -24,7 +23,11 @@ STARRED = """string re datetime collections heapq bisect copy math random statis
     functools operator io sys json builtins __builtin__ typing"""
 MODULES = """string re datetime collections heapq bisect copy math random statistics itertools
     functools operator io sys json queue"""
+# The judges supply these too, which are no part of Python.
+SORTED = ["SortedList", "SortedDict", "SortedSet", "SortedKeyList"]
 MOST_NODES = 2000000
+# Python refuses to write a far longer number, and no type of a judge holds one.
+LARGEST = 10**300
 TEXT = type(b"".decode())
 IS_PYTHON_2 = sys.version_info[0] == 2
 CALL = json.loads(sys.argv[1])
@@ -45,6 +48,15 @@ class WantsInput(BaseException):
     """Ends a statement that reads standard input while the file is loaded."""
 
 
+class Refused(BaseException):
+    """Ends a call whose arguments are not valid."""
+
+
+def assume(condition: Any) -> None:
+    if not condition:
+        raise Refused
+
+
 class NoInput:
     def refuse(self, *_: Any) -> None:
         raise WantsInput
@@ -55,16 +67,23 @@ class NoInput:
     __iter__ = refuse
 
 
+def read_source() -> bytes:
+    with open(os.path.join(HERE, "solverlab-source", "solution.py"), "rb") as file:
+        return file.read()
+
+
 def supply(scope: dict[str, Any]) -> None:
     lines = ["from " + name + " import *" for name in STARRED.split()]
     # `typing` and `queue` have namesakes of `collections`, and only some of `queue` is wanted.
     lines += ["from collections import *", "from queue import Queue, LifoQueue, PriorityQueue"]
+    if "Sorted" in read_source().decode("utf-8"):
+        lines.append("from sortedcontainers import " + ", ".join(SORTED))
     for line in lines + ["import " + name for name in MODULES.split()]:
         try:
             exec(line, scope)  # noqa: S102
         except ImportError:
             continue
-    scope.update(__name__="solution", ListNode=ListNode, TreeNode=TreeNode)
+    scope.update(__name__="solution", ListNode=ListNode, TreeNode=TreeNode, assume=assume)
 
 
 def load(scope: dict[str, Any]) -> tuple[Any, dict[str, str], str]:
@@ -72,11 +91,10 @@ def load(scope: dict[str, Any]) -> tuple[Any, dict[str, str], str]:
 
     A demonstration may want input, and an import may be of something that only the author has.
     """
-    with open(os.path.join(HERE, "solverlab-source", "solution.py"), "rb") as file:
-        tree = ast.parse(file.read(), "solution.py")
+    tree = ast.parse(read_source(), "solution.py")
     step = solverlab_steps.count_steps(tree, scope) if CALL["counts"] else None
     futures = [each for each in tree.body if getattr(each, "module", "") == "__future__"]
-    missing: dict[str, str] = {}
+    missing = dict.fromkeys(SORTED, "it needs the package sortedcontainers")
     real_input, sys.stdin = sys.stdin, NoInput()
     for statement in list(tree.body):
         tree.body = futures + [statement]
@@ -130,6 +148,8 @@ def plain(value: Any, kind: str) -> Any:
     """The answer as JSON can hold it. Nothing is rounded or converted to another type."""
     if isinstance(value, float) and (math.isinf(value) or math.isnan(value)):
         return json.dumps(value)
+    if isinstance(value, int) and abs(value) > LARGEST:
+        return LARGEST if value > 0 else -LARGEST
     links = {"ListNode": ["next"], "TreeNode": ["left", "right"]}.get(kind)
     if links and hasattr(value, links[0]):
         nodes = [value]
@@ -147,32 +167,58 @@ def plain(value: Any, kind: str) -> Any:
     return {"error": "the answer is a " + type(value).__name__ + ", and no " + (kind or "value")}
 
 
-def entry(scope: dict[str, Any]) -> Callable[..., Any]:
-    """The function to call. A method gets a fresh object each time."""
-    found = scope[(CALL["owners"] + [CALL["name"]])[0]]
-    for owner in CALL["owners"][1:]:
-        found = getattr(found, owner)
-    name = CALL["name"]
-    return (lambda *inputs: getattr(found(), name)(*inputs)) if CALL["owners"] else found
+class Solves:
+    """Makes the calls of some cases, and adds up their time and steps."""
+
+    def __init__(self, scope: dict[str, Any], step: Any) -> None:
+        self.scope, self.step, self.seconds, self.steps = scope, step, 0.0, 0
+        self.clock = getattr(time, "perf_counter", time.time)
+        self.found = scope[(CALL["owners"] + [CALL["first"]["name"]])[0]]
+        for owner in CALL["owners"][1:]:
+            self.found = getattr(self.found, owner)
+
+    def call(self, function: Any, how: Any, arguments: list[Any], writes: bool) -> tuple[Any, Any]:
+        """What the function returns, and the answer as JSON can hold it."""
+        inputs = [build(*pair, scope=self.scope) for pair in zip(arguments, how["types"])]
+        step, clock = self.step, self.clock
+        before = step() if step else 0
+        start = clock()
+        try:
+            result = function(*inputs)
+        except Refused:
+            return None, {"assume": False}
+        self.seconds += clock() - start
+        self.steps += step() - before - 1 if step else 0
+        answer = result if how["changes"] is None else inputs[how["changes"]]
+        return result, plain(answer, how["result"]) if writes and how["result"] != "void" else None
+
+    def function(self, arguments: list[Any], writes: bool) -> Any:
+        """A method gets a fresh object each time."""
+        found, name = self.found, CALL["first"]["name"]
+        function = (lambda *inputs: getattr(found(), name)(*inputs)) if CALL["owners"] else found
+        return self.call(function, CALL["first"], arguments, writes)[1]
+
+    def methods(self, case: list[Any], writes: bool) -> Any:
+        names, arguments = case
+        made, first = self.call(self.found, CALL["first"], arguments[0], writes)
+        answers = [first]
+        for name, own in list(zip(names, arguments))[1 : 1 if first else None]:
+            how = CALL["methods"][name]
+            answers.append(self.call(getattr(made, how["name"]), how, own, writes)[1])
+        return answers
 
 
 def solve(cases: list[str], passes: int, scope: dict[str, Any], step: Any) -> dict[str, Any]:
-    function, clock = entry(scope), getattr(time, "perf_counter", time.time)
-    answers, counts, seconds = [], [], 0.0
+    solves, answers, counts = Solves(scope, step), [], []
+    run = solves.methods if CALL["methods"] else solves.function
     for left in reversed(range(passes)):
         for case in cases:
-            inputs = [build(*pair, scope=scope) for pair in zip(json.loads(case), CALL["types"])]
-            before = step() if step else 0
-            start = clock()
-            answer = function(*inputs)
-            seconds += clock() - start
+            solves.steps = 0
+            answer = run(json.loads(case), left == 0)
             if left == 0:
-                counts += [{"steps": step() - before - 1}] if step else []
-                answer = answer if CALL["changes"] is None else inputs[CALL["changes"]]
-                answers.append(plain(answer, CALL["result"]))
-            # Or else it would be freed while the next solve is timed.
-            answer = None
-    return {"answers": answers, "counts": counts, "ns": int(seconds * 1e9)}
+                counts += [{"steps": solves.steps}] if step else []
+                answers.append(answer)
+    return {"answers": answers, "counts": counts, "ns": int(solves.seconds * 1e9)}
 
 
 def serve() -> None:

@@ -1,9 +1,12 @@
 //! Rust, as a single file with no crates.
 
+mod call;
+
 use std::{path::PathBuf, process::Command};
 
 use super::{
-    language::{Call, Function, Language, Source},
+    call::{Calls, Function},
+    language::{Language, Source},
     recipe::{self, Recipe},
     syntax::{Syntax, ancestors, blank, children, words},
 };
@@ -89,28 +92,6 @@ fn standalone(source: &Source) -> String {
     text
 }
 
-fn rust_type(kind: &Type) -> String {
-    match kind {
-        Type::Array(item) => format!("Vec<{}>", rust_type(item)),
-        Type::Int => "i32".into(),
-        Type::Long => "i64".into(),
-        Type::Double => "f64".into(),
-        Type::Text => "String".into(),
-        Type::Bool | Type::Char => kind.to_string(),
-        Type::List | Type::Tree => "_".into(),
-    }
-}
-
-/// As much of a type as keeps an array from passing for nodes, or nodes for an array.
-fn shape(kind: &Type) -> String {
-    match kind {
-        Type::Array(item) => format!("Vec<{}>", shape(item)),
-        Type::List => "Option<Box<_>>".into(),
-        Type::Tree => "Option<std::rc::Rc<_>>".into(),
-        _ => "_".into(),
-    }
-}
-
 impl Language for Rust {
     fn name(&self) -> &'static str {
         "rust"
@@ -141,14 +122,15 @@ impl Language for Rust {
         })
     }
 
-    fn functions(&self, source: &Source, names: &[String]) -> Result<Vec<Function>> {
+    fn functions(&self, source: &Source) -> Result<Vec<Function>> {
         let text = standalone(source);
         let syntax = parse(&text);
         let found = syntax
             .all(&["function_item"], &["function_item", "trait_item"])
             .into_iter()
             .filter_map(|item| {
-                let name = names.iter().find(|name| *name == syntax.field(item, "name"))?.clone();
+                let (name, returns) =
+                    (syntax.field(item, "name"), syntax.field(item, "return_type"));
                 let outer = ancestors(item);
                 let mut attributes = outer
                     .iter()
@@ -170,7 +152,8 @@ impl Language for Rust {
                         .partition(|node| node.kind() == "parameter");
                 let mut function = Function {
                     owners: owners.map(String::from).collect(),
-                    name,
+                    name: name.into(),
+                    is_constructor: name == "new",
                     parameters: listed
                         .iter()
                         .map(|&node| {
@@ -180,7 +163,9 @@ impl Language for Rust {
                                 .into()
                         })
                         .collect(),
-                    written: listed.iter().map(|&node| syntax.text(node).into()).collect(),
+                    types: listed.iter().map(|&node| syntax.field(node, "type").into()).collect(),
+                    returns: if returns.is_empty() { "void" } else { returns }.into(),
+                    text: syntax.text(item).into(),
                     ..Function::default()
                 };
                 let is_constant = children(Some(item)).iter().any(|&part| {
@@ -199,41 +184,20 @@ impl Language for Rust {
         Ok(found.collect())
     }
 
-    /// The compiler infers the type of an argument, unless that is borrowed.
-    fn driver(&self, source: &Source, call: &Call, build: Build) -> Result<Launch> {
-        let (mut inputs, mut arguments) = (String::new(), Vec::new());
-        for (place, (kind, written)) in
-            call.arguments.iter().zip(&call.function.written).enumerate()
-        {
-            let (kind, borrow) =
-                if written.contains('&') { (rust_type(kind), "&mut ") } else { ("_".into(), "") };
-            inputs += &format!(
-                "crate::more(rest); let mut input{place}: {kind} = std::hint::black_box(crate::Json::read(rest)); "
-            );
-            arguments.push(format!("{borrow}input{place}"));
-        }
-        let glue = include_str!("glue.rs.in")
-            .replace("SOLVERLAB_INPUTS", &inputs)
-            .replace("SOLVERLAB_SHAPE", &call.changes.map_or(shape(&call.result), |_| "_".into()))
-            .replace(
-                "SOLVERLAB_ANSWER",
-                &call.changes.map_or("answer".into(), |place| format!("input{place}")),
-            )
-            .replace(
-                "SOLVERLAB_CALL",
-                &format!("{}({})", call.function.callee, arguments.join(", ")),
-            );
+    fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
+        let (call, glue) = (
+            &calls.first,
+            include_str!("glue.rs.in").replace("SOLVERLAB_CALLS", &call::all(calls)),
+        );
         // A function frees its arguments after its own variables, so this one stops the clock before that.
         let mut text = standalone(source);
         let owns_any = call
             .arguments
             .iter()
             .any(|kind| matches!(kind, Type::Array(_) | Type::Text | Type::List | Type::Tree));
-        if let Some(body) = call
-            .function
-            .body
-            .filter(|&body| owns_any && !text[body..].trim_start().starts_with("#!"))
-        {
+        if let Some(body) = call.function.body.filter(|&body| {
+            owns_any && !calls.is_class() && !text[body..].trim_start().starts_with("#!")
+        }) {
             text.insert_str(body, "let _solverlab = crate::Outermost::enter();");
         }
         let syntax = parse(&source.text);
@@ -258,7 +222,7 @@ impl Language for Rust {
             ("solution.rs", format!("{text}\n{glue}")),
         ];
         let nodes = [(Type::List, "--cfg=list"), (Type::Tree, "--cfg=tree")];
-        let flags = nodes.iter().filter(|(kind, _)| call.uses(kind)).map(|&(_, flag)| flag);
+        let flags = nodes.iter().filter(|(kind, _)| calls.uses(kind)).map(|&(_, flag)| flag);
         compile(source, files, &flags.chain(["solverlab_driver.rs"]).collect::<Vec<_>>(), build)
     }
 

@@ -1,0 +1,88 @@
+//! Simpler versions of a list of calls.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use serde_json::Value;
+
+use super::interface::Call;
+
+/// Values are made simpler only once the calls are this few.
+const FEW_CALLS: usize = 40;
+
+/// First without a run of calls, from the longest runs to single calls and pairs. Then with simpler values.
+pub(super) fn all(calls: Vec<Call>) -> impl Iterator<Item = Vec<Call>> {
+    let (count, calls) = (calls.len().saturating_sub(1), Arc::new(calls));
+    let lengths = std::iter::successors(Some(count / 2), |length| Some(length / 2))
+        .take_while(|&length| length > 0);
+    // The last calls go first, since a mistake has mostly shown before them.
+    let runs = lengths.flat_map(move |length| {
+        (length..=count).rev().step_by(length).map(move |last| [last + 1 - length..last + 1, 0..0])
+    });
+    // A push and the pop that undoes it can only go together.
+    let few = if (3..=FEW_CALLS).contains(&count) { count } else { 0 };
+    let pairs = (1..few).flat_map(move |a| (a + 1..=few).map(move |b| [a..a + 1, b..b + 1]));
+    let own = calls.clone();
+    let without = move |gone: [std::ops::Range<usize>; 2]| -> Vec<Call> {
+        let kept = own
+            .iter()
+            .enumerate()
+            .filter(|(number, _)| !gone.iter().any(|run| run.contains(number)));
+        kept.map(|(_, call)| call.clone()).collect()
+    };
+    let simpler = if count <= FEW_CALLS { with_simpler_values(&calls) } else { Vec::new() };
+    runs.chain(pairs).map(without).chain(simpler)
+}
+
+/// A value changes wherever it comes, since it matters which keys are the same, and then in each place alone.
+fn with_simpler_values(calls: &[Call]) -> Vec<Vec<Call>> {
+    let places = calls
+        .iter()
+        .enumerate()
+        .flat_map(|(number, (_, own))| (0..own.len()).map(move |at| (number, at)));
+    let (mut all, mut seen) = (Vec::new(), BTreeSet::new());
+    for is_everywhere in [true, false] {
+        for (number, at) in places.clone() {
+            let old = &calls[number].1[at];
+            if is_everywhere && !seen.insert(old.to_string()) {
+                continue;
+            }
+            for new in simpler(old) {
+                let mut calls = calls.to_vec();
+                let same = places.clone().filter(|&place| is_everywhere || place == (number, at));
+                for (number, at) in same {
+                    Some(&mut calls[number].1[at])
+                        .filter(|value| **value == *old)
+                        .into_iter()
+                        .for_each(|value| *value = new.clone());
+                }
+                all.push(calls);
+            }
+        }
+    }
+    all
+}
+
+fn simpler(value: &Value) -> Vec<Value> {
+    let shorter = |length: usize| {
+        [0..length / 2, length / 2..length, 1.min(length)..length, 0..length.saturating_sub(1)]
+            .into_iter()
+            .filter(move |part| part.len() < length)
+    };
+    match value {
+        Value::String(text) if text.is_ascii() => {
+            shorter(text.len()).map(|part| text[part].into()).collect()
+        }
+        Value::Array(items) if !items.contains(&Value::Null) => {
+            shorter(items.len()).map(|part| items[part].into()).collect()
+        }
+        _ => {
+            let number = value.as_i64().unwrap_or(0);
+            let nearer = [0, 1, 2, 3, number / 16, number / 2, number - number.signum()];
+            nearer
+                .into_iter()
+                .filter(|near| near.unsigned_abs() < number.unsigned_abs())
+                .map(Value::from)
+                .collect()
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds what the description of a statement says of the inputs, by the table in `promises.txt`.
+
+use std::ops::Range;
+
+use super::{TABLE, inputs::Gathering, parts::Parts};
+use crate::judge::{constraints::Found, files::regex, types::Type};
+
+const MOST_SENTENCES: usize = 120;
+
+pub(super) fn read(parts: &Parts, all: &mut Gathering) {
+    let says =
+        |section: &str, text: &str| TABLE.section(section).iter().any(|phrase| phrase.is_in(text));
+    for sentence in parts.sentences().iter().take(MOST_SENTENCES) {
+        let is_promise = says("promises", sentence) && !says("no promises", sentence);
+        if is_promise && all.try_line(sentence).is_err() {
+            all.leave_unread(sentence);
+        }
+        let Some(clause) = description(sentence, all) else { continue };
+        for phrase in TABLE.section("facts") {
+            for found in phrase.find(&clause) {
+                apply(&clause, phrase.meaning, &found, all);
+            }
+        }
+        // What one phrase has explained, no later one sees.
+        let mut rest = clause.clone();
+        for phrase in TABLE.section("properties") {
+            for found in phrase.find(&rest.clone()) {
+                if phrase.meaning != "nothing" && !apply(&clause, phrase.meaning, &found, all) {
+                    all.leave_unread(sentence);
+                }
+                rest.replace_range(found.range.clone(), &" ".repeat(found.range.len()));
+            }
+        }
+    }
+}
+
+/// The part of a sentence that describes the input, and not the task.
+fn description(sentence: &str, all: &Gathering) -> Option<String> {
+    let task = TABLE
+        .section("tasks")
+        .iter()
+        .flat_map(|phrase| phrase.find(sentence))
+        .map(|found| found.range.start)
+        .min();
+    let clause = &sentence[..task.unwrap_or(sentence.len())];
+    let is_of_argument = |found: &Found| {
+        found.parts.iter().all(|(_, name)| all.keys.iter().any(|key| key.name == *name))
+    };
+    let mut found = TABLE.section("descriptions").iter().flat_map(|phrase| phrase.find(clause));
+    found.any(|found| is_of_argument(&found)).then(|| clause.into())
+}
+
+/// `{x}` in a meaning stands for the nearest arguments of which it is true in all examples.
+fn apply(clause: &str, meaning: &str, found: &Found, all: &mut Gathering) -> bool {
+    if meaning.is_empty() {
+        return false;
+    }
+    if !meaning.contains("{x}") || found.parts.iter().any(|(name, _)| name == "x") {
+        return all.try_meaning(clause, meaning, &found.parts);
+    }
+    let mut lists = named_together(clause, all);
+    lists.sort_by_key(|(place, _)| {
+        place
+            .start
+            .saturating_sub(found.range.end)
+            .max(2 * found.range.start.saturating_sub(place.end))
+    });
+    let mut lists: Vec<Vec<String>> = lists.into_iter().map(|(_, names)| names).collect();
+    let has_items = |name: &String| {
+        all.keys
+            .iter()
+            .any(|key| key.name == *name && (key.kind.item().is_some() || key.kind == Type::Char))
+    };
+    if !lists.iter().flatten().any(has_items) {
+        lists.push(all.keys.iter().map(|key| key.name.clone()).collect());
+    }
+    lists.iter().any(|names| {
+        let is_true = |name: &&String| {
+            all.try_meaning(
+                clause,
+                meaning,
+                &[&found.parts[..], &[("x".into(), name.to_string())]].concat(),
+            )
+        };
+        names.iter().filter(is_true).count() > 0
+    })
+}
+
+/// Each run of arguments such as `nums1 and nums2`, with its place.
+fn named_together(clause: &str, all: &Gathering) -> Vec<(Range<usize>, Vec<String>)> {
+    let mut lists: Vec<(Range<usize>, Vec<String>)> = Vec::new();
+    for word in regex(r"\w+").find_iter(clause) {
+        let is_article = word.as_str() == "a"
+            && !clause[word.end()..].starts_with([',', '.'])
+            && !clause[word.end()..].starts_with(" and ");
+        let Some(key) = all.keys.iter().find(|key| key.name == word.as_str() && !is_article) else {
+            continue;
+        };
+        match lists.last_mut() {
+            Some((place, names))
+                if [", ", " and ", ", and "].contains(&&clause[place.end..word.start()]) =>
+            {
+                place.end = word.end();
+                names.push(key.name.clone());
+            }
+            _ => lists.push((word.range(), vec![key.name.clone()])),
+        }
+    }
+    lists
+}
