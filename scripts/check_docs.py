@@ -115,7 +115,6 @@ def set_up() -> None:
     if shown != (ROOT / "examples" / "five" / "sort.rs").read_text():
         raise SystemExit("adding-a-problem.md does not show examples/five/sort.rs as it is")
     write(COPY / "examples" / "smallest.rs", blocks("docs/adding-a-problem.md", "rust")[0])
-    write(COPY / "mine.py", blocks("docs/for-learners.md", "python")[0])
     shutil.copy(ROOT / "Cargo.lock", CRATE)
     prepare("cargo metadata --format-version=1", CRATE)
     for folder in COPY, CRATE:

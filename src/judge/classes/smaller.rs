@@ -29,8 +29,24 @@ pub(super) fn all(calls: Vec<Call>) -> impl Iterator<Item = Vec<Call>> {
             .filter(|(number, _)| !gone.iter().any(|run| run.contains(number)));
         kept.map(|(_, call)| call.clone()).collect()
     };
-    let simpler = if count <= FEW_CALLS { with_simpler_values(&calls) } else { Vec::new() };
+    let simpler =
+        (count <= FEW_CALLS).then(|| [with_less_room(&calls), with_simpler_values(&calls)]);
+    let simpler = simpler.into_iter().flatten().flatten();
     runs.chain(pairs).map(without).chain(simpler)
+}
+
+/// A capacity can fall by one only as a call that fills it goes.
+fn with_less_room(calls: &[Call]) -> Vec<Vec<Call>> {
+    let sizes = calls.iter().take(1).flat_map(|(_, own)| own.iter().map(Value::as_u64).enumerate());
+    let sizes = sizes.filter_map(|(at, size)| Some((at, size?.checked_sub(1)?)));
+    let all = sizes.flat_map(|(at, size)| {
+        (1..calls.len()).map(move |gone| {
+            let mut calls = [&calls[..gone], &calls[gone + 1..]].concat();
+            calls[0].1[at] = size.into();
+            calls
+        })
+    });
+    all.collect()
 }
 
 /// A value changes wherever it comes, since it matters which keys are the same, and then in each place alone.

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::{
     draw::{Draw, written},
-    rule::{Form, Group, ONE, Rule, Term},
+    intervals::{Range, meet},
+    rule::{Form, Group, LAST, ONE, Rule, Term},
     values::{all_at, in_order, order},
 };
 use crate::{api::Rng, judge::types::Type};
@@ -98,6 +99,11 @@ impl Draw<'_> {
                 Some(node) => (node, self.note(&item, node * ONE)).0,
                 None => {
                     let range = self.range(&item, item_kind);
+                    let range = if index + 1 == count {
+                        self.range_at_end(&item, item_kind, range)
+                    } else {
+                        range
+                    };
                     let is_fit = (range[0]..=range[1]).contains(&proposal);
                     let proposal =
                         if is_fit { proposal } else { self.proposals(item_kind, range, 1)[0] };
@@ -126,6 +132,17 @@ impl Draw<'_> {
             Type::Text => items.iter().filter_map(Value::as_str).collect::<String>().into(),
             _ => items.into(),
         }
+    }
+
+    /// Narrows the range of the last item of an array by the rules on its index -1, and on that of the last row.
+    fn range_at_end(&self, item: &Term, kind: &Type, range: Range) -> Range {
+        let rows = self.constraints.range_in(&self.ranges, &item.outer(0).length())[1] / ONE;
+        let mut last = item.outer(item.indices.len() - 1).item(Some(LAST));
+        if last.indices[0] == Some((rows as usize).wrapping_sub(1)) {
+            last.indices[0] = Some(LAST);
+        }
+        let narrower = self.constraints.find(&last).map(|_| meet(range, self.range(&last, kind)));
+        narrower.filter(|[low, high]| low <= high).unwrap_or(range)
     }
 
     /// An item that has items itself. If rows must differ, it is drawn until it is none of those `seen`.

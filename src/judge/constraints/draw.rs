@@ -227,7 +227,7 @@ impl<'a> Draw<'a> {
             let ([low, high], each) =
                 (self.ranges[*place], self.constraints.range_in(&self.ranges, term));
             let count = self.constraints.range_in(&self.ranges, &term.outer(0).length())[0] / ONE;
-            let rest = count - 1 - term.indices[0].unwrap_or(0) as i128;
+            let rest = count - 1 - term.indices[0].map_or(0, |index| count.min(index as i128));
             let is_flat = self.constraints.terms[*place].0.indices[1..].iter().all(Option::is_some);
             if is_flat || each[0] >= 0 {
                 range[1] = range[1].min(high - sum - rest.saturating_mul(each[0]));

@@ -5,7 +5,6 @@ use super::{
     graphs::Nodes,
     rule::{Expression, Graph, Group, ONE, Operator, Rule, Term, VAST},
 };
-use crate::judge::types::Type;
 
 fn of(term: &Term) -> Expression {
     Expression::Term(term.clone())

@@ -126,7 +126,8 @@ impl Reader {
 
     fn keep(&mut self, number: usize, read: Vec<Understood>) {
         for own in read {
-            if self.read.iter().all(|(_, (known, _))| *known != own.0) {
+            let turned = own.0.rsplit(" == ").collect::<Vec<_>>().join(" == ");
+            if self.read.iter().all(|(_, (known, _))| *known != own.0 && *known != turned) {
                 self.read.push((number, own));
             }
         }

@@ -9,6 +9,9 @@ pub(crate) const ONE: i128 = 1_000_000;
 /// Above any number that a constraint can hold, and far enough from overflow to be added to.
 pub(crate) const VAST: i128 = ONE << 90;
 
+/// The index that is written as -1.
+pub(crate) const LAST: usize = usize::MAX;
+
 /// Something that a constraint speaks of: `k`, `nums.length`, `grid[i][0]`, `sum(nums[i])`, or a name
 /// such as `n` that only ties others together.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -216,7 +219,7 @@ impl fmt::Display for Term {
         }
         f.write_str(&self.name)?;
         for (index, letter) in self.indices.iter().zip('i'..) {
-            write!(f, "[{}]", index.map_or(letter.into(), |index| index.to_string()))?;
+            write!(f, "[{}]", index.map_or(letter.into(), |index| (index as isize).to_string()))?;
         }
         f.write_str(if self.is_length { ".length" } else { "" })
     }

@@ -105,6 +105,12 @@ fn a_stock_phrase_allows_and_forbids_what_it_says() {
         ("s: int[]", "1 <= s[i] < s[i + 1] <= 9", json!([1, 2]), json!([1, 1])),
         ("s: int[]", "s is a permutation of [0, 1, ..., n - 1]", json!([1, 0]), json!([1, 2])),
         ("s: int[]", "s.length is even", json!([1, 0]), json!([1])),
+        (
+            "s: int[][]",
+            "s[0][0] == s[m - 1][n - 1] == 0",
+            json!([[0, 1], [1, 0]]),
+            json!([[0, 0], [0, 1]]),
+        ),
         ("s: int[]", "0 <= s[i] <= i", json!([0, 1, 0]), json!([0, 2, 0])),
         ("s: int[]", "1 <= |s[i]| <= 3", json!([-3, 1]), json!([0])),
         ("s: int[]", "s represents a valid tree", json!([-1, 2, 0]), json!([-1, 2, 1])),
@@ -195,6 +201,12 @@ fn sums_columns_and_permutations_are_kept_to() {
             jobs.is_sorted_by_key(|job| job[1])
                 && jobs.iter().map(|job| job[0]).collect::<BTreeSet<_>>().len() == jobs.len()
         );
+    }
+    for input in drawn(
+        "g: int[][]",
+        "1 <= g.length, g[i].length <= 9; 0 <= g[i][j] <= 10^6; g[-1][-1] == 77",
+    ) {
+        assert_eq!(rows(&input["g"]).concat().pop(), Some(77));
     }
     for input in drawn("p: int[]", "1 <= p.length <= 100; p.length % 3 == 0; permutation(p)") {
         let mut all = numbers(&input["p"]);

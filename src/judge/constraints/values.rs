@@ -5,7 +5,7 @@ use std::{borrow::Cow, cmp::Ordering};
 use serde_json::Value;
 
 use super::{
-    rule::{ONE, Operator, Term},
+    rule::{LAST, ONE, Operator, Term},
     verify::Input,
 };
 
@@ -18,6 +18,7 @@ pub(super) fn value_at<'a>(
     let mut value = whole;
     for (depth, index) in indices.iter().enumerate() {
         let index = index.or(at.get(depth).copied())?;
+        let index = if index == LAST { places(value).checked_sub(1)? } else { index };
         match value {
             Value::String(text) => {
                 return Some(Cow::Owned(
@@ -67,7 +68,7 @@ pub(super) fn all_at(whole: &Value, indices: &[Option<usize>]) -> Vec<Value> {
     let Some((index, deeper)) = indices.split_first() else {
         return if whole.is_null() { Vec::new() } else { vec![whole.clone()] };
     };
-    let places = index.map_or(0..places(whole), |index| index..index + 1);
+    let places = index.map_or(0..=places(whole), |index| index..=index);
     let items = places.filter_map(|place| value_at(whole, &[Some(place)], &[]));
     items.flat_map(|item| all_at(&item, deeper)).collect()
 }

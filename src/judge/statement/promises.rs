@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{TABLE, inputs::Gathering, parts::Parts};
-use crate::judge::{constraints::Found, files::regex, types::Type};
+use crate::judge::{constraints::Found, files::regex};
 
 const MOST_SENTENCES: usize = 120;
 
@@ -50,7 +50,7 @@ fn description(sentence: &str, all: &Gathering) -> Option<String> {
     found.any(|found| is_of_argument(&found)).then(|| clause.into())
 }
 
-/// `{x}` in a meaning stands for the nearest arguments of which it is true in all examples.
+/// `{x}` in a meaning stands for the nearest arguments, as far as it is true of them in all examples.
 fn apply(clause: &str, meaning: &str, found: &Found, all: &mut Gathering) -> bool {
     if meaning.is_empty() {
         return false;
@@ -58,21 +58,20 @@ fn apply(clause: &str, meaning: &str, found: &Found, all: &mut Gathering) -> boo
     if !meaning.contains("{x}") || found.parts.iter().any(|(name, _)| name == "x") {
         return all.try_meaning(clause, meaning, &found.parts);
     }
-    let mut lists = named_together(clause, all);
-    lists.sort_by_key(|(place, _)| {
-        place
-            .start
-            .saturating_sub(found.range.end)
-            .max(2 * found.range.start.saturating_sub(place.end))
-    });
-    let mut lists: Vec<Vec<String>> = lists.into_iter().map(|(_, names)| names).collect();
-    let has_items = |name: &String| {
-        all.keys
-            .iter()
-            .any(|key| key.name == *name && (key.kind.item().is_some() || key.kind == Type::Char))
+    // In "nums, sorted in ascending order, and an array queries", the words belong to what is before them.
+    let distance = |place: &Range<usize>| match clause.get(found.range.end..place.start) {
+        Some(between) if regex(r"\band (?:an?|two|the|another)\b").is_match(between) => usize::MAX,
+        Some(between) => between.len(),
+        None => 2 * found.range.start.saturating_sub(place.end),
     };
-    if !lists.iter().flatten().any(has_items) {
-        lists.push(all.keys.iter().map(|key| key.name.clone()).collect());
+    let mut lists = named_together(clause, all);
+    lists.sort_by_key(|(place, _)| distance(place));
+    let mut lists: Vec<Vec<String>> = lists.into_iter().map(|(_, names)| names).collect();
+    let has_items =
+        |name: &String| all.keys.iter().any(|key| key.name == *name && key.kind.item().is_some());
+    match lists.iter().position(|names| names.iter().any(has_items)) {
+        Some(nearest) => lists.truncate(nearest + 1),
+        None => lists.push(all.keys.iter().map(|key| key.name.clone()).collect()),
     }
     lists.iter().any(|names| {
         let is_true = |name: &&String| {

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::{
     error::Error,
     judge::{
-        constraints::rule::{Expression, ONE, Operator, Term, VAST},
+        constraints::rule::{Expression, LAST, ONE, Operator, Term, VAST},
         types::Type,
     },
 };
@@ -206,14 +206,18 @@ impl Parser<'_> {
             None => parser.unknown(name),
         };
         while self.take(&["["]).is_some() {
+            let is_last = self.take(&["-"]).is_some();
             let index = self.next()?;
             kind = kind.item().ok_or_else(|| no_items(self, &term))?;
             let is_letter = index.chars().all(|c| c.is_ascii_alphabetic())
                 && self.names.key(index).is_none()
                 && !["m", "n"].contains(&index);
             let number = index.parse::<u32>().ok().map(|number| number as usize);
-            if !(is_letter || number.is_some()) || self.expect("]").is_err() {
-                return Err("an index is a number, or a letter that stands for all".into());
+            let number = if is_last { (index == "1").then_some(LAST) } else { number };
+            if !((is_letter && !is_last) || number.is_some()) || self.expect("]").is_err() {
+                return Err(
+                    "an index is a number, -1 for the last, or a letter that stands for all".into(),
+                );
             }
             self.letters.extend(is_letter.then_some((term.indices.len(), index)));
             term.indices.push(number);
