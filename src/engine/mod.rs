@@ -5,6 +5,7 @@
 //! [`walk`] takes it along an axis.
 
 pub(crate) mod batch;
+mod brute_force;
 pub(crate) mod check;
 mod doubts;
 pub(crate) mod examiner;
