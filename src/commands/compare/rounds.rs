@@ -4,7 +4,8 @@
 //! the layouts go to the rows that need them.
 //!
 //! A row that may be slower cannot pass, and the worse a slowdown is, the fewer samples of it fit in a
-//! budget. So such a row outlasts the default budget, though not one that the user has set.
+//! budget. So such a row outlasts the default budget, though not one that the user has set. One that
+//! looks slower also gets more heats in each round, which makes its samples less noisy.
 
 use std::time::{Duration, Instant};
 
@@ -43,6 +44,8 @@ pub(super) struct Rows {
     deadline: Instant,
     /// How much longer a row that may be slower goes on. `None` if the budget is firm.
     overtime: Option<Duration>,
+    /// Whether this heat is only for the rows that look slower.
+    is_extra_heat: bool,
 }
 
 #[derive(Default)]
@@ -57,14 +60,18 @@ struct Row {
 impl Rows {
     pub fn is_due(&self, place: usize) -> bool {
         let (Row { test, is_dropped, .. }, now) = (&self.rows[place], Instant::now());
+        let change = test.change();
+        let looks_slower = change.is_some_and(|change| change.value > self.standard.threshold);
+        let has_slowed = looks_slower && change.is_some_and(|change| change.low > 0.0);
         let goes_on = |overtime: Duration| {
             test.samples() < FEWEST_SAMPLES
                 || test.is_suspect(self.standard)
-                || now < self.deadline + overtime
+                || now < self.deadline + overtime * (1 + u32::from(has_slowed))
         };
         let may_be_slower = || test.may_be_slower(self.standard.threshold);
         !is_dropped
             && test.is_open()
+            && (looks_slower || !self.is_extra_heat)
             && (now < self.deadline || (self.overtime.is_some_and(goes_on) && may_be_slower()))
     }
 
@@ -100,6 +107,7 @@ pub(super) fn run(
         standard: Standard { threshold, allowance, rows: count },
         deadline: Instant::now() + budget,
         overtime: options.budget.is_none().then_some(budget / 3),
+        is_extra_heat: false,
     };
     let rng = &mut Rng::new(options.seed, "rounds", std::process::id().into());
     let (mut round, mut is_late) = (0, false);
@@ -112,11 +120,16 @@ pub(super) fn run(
         let sample = timed.prepare(round, &rows)?;
         let linking = started.elapsed();
         rows.deadline += if round < FREE_LINKS { linking } else { Duration::ZERO };
-        for heat in 0..MOST_HEATS {
-            if heat == 0 || started.elapsed() < 2 * linking {
+        timed.heat(&mut rows, rng)?;
+        let first = started.elapsed();
+        for _ in 1..MOST_HEATS {
+            // Extra heats take about half of a round at most, and a lone row has all the time anyway.
+            rows.is_extra_heat = started.elapsed() >= 2 * linking;
+            if !rows.is_extra_heat || (rows.open() > 1 && started.elapsed() < 2 * first) {
                 timed.heat(&mut rows, rng)?;
             }
         }
+        rows.is_extra_heat = false;
         for row in rows.rows.iter_mut().filter(|row| !row.ratios.is_empty()) {
             row.test.add(sample, median(&std::mem::take(&mut row.ratios)), rows.standard);
         }
