@@ -4,6 +4,10 @@
 //! because the generator made it. So shrinking drops and lowers choices, and keeps what still fails.
 
 mod edits;
+mod items;
+#[cfg(test)]
+mod tests;
+mod values;
 
 use std::{
     collections::HashSet,
@@ -45,8 +49,8 @@ struct Shrinker<'a> {
     bulk: Bulk,
     choices: Vec<Choice>,
     fails: &'a mut dyn FnMut(&Case) -> Result<bool>,
-    /// The cases that have been found not to fail.
-    passing: HashSet<String>,
+    /// The fingerprints of the cases that have been found not to fail.
+    passing: HashSet<u64>,
     edits_left: usize,
     give_up: Instant,
 }
@@ -111,14 +115,17 @@ impl Shrinker<'_> {
         self.edits_left == 0 || Instant::now() > self.give_up
     }
 
+    fn is_failing(&mut self, case: &Case) -> Result<bool> {
+        let fingerprint = Rng::fingerprint(case.to_json().text());
+        let fails = !self.passing.contains(&fingerprint) && (self.fails)(case)?;
+        self.passing.extend((!fails).then_some(fingerprint));
+        Ok(fails)
+    }
+
     /// Makes `case` the best so far, if it is smaller and fails.
     fn offer(&mut self, case: Case) -> Result<bool> {
         let bulk = Bulk::of(&case);
-        if bulk >= self.bulk || self.passing.contains(&bulk.2) {
-            return Ok(false);
-        }
-        if !(self.fails)(&case)? {
-            self.passing.insert(bulk.2);
+        if bulk >= self.bulk || !self.is_failing(&case)? {
             return Ok(false);
         }
         (self.best.case, self.bulk) = (case, bulk);
@@ -197,7 +204,7 @@ impl Shrinker<'_> {
                 if Instant::now() > self.give_up {
                     return Ok(Shrinking::Unfinished);
                 }
-                if (self.fails)(&candidate)? {
+                if self.is_failing(&candidate)? {
                     (self.best.case, resume) = (candidate, place);
                     continue 'descent;
                 }
