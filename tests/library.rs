@@ -29,7 +29,7 @@ fn plain() -> Solvers<Top> {
     Solvers::new().function("max", |top: &Top| *top.values.iter().max().unwrap()).the_reference()
 }
 
-fn complaint(solvers: Solvers<Top>) -> String {
+fn complaint<P: Problem>(solvers: Solvers<P>) -> String {
     *catch_unwind(AssertUnwindSafe(|| assert_right(solvers))).unwrap_err().downcast().unwrap()
 }
 
@@ -61,6 +61,38 @@ fn draws_through_rand_shrink() {
         ["[0,0,900]", "[0,900,0]", "[900,0,0]"].iter().any(|smallest| said.contains(smallest)),
         "{said}"
     );
+}
+
+/// Its generator cannot make every size.
+#[derive(Serialize, Deserialize)]
+struct Word<const LEAST: u64>(String);
+
+impl<const LEAST: u64> Problem for Word<LEAST> {
+    type Answer = usize;
+    const NAME: &'static str = "word";
+
+    fn generate(size: u64, rng: &mut Rng) -> Self {
+        assert!(size >= LEAST);
+        while size > 5000 && rng.below(2) < 2 {}
+        Self((0..size).map(|_| rng.pick(&['a', 'b'])).collect())
+    }
+}
+
+#[test]
+fn size_0_and_large_sizes_are_tried() {
+    let solvers = Solvers::new().function("length", |word: &Word<0>| word.0.len());
+    let solvers = solvers.function("never-empty", |word| word.0.len().max(1));
+    let said = complaint(solvers.function("capped", |word| word.0.len().min(1024)));
+    assert!(said.contains("(size 0)") && said.contains("expected  1025"), "{said}");
+}
+
+#[test]
+fn size_0_is_left_out_if_the_generator_or_the_reference_panics_on_it() {
+    let last = |word: &Word<0>| word.0.char_indices().last().unwrap().0;
+    let solvers = Solvers::new().function("last", last);
+    assert_right(solvers.function("minus", |word: &Word<0>| word.0.len() - 1));
+    let solvers = Solvers::new().function("length", |word: &Word<1>| word.0.len());
+    assert_right(solvers.function("never-empty", |word| word.0.len().max(1)));
 }
 
 #[test]
@@ -101,6 +133,6 @@ fn a_lone_solver_needs_a_judge_of_its_own() {
     }
 
     assert_right(Solvers::new().function("isqrt", |root: &Root| root.square.isqrt()));
-    let said = complaint(Solvers::new().function("zero", |_| 0));
+    let said = complaint(Solvers::<Top>::new().function("zero", |_| 0));
     assert!(said.contains("nothing to hold its answers to"), "{said}");
 }

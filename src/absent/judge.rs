@@ -6,11 +6,13 @@ use std::{
 };
 
 use crate::{
-    catalog::{Build, GivenCases, Hints, ProblemEntry, Registry, Schema, SolverEntry},
+    catalog::{Build, GivenCases, Hints, ProblemEntry, Registry, Schema, SolverEntry, TestCase},
     engine::settings::Settings,
     error::{Error, Result},
     import::text::Text,
+    json::Json,
     progress::Progress,
+    results::Failure,
 };
 
 fn absent<T>() -> Result<T> {
@@ -52,6 +54,20 @@ impl Form {
         Vec::new()
     }
 
+    pub fn earlier_cases(&self) -> Vec<TestCase> {
+        Vec::new()
+    }
+
+    pub fn remember(&self, _: &[&Json], _: &dyn Progress) {}
+
+    pub fn can_keep(&self) -> bool {
+        false
+    }
+
+    pub fn keep(&self, _: &Failure) -> Result<PathBuf> {
+        absent()
+    }
+
     pub fn read_cases(&self, schema: &Schema, text: &Text) -> Result<GivenCases> {
         schema.read(text, None)
     }
@@ -65,7 +81,7 @@ pub(crate) fn cache_folder() -> PathBuf {
     crate::toolchain::cache::chosen().unwrap_or("target".into())
 }
 
-pub(crate) fn write_folder(_: &Path, _: &str, _: bool) -> Result<Vec<String>> {
+pub(crate) fn write_folder(_: &Path, _: &str, _: &str) -> Result<Vec<String>> {
     absent()
 }
 

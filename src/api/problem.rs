@@ -27,8 +27,9 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// [`FIELDS`](Self::FIELDS) and returns a whole number.
     const ENTRY_POINTS: &'static [&'static str] = &[];
 
-    /// The sizes that [`generate`](Self::generate) may be asked for.
-    const SIZES: RangeInclusive<u64> = 1..=1 << 16;
+    /// The sizes that [`generate`](Self::generate) may be asked for. With the default, size 0 is used only
+    /// if neither the generator nor the reference panics on it.
+    const SIZES: RangeInclusive<u64> = super::sized::DEFAULT_SIZES;
 
     /// A random instance of this size. It gives the default families, workloads and axis, so most
     /// problems need nothing else. It must take all its randomness from `rng`.
@@ -36,7 +37,8 @@ pub trait Problem: Serialize + DeserializeOwned + Send + Sync + 'static {
         panic!("{} needs either `generate`, or both `families` and `workloads`", Self::NAME)
     }
 
-    /// The generators that `check` draws its random cases from. By default: sizes up to 8, 200 and 1,000.
+    /// The generators that `check` draws its random cases from. By default: sizes up to 8, 200 and 1,000,
+    /// and a few larger ones for the solvers that can afford them.
     fn families() -> Vec<Family<Self>> {
         vec![super::sized::family()]
     }

@@ -25,6 +25,7 @@ pub struct Rng {
     record: Option<Vec<Choice>>,
     /// The values to give in place of random ones.
     script: Option<Vec<i128>>,
+    draws_left: u64,
 }
 
 impl Clone for Rng {
@@ -56,7 +57,8 @@ impl Rng {
         key[..8].copy_from_slice(&seed.to_le_bytes());
         key[8..16].copy_from_slice(&index.to_le_bytes());
         key[16..24].copy_from_slice(&Self::fingerprint(label).to_le_bytes());
-        Self { source: ChaCha8Rng::from_seed(key), seed, index, record: None, script: None }
+        let source = ChaCha8Rng::from_seed(key);
+        Self { source, seed, index, record: None, script: None, draws_left: u64::MAX }
     }
 
     /// FNV-1a. The standard library's hashers promise no stable output.
@@ -139,6 +141,7 @@ impl Rng {
         high: i128,
         draw: impl FnOnce(&mut ChaCha8Rng) -> i128,
     ) -> i128 {
+        self.draws_left = self.draws_left.checked_sub(1).expect("the generator draws too often");
         let drawn = draw(&mut self.source);
         let Some(record) = self.record.as_mut().filter(|_| low < high) else {
             return drawn.min(high).max(low);
@@ -155,6 +158,11 @@ impl Rng {
 
     pub(crate) fn recording(self, script: Option<Vec<i128>>) -> Self {
         Self { record: Some(Vec::new()), script, ..self }
+    }
+
+    /// A further draw panics.
+    pub(crate) fn limit_draws(&mut self, most: u64) {
+        self.draws_left = most;
     }
 
     pub(crate) fn is_recording(&self) -> bool {

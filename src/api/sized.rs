@@ -1,9 +1,18 @@
 //! The families, workloads and axis that come from [`Problem::generate`].
 
+use std::ops::RangeInclusive;
+
 use super::{Axis, Family, Problem, Size, Workload};
 
+pub(super) const DEFAULT_SIZES: RangeInclusive<u64> = 0..=1 << 16;
+
+/// The least size that the problem is known to have.
+pub(crate) fn least<P: Problem>() -> u64 {
+    if P::SIZES == DEFAULT_SIZES { 1 } else { *P::SIZES.start() }
+}
+
 fn within<P: Problem>(size: u64) -> u64 {
-    size.min(*P::SIZES.end()).max(*P::SIZES.start())
+    size.min(*P::SIZES.end()).max(least::<P>())
 }
 
 pub(super) fn family<P: Problem>() -> Family<P> {
@@ -13,7 +22,7 @@ pub(super) fn family<P: Problem>() -> Family<P> {
             Size::Judge => 200,
             Size::Large => 1000,
         };
-        let least = *P::SIZES.start();
+        let least = least::<P>();
         P::generate(least + rng.below(within::<P>(most) - least + 1), rng)
     });
     Family { is_sized: true, ..family }

@@ -2,6 +2,7 @@
 
 mod affordable;
 mod builds;
+mod extremes;
 mod generators;
 mod outside;
 mod plane;
@@ -15,6 +16,7 @@ mod unknown_keys;
 
 pub(crate) use affordable::Affordable;
 pub(crate) use builds::{Build, Builds};
+pub(crate) use extremes::Extreme;
 pub(crate) use generators::Drawn;
 pub(crate) use outside::Hints;
 pub(crate) use plane::Plane;

@@ -7,6 +7,7 @@ use std::{
 
 use super::{
     affordable::Affordable,
+    extremes::Extreme,
     generators::Drawn,
     plane::Plane,
     schema::Schema,
@@ -28,6 +29,7 @@ pub(crate) type Cases = Arc<dyn Fn() -> Result<Vec<TestCase>> + Send + Sync>;
 #[derive(Clone, Default)]
 pub(crate) struct Inputs {
     pub families: Vec<Family<Drawn>>,
+    pub extremes: Vec<Extreme>,
     pub workloads: Vec<Workload<Drawn>>,
     pub axes: Vec<Axis<Drawn>>,
     pub grids: Vec<Grid<Drawn>>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    generators,
+    extremes, generators,
     problem::{Inputs, ProblemEntry, distinct, find},
     schema::Schema,
     solver::Role,
@@ -57,7 +57,9 @@ impl Registry {
         };
         let test =
             |(origin, instance): (&str, P)| TestCase::new(case::erase(instance), origin.into());
+        let is_sized = families.iter().any(|family| family.is_sized);
         let inputs = Inputs {
+            extremes: if is_sized { extremes::of_sizes::<P>() } else { Vec::new() },
             families: families.into_iter().map(generators::family).collect(),
             workloads: workloads.into_iter().map(generators::workload).collect(),
             axes: axes.into_iter().map(generators::axis).collect(),

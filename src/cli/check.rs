@@ -18,8 +18,9 @@ use crate::{
         plan::{Plan, Shard},
         settings::Settings,
     },
-    error::Result,
+    error::{Error, Result},
     import::text::Text,
+    json::Json,
     progress::Progress,
     report::{self, Block},
     results::{Check, Failure},
@@ -42,6 +43,9 @@ pub(super) struct Args {
     /// Run only part I of N, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Also write each counterexample into the folder, as a case
+    #[arg(long, requires = "problem")]
+    keep: bool,
     /// Trust the reference instead of holding it to the laws, to speed up a long run
     #[arg(long)]
     skip_laws: bool,
@@ -77,6 +81,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         &args.solvers.names,
     )?;
 
+    if args.keep && !opened[0].form.can_keep() {
+        return Err(Error::Usage("--keep needs a folder that is no package".into()));
+    }
+
     let mut checks = Vec::new();
     for opened in &opened {
         let solvers = &opened.problem.select(&opened.selected);
@@ -92,7 +100,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
                     only.name
                 ));
             }
-            checks.push(check::run(&plan, checked, &settings, context.console)?);
+            let check = check::run(&plan, checked, &settings, context.console)?;
+            store(&check, args, opened, context)?;
+            checks.push(check);
         }
     }
 
@@ -140,7 +150,29 @@ fn plan<'a>(
                 context,
             ),
         ),
-        _ => Plan::generated(problem, args.run.seed, args.cases)?,
+        // Shards must agree on their cases, whatever each machine has seen before.
+        _ if args.shard.is_some() => Plan::generated(problem, args.run.seed, args.cases)?,
+        _ => Plan::generated(problem, args.run.seed, args.cases)?.after(form.earlier_cases()),
     };
     Ok(plan.shard(args.shard))
+}
+
+/// Has the folder remember the counterexamples that are not among its own cases, and keep them if asked.
+fn store(check: &Check, args: &Args, opened: &Opened, context: &Context) -> Result<()> {
+    let Opened { problem, form, .. } = opened;
+    if check.failures.is_empty() || !form.can_keep() {
+        return Ok(());
+    }
+    let own: Vec<Json> = problem.inputs.fixed()?.iter().map(|test| test.case.to_json()).collect();
+    let new = check.failures.iter().filter(|failure| !own.contains(&failure.input));
+    if args.file.is_none() && args.case.is_none() {
+        form.remember(&Vec::from_iter(new.clone().map(|failure| &failure.input)), context.console);
+    }
+    for failure in new.filter(|_| args.keep) {
+        context.console.note(&match form.keep(failure) {
+            Ok(path) => format!("kept {}", path.display()),
+            Err(error) => format!("the counterexample was not kept: {error}"),
+        });
+    }
+    Ok(())
 }

@@ -11,8 +11,8 @@ pub(super) struct Args {
     /// python, java, c, cpp, rust, javascript, typescript or go, or its extension
     #[arg(long, visible_alias = "lang", value_name = "NAME", default_value = "python")]
     language: String,
-    /// Programs that read standard input, or functions with a signature and constraints
-    #[arg(long, value_parser = ["programs", "functions"], default_value = "programs")]
+    /// Programs with the format of their input, programs with a generator, or functions with a signature
+    #[arg(long, value_parser = ["programs", "generator", "functions"], default_value = "programs")]
     form: String,
     /// Write what this LeetCode statement says as problem.toml and examples.jsonl instead
     #[arg(long, value_name = "FILE", conflicts_with_all = ["language", "form"])]
@@ -22,7 +22,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let names = match &args.statement {
         Some(path) => judge::write_from_statement(&args.folder, path, context.console)?,
-        None => judge::write_folder(&args.folder, &args.language, args.form == "functions")?,
+        None => judge::write_folder(&args.folder, &args.language, &args.form)?,
     };
 
     let folder = args.folder.to_string_lossy();

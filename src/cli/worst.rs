@@ -73,13 +73,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     }
     .run(context.console)?;
     let line = json_cases::line(&worst.input, None);
-    match settings.replays.write(
-        "worst-cases",
-        &problem.name,
-        &line,
-        "jsonl",
-        format!("{line}\n").as_bytes(),
-    ) {
+    let pasted =
+        (problem.schema.parse_case)(worst.input.text()).ok().and_then(|case| case.pasted());
+    match settings.replays.write_case("worst-cases", &problem.name, &line, pasted.as_deref()) {
         Ok(path) => worst.saved = Some(path),
         Err(error) => context.console.note(&format!("the input was not saved: {error}")),
     }

@@ -77,6 +77,7 @@ pub(crate) fn run(
             "it {deed} the limit of {seconds} s that was worked out here. Pass the judge's as --timeout"
         ));
     }
+    first.time_limit = Some(seconds);
     first.uncaught.extend(second.uncaught.into_iter().filter(|name| !should_time_out(name)));
     first.solvers.retain(|row| second.solvers.iter().all(|other| other.solver != row.solver));
     first.solvers.append(&mut second.solvers);

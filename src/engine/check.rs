@@ -11,10 +11,10 @@ use super::{
     tally::{self, Tallies, Tally},
 };
 use crate::{
-    catalog::{LeftOut, ProblemEntry, Role, SolverEntry, TestCase},
+    catalog::{Build, LeftOut, ProblemEntry, Role, SolverEntry, TestCase},
     error::{Error, Result},
     progress::Progress,
-    results::{Check, Dispute, Standing, Status},
+    results::{Check, Dispute, Slowest, Standing, Status},
 };
 
 /// The solvers to check.
@@ -140,7 +140,15 @@ fn run_in_pool(
             check.uncaught.push(solver.name.clone());
         }
         if is_selected(solver) || failure.is_some() {
-            check.solvers.push(standing(&solver.name, status, tally));
+            let slowest = tally.slowest_file.clone().map(|(time, file)| Slowest {
+                file,
+                seconds: time.as_secs_f64(),
+                has_sanitizers: solver.builds.has(Build::Strict),
+            });
+            if slowest.is_some() {
+                check.time_limit = Some(settings.limit.0.as_secs_f64());
+            }
+            check.solvers.push(Standing { slowest, ..standing(&solver.name, status, tally) });
         }
         match failure {
             Some(failure) if is_exhibit => {
@@ -176,7 +184,7 @@ fn standing(solver: &str, status: Status, tally: &Tally) -> Standing {
     let none = Tally::default();
     let Tally { agreed, skipped, unjudged, .. } =
         *if tally.first_fault.is_some() { &none } else { tally };
-    Standing { solver: solver.into(), status, agreed, skipped, unjudged, note: None }
+    Standing { solver: solver.into(), status, agreed, skipped, unjudged, note: None, slowest: None }
 }
 
 /// The first case that solvers with no fault answer differently, with no one to settle it. Once it has

@@ -107,6 +107,14 @@ impl Examiner {
             .filter(|text| !text.is_empty()))
     }
 
+    /// How the solver stops on an input that it need not manage, if it does.
+    pub fn stop_on_trial(&mut self, solver: &SolverEntry, batch: &Batch) -> Result<Option<Stop>> {
+        if !solver.accepts(&batch.cases[0].case) {
+            return Ok(Some(Stop::Declined));
+        }
+        Ok(self.run(solver, &batch.load, Task::SOLVE, self.limit.for_extreme())?.err())
+    }
+
     /// The limit of one solve on this batch.
     pub fn limit_on(&self, oracle: &Oracle) -> Limit {
         self.limit.beside(oracle.reference_time.unwrap_or_default())
@@ -167,9 +175,11 @@ impl Examiner {
                 }
                 match (failed_at, together) {
                     (Some(last), _) => solved.retain(|&(index, _)| index <= last),
-                    (None, Stop::Crash(cause)) => {
-                        let cause = format!("{cause}, among the cases that end with this one");
-                        solved.last_mut().expect("it was sent cases").1 = Err(Stop::Crash(cause));
+                    (None, mut stop @ (Stop::Crash(_) | Stop::Rejected(_))) => {
+                        if let Stop::Crash(cause) | Stop::Rejected(cause) = &mut stop {
+                            *cause += ", among the cases that end with this one";
+                        }
+                        solved.last_mut().expect("it was sent cases").1 = Err(stop);
                     }
                     (None, _) => {}
                 }
@@ -233,7 +243,10 @@ impl Examiner {
             let mark = match &answer {
                 Ok(got) => oracle.mark(index, solver, got)?,
                 Err(Stop::Declined) => Mark::Declined,
-                Err(stop) => Mark::Fault(Fault::stopped(stop, oracle.expected(index))),
+                Err(stop) => Mark::Fault(Fault {
+                    transcript: self.workers.transcript.take(),
+                    ..Fault::stopped(stop, oracle.expected(index))
+                }),
             };
             let is_given = oracle.batch.cases[index].expected.is_some();
             match (&mark, answer) {

@@ -43,7 +43,7 @@ pub(super) fn finding(
         return Ok(Err(excuse.clone()));
     }
     let mut failure = failure(problem, solver, (found, fault), may_swap, settings)?;
-    if solver.builds.has(Build::Explaining) && failure.detail.is_empty() {
+    if solver.builds.has(Build::Explaining) && failure.got.is_some() {
         let load = Load::new(&problem.name, vec![failure.input.clone()]);
         if let Err(Stop::Crash(cause)) = Examiner::new(settings).run_build(
             solver,
@@ -52,7 +52,9 @@ pub(super) fn finding(
             Task::SOLVE,
             settings.limit,
         )? {
-            failure.detail = format!("a build with more checks than the judge's says: {cause}");
+            let joint = if failure.detail.is_empty() { "" } else { "; " };
+            failure.detail +=
+                &format!("{joint}a build with more checks than the judge's says: {cause}");
         }
     }
     failure.printed = Examiner::new(settings).printed(

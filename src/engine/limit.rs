@@ -35,6 +35,11 @@ impl Limit {
         if self.outlasts_stalls() { Self(self.0 / 5) } else { self }
     }
 
+    /// For an input that no solver has promised to manage.
+    pub fn for_extreme(self) -> Self {
+        Self(self.0 / 8)
+    }
+
     /// Whether it is so long that a stalled machine does not explain overrunning it.
     pub fn outlasts_stalls(self) -> bool {
         self.0 >= LONGER_THAN_A_STALL

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     api::{Rng, Size},
-    catalog::{ProblemEntry, TestCase},
+    catalog::{Extreme, ProblemEntry, TestCase},
     error::{Error, Result},
     results::TurnedAway,
 };
@@ -20,6 +20,9 @@ const DEFAULT_JUDGE_CASES: u64 = 500;
 
 /// A case that may not be posed is drawn again this often.
 const MOST_TRIES: u64 = 1000;
+
+/// After the small cases, one in this many is an extreme input, until each has had its turn.
+const EXTREME_EVERY: u64 = 4;
 
 /// How long a default check of a source or a folder goes on, and how long if that lets it run every valid input.
 const USUAL_TIME: Duration = Duration::from_secs(10);
@@ -61,7 +64,10 @@ impl<'a> Plan<'a> {
         };
         plan.fixed.retain(|test| problem.may_pose(&test.case));
         if problem.has_sources() {
-            plan.fixed.sort_by_cached_key(|test| test.case.to_json().text().len());
+            // With nothing to generate, the files keep their order, as they do at a judge.
+            if !problem.inputs.families.is_empty() {
+                plan.fixed.sort_by_cached_key(|test| test.case.to_json().text().len());
+            }
             (plan.is_timed, plan.random) = (random.is_none(), random.unwrap_or(u64::MAX / 4));
         }
         if let Some(every) = &problem.inputs.every
@@ -107,6 +113,13 @@ impl<'a> Plan<'a> {
             is_timed: false,
             turned_away: Mutex::default(),
         }
+    }
+
+    /// These cases come before all others, unless it has them already.
+    pub fn after(mut self, mut cases: Vec<TestCase>) -> Self {
+        cases.retain(|new| self.fixed.iter().all(|own| own.case.to_json() != new.case.to_json()));
+        self.fixed.splice(..0, cases);
+        self
     }
 
     fn index(&self, position: u64) -> u64 {
@@ -214,6 +227,35 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Whether the case is a file `NAME.in`.
+    pub fn is_file(&self, position: u64) -> bool {
+        let test = self.fixed.get(self.index(position) as usize);
+        test.is_some_and(|test| test.origin.ends_with(".in") || test.origin.ends_with(".IN"))
+    }
+
+    /// The extreme input that may take the place of this case, with the index of that case.
+    pub fn extreme(&self, position: u64) -> Option<(&'a Extreme, u64)> {
+        let index = self.index(position).checked_sub(self.fixed.len() as u64)?;
+        let turn = index.checked_sub(self.small).filter(|past| past % EXTREME_EVERY == 0)?;
+        let place = usize::try_from(turn / EXTREME_EVERY).ok()?.checked_sub(1)?;
+        self.problem.inputs.extremes.get(place).map(|extreme| (extreme, index))
+    }
+
+    /// `None` if it is no valid input.
+    pub fn extreme_case(&self, (extreme, index): (&Extreme, u64)) -> Result<Option<TestCase>> {
+        let rng = &mut Rng::new(self.seed, &self.problem.inputs.stream, index);
+        let origin = format!("random case {} of seed {} ({})", index + 1, self.seed, extreme.name);
+        match TestCase::drawn(&extreme.generate, (), rng, origin) {
+            Err(error) if error.is_refused_input() => Ok(None),
+            drawn => Ok(Some(drawn?).filter(|test| self.admits(test))),
+        }
+    }
+
+    fn admits(&self, test: &TestCase) -> bool {
+        test.case.screened_values().into_iter().for_each(|values| self.count_screened(0, values));
+        self.problem.may_pose(&test.case)
+    }
+
     /// Families are drawn, not taken in turn, so that no shard gets only the slow ones.
     fn random_case(&self, index: u64) -> Result<TestCase> {
         let Self { problem, seed, .. } = self;
@@ -235,13 +277,7 @@ impl<'a> Plan<'a> {
             };
             // Families that cannot keep to the limits are drawn again, though not for ever.
             match TestCase::drawn(&family.generate, size, rng, origin) {
-                Ok(test) if problem.may_pose(&test.case) || tries == MOST_TRIES => {
-                    test.case
-                        .screened_values()
-                        .into_iter()
-                        .for_each(|values| self.count_screened(0, values));
-                    return Ok(test);
-                }
+                Ok(test) if self.admits(&test) || tries == MOST_TRIES => return Ok(test),
                 Err(error) if !error.is_refused_input() || tries == MOST_TRIES => {
                     return Err(error);
                 }

@@ -37,6 +37,7 @@ impl Replays {
         // A case that is a whole file may be too long for a command line.
         failure.replay = match line.len() > LONGEST_INLINE
             && failure.shrinking == Shrinking::NotShrunk
+            && failure.transcript.is_none()
             && Path::new(&failure.origin).is_file()
         {
             true => self.command(problem, solver, "--file", &failure.origin),
@@ -55,14 +56,8 @@ impl Replays {
     ) -> Failure {
         let mut failure = self.inline(problem, failure, solver);
         let line = case_line(&failure);
-        let write = |extension, content: &[u8]| {
-            self.write("counterexamples", &failure.problem, &line, extension, content)
-        };
-        let pasted = failure
-            .pasted
-            .as_deref()
-            .map_or(Ok(String::new()), |pasted| write("in", &to_bytes(pasted)));
-        match pasted.and_then(|_| write("jsonl", format!("{line}\n").as_bytes())) {
+        match self.write_case("counterexamples", &failure.problem, &line, failure.pasted.as_deref())
+        {
             Ok(path) => {
                 if line.len() > LONGEST_INLINE {
                     failure.replay = self.command(problem, solver, "--file", &path);
@@ -74,8 +69,22 @@ impl Replays {
         failure
     }
 
+    /// Saves a line of JSON and returns its file. What a judge would be given goes beside it, as `NAME.in`.
+    pub fn write_case(
+        &self,
+        folder: &str,
+        problem: &str,
+        line: &str,
+        pasted: Option<&str>,
+    ) -> Result<String> {
+        if let Some(pasted) = pasted {
+            self.write(folder, problem, line, "in", &to_bytes(pasted))?;
+        }
+        self.write(folder, problem, line, "jsonl", format!("{line}\n").as_bytes())
+    }
+
     /// The file is named after its content, so a later run never replaces another case.
-    pub fn write(
+    fn write(
         &self,
         folder: &str,
         problem: &str,

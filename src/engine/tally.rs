@@ -5,6 +5,7 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
+    ops::Range,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::{Duration, Instant},
 };
@@ -16,7 +17,12 @@ use super::{
     plan::Plan,
     settings::Settings,
 };
-use crate::{catalog::SolverEntry, catalog::TestCase, error::Result, progress::Progress};
+use crate::{
+    catalog::{SolverEntry, TestCase},
+    error::Result,
+    progress::Progress,
+    worker::Stop,
+};
 
 /// Disputed cases kept per thread. Most are the doing of a solver that fails elsewhere, and are dropped.
 const MOST_DISPUTED: usize = 256;
@@ -33,6 +39,8 @@ pub(super) struct Tally {
     pub first_fault: Option<(u64, TestCase, Fault)>,
     /// For a solver with expectations, `first_fault` is one that they forbid. This is the first that they allow.
     pub allowed_fault: Option<(u64, TestCase, Fault)>,
+    /// Its longest solve of a file `NAME.in`, with that file.
+    pub slowest_file: Option<(Duration, String)>,
     /// The places of the expectations for which a required verdict has come.
     met: HashSet<usize>,
     /// Whether it has passed a case that it must fail.
@@ -77,11 +85,12 @@ pub(super) fn run(
         let mut length = 1;
         loop {
             let end = |first: u64| {
-                (first + length).min(if first < plan.common() {
-                    plan.common().min(plan.len())
-                } else {
-                    plan.len()
-                })
+                let last = if first < plan.common() { plan.common() } else { u64::MAX };
+                let last = last.min(plan.len()).min(first + length);
+                // A large input goes by itself, so that it has the whole limit and a time of its own.
+                let is_alone =
+                    |position| plan.is_file(position) || plan.extreme(position).is_some();
+                (first + 1..last).find(|&next| is_alone(first) || is_alone(next)).unwrap_or(last)
             };
             let is_left = |first| {
                 first < plan.len() && !plan.is_over(first, began.elapsed(), have_all_failed())
@@ -89,28 +98,43 @@ pub(super) fn run(
             let Ok(first) =
                 next.fetch_update(Relaxed, Relaxed, |first| is_left(first).then(|| end(first)))
             else {
-                return Ok(Tallies {
-                    cases: next.load(Relaxed),
-                    slowest: examiner.slowest,
-                    ..tallies
-                });
+                return Ok(Tallies { cases: next.load(Relaxed), ..tallies });
             };
             let (started, is_common) = (Instant::now(), first < plan.common());
-            examiner.apply_laws &= is_common;
-            let cases =
-                (first..end(first)).map(|position| plan.case(position)).collect::<Result<_>>()?;
-            let oracle = &mut Oracle::new(problem, Batch::new(problem, cases));
+            let (batch, is_trial) = batch(plan, first..end(first), &mut examiner)?;
+            examiner.apply_laws = settings.apply_laws && is_common && !is_trial;
+            let oracle = &mut Oracle::new(problem, batch);
             for ((solver, tally), failed_at) in
                 solvers.iter().zip(&mut tallies.solvers).zip(&failed_at)
             {
-                if first < failed_at.load(Relaxed)
-                    && (is_common || solver.runner.is_none() || problem.is_reference(solver))
+                let is_reference = problem.is_reference(solver);
+                if first >= failed_at.load(Relaxed)
+                    || !(is_common || solver.runner.is_none() || is_reference)
                 {
-                    tally.add(examiner.examine(oracle, solver)?, first, &oracle.batch, solver);
-                    tally
-                        .first_fault
-                        .iter()
-                        .for_each(|fault| _ = failed_at.fetch_min(fault.0, Relaxed));
+                    continue;
+                }
+                let is_too_large = is_trial
+                    && !is_reference
+                    && matches!(
+                        examiner.stop_on_trial(solver, &oracle.batch)?,
+                        Some(Stop::Timeout(_) | Stop::OutOfMemory(_))
+                    );
+                let marks = match is_too_large {
+                    true => vec![Mark::Declined],
+                    false => examiner.examine(oracle, solver)?,
+                };
+                tally.add(marks, first, &oracle.batch, solver);
+                let time = std::mem::take(&mut examiner.slowest);
+                tallies.slowest = tallies.slowest.max(time);
+                if plan.is_file(first) && !time.is_zero() {
+                    let own = Some((time, oracle.batch.cases[0].origin.clone()));
+                    tally.slowest_file = tally.slowest_file.take().max(own);
+                }
+                // Generated cases have no end, so one expected failure is enough.
+                let has_end = problem.inputs.families.is_empty();
+                let allowed = tally.allowed_fault.iter().filter(|_| !has_end);
+                for (position, ..) in tally.first_fault.iter().chain(allowed) {
+                    failed_at.fetch_min(*position, Relaxed);
                 }
             }
             for (position, (index, test)) in (first..).zip(oracle.batch.cases.iter().enumerate()) {
@@ -129,6 +153,21 @@ pub(super) fn run(
     let per_thread = rayon::broadcast(|_| work().inspect_err(|_| next.store(plan.len(), Relaxed)));
     let per_thread = per_thread.into_iter().collect::<Result<Vec<_>>>()?;
     Ok(per_thread.into_iter().reduce(Tallies::merge).unwrap_or_default())
+}
+
+/// The cases at these positions, and whether they are an extreme input on trial.
+fn batch(plan: &Plan, positions: Range<u64>, examiner: &mut Examiner) -> Result<(Batch, bool)> {
+    if let Some(turn @ (extreme, _)) = plan.extreme(positions.start)
+        && let Some(test) = plan.extreme_case(turn)?
+    {
+        let batch = Batch::new(plan.problem, vec![test]);
+        let reference = plan.problem.reference().filter(|_| extreme.is_trial);
+        if reference.map_or(Ok(None), |own| examiner.stop_on_trial(own, &batch))?.is_none() {
+            return Ok((batch, extreme.is_trial));
+        }
+    }
+    let cases = positions.map(|position| plan.case(position)).collect::<Result<_>>()?;
+    Ok((Batch::new(plan.problem, cases), false))
 }
 
 impl Tally {
@@ -185,6 +224,7 @@ impl Tallies {
             ours.agreed += theirs.agreed;
             ours.skipped += theirs.skipped;
             ours.unjudged += theirs.unjudged;
+            ours.slowest_file = ours.slowest_file.take().max(theirs.slowest_file);
             ours.met.extend(theirs.met);
             ours.has_passed_wrongly |= theirs.has_passed_wrongly;
             keep_first(&mut ours.first_fault, theirs.first_fault);

@@ -86,6 +86,7 @@ fn damaged_sources_are_refused_or_outlined() {
 #[test]
 fn damaged_manifests_are_refused_or_give_valid_inputs() {
     assert!((10..280).contains(&taken("manifests", &["fixtures/problem.toml"], 300)));
+    assert!((5..95).contains(&taken("manifests", &["fixtures/format.toml"], 100)));
 }
 
 #[test]

@@ -28,12 +28,24 @@ pub(super) enum Program {
 }
 
 /// An uncaught exception ends with 1, as a rejection does.
-const CRASHES: [&str; 4] = ["Traceback (most", "Exception in thread", "\nNode.js v", "goroutine "];
+pub(super) const CRASHES: [&str; 4] =
+    ["Traceback (most", "Exception in thread", "\nNode.js v", "goroutine "];
 
 impl Checker {
+    /// For an interactive problem. Its interactor has accepted whatever comes this far.
+    pub fn none() -> Self {
+        Self::Program(Program::OutputValidators(Arc::new([]), Vec::new()))
+    }
+
     /// Its verdict on an output, if it is a program that gives one without reading the answer.
     pub fn accepts_alone(&self, input: &[u8], output: &[u8]) -> Result<Option<bool>> {
-        let Self::Program(Program::Testlib(tool)) = self else { return Ok(None) };
+        let tool = match self {
+            Self::Program(Program::Testlib(tool)) => tool,
+            Self::Program(Program::OutputValidators(tools, _)) if tools.is_empty() => {
+                return Ok(Some(true));
+            }
+            _ => return Ok(None),
+        };
         let (ran, verdict) = testlib(tool, [input, output, output])?;
         if ran.has_read("answer") {
             return Ok(None);
@@ -74,7 +86,7 @@ impl Program {
 }
 
 /// The last line that a checker has written, wherever it writes.
-fn message(Ran { done, folder }: &Ran) -> String {
+pub(super) fn message(Ran { done, folder }: &Ran) -> String {
     let feedback =
         std::fs::read(folder.path().join("feedback/judgemessage.txt")).unwrap_or_default();
     let all = [

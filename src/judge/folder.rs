@@ -2,14 +2,10 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{files, kind::Kind, languages::Source};
-use crate::catalog::Expectation;
+use super::{files, kind::Kind, languages::Source, remembered::Remembered};
 use crate::{
     api::{Rng, Workload},
-    catalog::{Drawn, TestCase},
-};
-use crate::{
-    catalog::{Inputs, ProblemEntry, Schema},
+    catalog::{Drawn, Expectation, Inputs, ProblemEntry, Schema, TestCase},
     engine::settings::Stated,
     error::{Error, Result},
 };
@@ -23,6 +19,8 @@ pub(super) struct Folder {
     pub limits: Stated,
     /// Whether its judge builds with sanitizers.
     pub has_sanitizers: bool,
+    /// If it has generated cases.
+    pub remembered: Option<Remembered>,
 }
 
 pub(super) struct SolverFile {

@@ -6,15 +6,17 @@ use std::{
 };
 
 use super::{
-    cache, choice, folder::Folder, functions::Functions, kind::Kind, languages, package, plain,
-    solvers,
+    cache, choice, folder::Folder, functions::Functions, kind::Kind, languages, new, package,
+    plain, remembered::Remembered, solvers,
 };
 use crate::{
-    catalog::{Build, GivenCases, Hints, ProblemEntry, Registry, Schema, SolverEntry},
+    catalog::{Build, GivenCases, Hints, ProblemEntry, Registry, Schema, SolverEntry, TestCase},
     engine::settings::{Settings, Stated},
     error::Result,
     import::text::Text,
+    json::Json,
     progress::{Progress, Silent},
+    results::Failure,
 };
 
 /// How a problem's solutions and cases are written at a judge.
@@ -23,6 +25,7 @@ pub(crate) struct Form {
     kind: Arc<dyn Kind>,
     hints: Hints,
     folder: Option<PathBuf>,
+    remembered: Option<Remembered>,
 }
 
 fn read(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
@@ -40,6 +43,7 @@ impl Form {
             kind: Arc::new(Functions::of_fields(fields, names)),
             hints: hints.clone(),
             folder: None,
+            remembered: None,
         }
     }
 
@@ -69,6 +73,7 @@ impl Form {
                 kind: folder.kind,
                 hints: Hints { no_sanitizers, ..hints.clone() },
                 folder: Some(path.into()),
+                remembered: folder.remembered,
             },
             folder.problem,
         ))
@@ -114,6 +119,29 @@ impl Form {
                 !folder.join(name).exists() && !folder.join("submissions").join(name).exists()
             })
             .collect()
+    }
+
+    /// The counterexamples of earlier checks of its folder.
+    pub fn earlier_cases(&self) -> Vec<TestCase> {
+        self.remembered.iter().flat_map(Remembered::cases).collect()
+    }
+
+    /// A cache that cannot be written costs a note, never the finding.
+    pub fn remember(&self, inputs: &[&Json], progress: &dyn Progress) {
+        let remembered = self.remembered.as_ref().filter(|_| !inputs.is_empty());
+        if let Some(Err(error)) = remembered.map(|own| own.add(inputs)) {
+            progress.note(&format!("the next check will not know this counterexample: {error}"));
+        }
+    }
+
+    /// Whether it is a folder that takes cases wherever they lie.
+    pub fn can_keep(&self) -> bool {
+        self.remembered.is_some()
+    }
+
+    /// Writes a counterexample into its folder as a case, and returns the file.
+    pub fn keep(&self, failure: &Failure) -> Result<PathBuf> {
+        new::write_case(self.folder.as_deref().unwrap_or(Path::new(".")), failure, &*self.kind)
     }
 
     pub fn read_cases(&self, schema: &Schema, text: &Text) -> Result<GivenCases> {

@@ -23,12 +23,22 @@ pub(crate) fn try_source(text: &Text, names: &[String]) -> bool {
 /// Whether `text` is a manifest. Whatever is drawn from its constraints must be of the signature's types.
 pub(crate) fn try_manifest(text: &Text) -> bool {
     let Ok(manifest) = Manifest::read(text) else { return false };
-    let Ok(Some(interface)) = manifest.interface() else { return false };
-    let Ok(Some(mut constraints)) = manifest.constraints(&interface.keys()) else { return false };
     let rng = &mut Rng::new(1, "manifest", 0);
     let is_small = |constraints: &Constraints| {
         constraints.axes().all(|(term, [low, _])| !term.is_length || low < 20)
     };
+    // Its title serves as a sample.
+    if let Ok(Some(format)) = manifest.format(manifest.title.as_slice()) {
+        let mut constraints = format.constraints().cloned().filter(is_small);
+        let drawn = constraints.as_mut().and_then(|own| {
+            own.complete().ok()?;
+            format.draw(own, &mut Style::of_size(Size::Small, rng), rng).ok()
+        });
+        let texts = drawn.iter().chain(&manifest.title);
+        return texts.flat_map(|text| format.smaller(text).take(20)).count() > 0;
+    }
+    let Ok(Some(interface)) = manifest.interface() else { return false };
+    let Ok(Some(mut constraints)) = manifest.constraints(&interface.keys()) else { return false };
     if constraints.complete().is_err() || !is_small(&constraints) {
         return false;
     }

@@ -42,6 +42,11 @@ pub(super) trait Kind: Send + Sync {
         None
     }
 
+    /// The JSON of such an input, if the file `NAME.ans` is a part of it.
+    fn with_answer(&self, _input: &str, _answer: &str) -> Option<String> {
+        None
+    }
+
     /// The JSON of the answer in a file `NAME.ans`.
     fn answer(&self, text: &str) -> String {
         text.into()
@@ -78,6 +83,9 @@ pub(super) trait Kind: Send + Sync {
                     "a file with an answer beside it holds one case",
                 ));
             };
+            if let Some(whole) = self.with_answer(&text.content, &answer.content) {
+                only.case = (schema.parse_case)(&whole).map_err(Error::Usage)?;
+            }
             let expected = (schema.parse_answer)(&self.answer(&answer.content));
             only.expected = Some(expected.map_err(|cause| Error::in_file(&answer.origin, cause))?);
         }

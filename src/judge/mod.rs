@@ -1,7 +1,8 @@
 //! All that concerns a judge's problems. The rest of the crate knows them only through a [`Form`].
 //!
 //! A folder is [`plain`] or a [`package`]. What its solvers are is its [`kind`]: [`functions`], [`classes`]
-//! or [`programs`]. A plain folder may have a [`statement`] in place of problem.toml.
+//! or [`programs`]. A plain folder may have a [`statement`] in place of problem.toml, and one of programs a [`format`](mod@format)
+//! in place of a generator.
 
 mod cache;
 mod callable;
@@ -12,6 +13,7 @@ mod constraints;
 mod files;
 mod folder;
 mod form;
+mod format;
 mod functions;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
@@ -22,6 +24,8 @@ mod package;
 mod pasted;
 mod plain;
 mod programs;
+mod remembered;
+mod simpler;
 mod solvers;
 mod statement;
 mod tokens;

@@ -1,13 +1,18 @@
-//! Writes a problem folder for the user to edit: a small one that works, or what a statement says.
+//! Writes files into a problem folder: a small problem that works, what a statement says, or a case.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use super::{files, languages, plain, statement};
+use super::{files, kind::Kind, languages, plain, statement};
 use crate::{
+    api::Rng,
     error::{Error, Result},
     import::{json_cases, text::Text},
     json,
     progress::Progress,
+    results::Failure,
 };
 
 /// Writes what a statement says as files to edit, and returns their names. The folder may hold solutions already.
@@ -41,6 +46,23 @@ pub(crate) fn write_from_statement(
     write_all(folder, written)
 }
 
+/// A program's is `NAME.in` with `NAME.ans`, and any other a line of JSON. The name comes from the input.
+pub(super) fn write_case(folder: &Path, failure: &Failure, kind: &dyn Kind) -> Result<PathBuf> {
+    let stem = folder.join(format!("kept-{:08x}", Rng::fingerprint(failure.input.text()) as u32));
+    let (input, expected) = (&failure.input, failure.expected.as_ref());
+    let files = match failure.in_text {
+        true => [Some(("in", kind.to_file(input))), expected.map(|own| ("ans", kind.to_file(own)))],
+        false => [Some(("jsonl", (json_cases::line(input, expected) + "\n").into())), None],
+    };
+    let mut paths = Vec::new();
+    for (extension, content) in files.into_iter().flatten() {
+        let path = stem.with_extension(extension);
+        fs::write(&path, content).map_err(Error::file("write", &path))?;
+        paths.push(path);
+    }
+    Ok(paths.remove(0))
+}
+
 fn write_all(
     folder: &Path,
     files: impl IntoIterator<Item = (String, String)>,
@@ -54,12 +76,8 @@ fn write_all(
     written.collect()
 }
 
-/// Returns the names of the files. It never replaces one.
-pub(crate) fn write_folder(
-    folder: &Path,
-    language: &str,
-    of_functions: bool,
-) -> Result<Vec<String>> {
+/// `form` is `programs`, `generator` or `functions`. Returns the names of the files. It never replaces one.
+pub(crate) fn write_folder(folder: &Path, language: &str, form: &str) -> Result<Vec<String>> {
     let language = languages::named(language).ok_or_else(|| {
         Error::unknown("language", language, languages::ALL.map(|known| known.name()))
     })?;
@@ -77,7 +95,7 @@ pub(crate) fn write_folder(
             .expect("a template has every part")
     };
     let (frame, extension) =
-        (part(if of_functions { "function" } else { "program" }), language.extensions()[0]);
+        (part(if form == "functions" { "function" } else { "program" }), language.extensions()[0]);
     let indent = frame.lines().find_map(|line| line.strip_suffix("BODY")).unwrap_or_default();
     let solver = |name: &str| {
         (
@@ -85,9 +103,10 @@ pub(crate) fn write_folder(
             frame.replace("BODY", &part(name).trim_end().replace('\n', &format!("\n{indent}"))),
         )
     };
-    let inputs = match of_functions {
-        true => ("problem.toml".into(), include_str!("new.toml").into()),
-        false => (format!("gen.{extension}"), part("generator").into()),
+    let inputs = match form {
+        "functions" => ("problem.toml".into(), include_str!("new-functions.toml").into()),
+        "generator" => (format!("gen.{extension}"), part("generator").into()),
+        _ => ("problem.toml".into(), include_str!("new-programs.toml").into()),
     };
     write_all(folder, [inputs, solver("brute"), solver("solution")])
 }

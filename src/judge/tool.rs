@@ -1,9 +1,9 @@
-//! A generator, a checker or a validator. A user wrote it, so it can fail, and that is never a solver's fault.
+//! A generator, a checker, a validator or an interactor. A user wrote it, so it can fail, and that is never a solver's fault.
 
 use std::{
     ffi::OsStr,
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::OnceLock,
     time::{Duration, UNIX_EPOCH},
 };
@@ -22,7 +22,7 @@ pub(super) struct Tool {
     /// `None` if it has been built by a script of its own.
     source: Option<Source>,
     /// What its working directory begins as.
-    files: Option<PathBuf>,
+    pub files: Option<PathBuf>,
     pub limit: Duration,
     pub memory_mib: u64,
     plain: OnceLock<Result<Launch>>,
@@ -108,21 +108,7 @@ impl Tool {
         files: &[(&str, &[u8])],
         stdin: &[u8],
     ) -> Result<Ran> {
-        let prepare = || {
-            let folder = guard::temporary_folder()?;
-            self.files.iter().try_for_each(|own| super::files::copy_into(own, folder.path()))?;
-            for (name, content) in files {
-                let path = folder.path().join(name);
-                if name.ends_with('/') {
-                    fs::create_dir_all(&path)
-                } else {
-                    fs::write(&path, content)
-                }?;
-                fs::File::open(path)?.set_times(fs::FileTimes::new().set_accessed(UNIX_EPOCH))?;
-            }
-            Ok(folder)
-        };
-        let folder = prepare().map_err(Error::io("write a temporary file".into()))?;
+        let folder = workplace(self.files.as_deref(), files)?;
         let done = execute(
             launch.command(self.memory_mib).args(arguments).current_dir(folder.path()),
             stdin,
@@ -157,4 +143,23 @@ impl Tool {
             _ => Err(self.failure(&done, "on an input")),
         }
     }
+}
+
+/// A new folder with a copy of the tool's `own`, and with `files`.
+pub(super) fn workplace(own: Option<&Path>, files: &[(&str, &[u8])]) -> Result<TempDir> {
+    let prepare = || {
+        let folder = guard::temporary_folder()?;
+        own.iter().try_for_each(|own| super::files::copy_into(own, folder.path()))?;
+        for (name, content) in files {
+            let path = folder.path().join(name);
+            if name.ends_with('/') {
+                fs::create_dir_all(&path)
+            } else {
+                fs::write(&path, content)
+            }?;
+            fs::File::open(path)?.set_times(fs::FileTimes::new().set_accessed(UNIX_EPOCH))?;
+        }
+        Ok(folder)
+    };
+    prepare().map_err(Error::io("write a temporary file".into()))
 }

@@ -3,15 +3,14 @@
 use super::{Block, units};
 use crate::{
     json::Json,
-    results::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status, TurnedAway},
+    results::{Check, Dispute, Failure, Kind, Shrinking, Slowest, Standing, Status, TurnedAway},
 };
 
 /// A longer input is cut short. It is whole in the saved file and in the JSON output.
 const LONGEST_INPUT: usize = 600;
 
 pub(crate) fn blocks(check: &Check) -> Vec<Block> {
-    let rows = check.solvers.iter().map(|row| vec![row.solver.clone(), outcome(row, check)]);
-    let mut blocks = vec![Block::table(&["solver", "result"], rows)];
+    let mut blocks = table(check);
     blocks.extend(remarks(check));
     blocks.extend(
         check.repeat_with.filter(|_| !check.has_findings() && check.disputes.is_empty()).map(
@@ -28,6 +27,51 @@ pub(crate) fn blocks(check: &Check) -> Vec<Block> {
     blocks.extend(check.exhibits.iter().map(|exhibit| failure(exhibit, " (known wrong)")));
     blocks.extend(uncaught(check).map(Block::Paragraph));
     blocks
+}
+
+/// Where there are files `NAME.in`, it also says how each solver stands to the time limit.
+fn table(check: &Check) -> Vec<Block> {
+    let Some(limit) = check.time_limit else {
+        let rows = check.solvers.iter().map(|row| vec![row.solver.clone(), outcome(row, check)]);
+        return vec![Block::table(&["solver", "result"], rows)];
+    };
+    let rows = check.solvers.iter().map(|row| {
+        let failure =
+            check.failures.iter().chain(&check.exhibits).find(|own| own.solver == row.solver);
+        let verdict = match (failure, row.status) {
+            (Some(own), Status::WrongAsExpected) => format!("{}, as expected", kind(own.kind)),
+            (Some(own), Status::Failed) => format!("FAILED: {}", kind(own.kind)),
+            _ => outcome(row, check),
+        };
+        let first = failure.map(|own| short_name(&own.origin).into()).unwrap_or_default();
+        let [slowest, margin] = match &row.slowest {
+            _ if failure.is_some_and(|own| own.kind == Kind::Timeout) => {
+                [format!("over {limit} s"), "none".into()]
+            }
+            Some(Slowest { seconds, .. }) => {
+                [units::time(seconds * 1e9), units::number(limit / seconds)]
+            }
+            None => Default::default(),
+        };
+        vec![row.solver.clone(), verdict, first, slowest, margin]
+    });
+    let mut slowest = check.solvers.iter().flat_map(|row| &row.slowest);
+    let caveat = match slowest.any(|own| own.has_sanitizers) {
+        true => " C and C++ ran with sanitizers: for a judge's times, pass --no-sanitizers.",
+        false => "",
+    };
+    vec![
+        Block::table(&["solver", "result", "first failure", "slowest", "margin"], rows),
+        Block::Paragraph(format!(
+            "The margin is the limit of {limit} s divided by the slowest time on a file.{caveat}"
+        )),
+    ]
+}
+
+/// A file by its folder and its name, and a random case by its number.
+fn short_name(origin: &str) -> &str {
+    let origin = origin.split(" of seed ").next().unwrap_or(origin);
+    origin.rmatch_indices('/').nth(1).map_or(origin, |(at, _)| &origin[at + 1..])
 }
 
 /// What the verdicts rest on, where that is less than a reader may think.
@@ -160,6 +204,7 @@ fn failure(failure: &Failure, remark: &str) -> Block {
         ("got", failure.got.as_ref().map(printed)),
         ("cause", Some(shorten(&failure.detail)).filter(|detail| !detail.is_empty())),
         ("printed", failure.printed.as_deref().map(shorten)),
+        ("dialogue", failure.transcript.clone().filter(|said| !said.is_empty())),
         ("found", Some(found)),
         ("saved", failure.saved.clone()),
         ("replay", Some(failure.replay.clone())),

@@ -30,6 +30,9 @@ pub(crate) struct Check {
     /// If the reference decides which generated inputs are valid.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turned_away: Option<TurnedAway>,
+    /// The time limit in seconds, if any solver has a slowest file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<f64>,
     /// The longest solve.
     #[serde(skip)]
     pub slowest: Duration,
@@ -54,6 +57,17 @@ pub(crate) struct Standing {
     /// Why it was skipped, or cannot be told.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<Slowest>,
+}
+
+/// A solver's longest solve among the files `NAME.in`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Slowest {
+    pub file: String,
+    pub seconds: f64,
+    /// Whether the build had sanitizers, so that a judge's would be faster.
+    pub has_sanitizers: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,6 +102,9 @@ pub(crate) struct Failure {
     /// The start of what a function printed on this input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub printed: Option<String>,
+    /// What an interactive solver (`>`) and its interactor (`<`) said to each other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
     /// Whether the answers are printed text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_text: bool,

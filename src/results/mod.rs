@@ -12,7 +12,9 @@ mod sweep;
 mod winners;
 mod worst;
 
-pub(crate) use check::{Check, Dispute, Failure, Kind, Shrinking, Standing, Status, TurnedAway};
+pub(crate) use check::{
+    Check, Dispute, Failure, Kind, Shrinking, Slowest, Standing, Status, TurnedAway,
+};
 pub(crate) use comparison::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow};
 pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{

@@ -29,11 +29,13 @@ const SET_UP_LIMIT: Duration = Duration::from_secs(120);
 pub(crate) struct Workers {
     pub confinement: Confinement,
     channels: Vec<Channel>,
+    /// Of the last task, if it was interactive and has failed.
+    pub transcript: Option<String>,
 }
 
 impl Workers {
     pub fn new(memory_mib: u64) -> Self {
-        Self { confinement: Confinement::new(memory_mib), channels: Vec::new() }
+        Self { confinement: Confinement::new(memory_mib), channels: Vec::new(), transcript: None }
     }
 
     /// The problems that a program serves.
@@ -63,7 +65,9 @@ impl Workers {
             self.channels.push(Channel::new(launch, self.confinement));
             self.channels.len() - 1
         });
-        self.channels[place].run(solver, load, task, limit)
+        let outcome = self.channels[place].run(solver, load, task, limit);
+        self.transcript = self.channels[place].transcript.take();
+        outcome
     }
 }
 
@@ -75,13 +79,14 @@ struct Channel {
     running: Option<(Process, Load)>,
     /// Where a program runs, so that no file that it writes lands among the user's.
     scratch: Option<TempDir>,
+    transcript: Option<String>,
 }
 
 impl Channel {
     fn new(launch: &Arc<Launch>, confinement: Confinement) -> Self {
         let scratch =
             (launch.dialect == Dialect::PerCase).then(guard::temporary_folder).and_then(Result::ok);
-        Self { launch: launch.clone(), confinement, running: None, scratch }
+        Self { launch: launch.clone(), confinement, running: None, scratch, transcript: None }
     }
 
     fn run(&mut self, solver: &str, load: &Load, task: Task, limit: Duration) -> Result<Outcome> {
@@ -130,7 +135,11 @@ impl Channel {
 
         Ok(match self.decode(&reply)? {
             Reply { error: Some(error), .. } => return Err(broken(&error)),
-            Reply { stop: Some(stop), .. } => Err(stop),
+            Reply { tool_error: Some(error), .. } => return Err(Error::Usage(error)),
+            Reply { stop: Some(stop), transcript, .. } => {
+                self.transcript = transcript;
+                Err(stop)
+            }
             Reply { crash: Some(cause), .. } => {
                 Err(crash::classify(cause.clone(), &cause, self.confinement.memory_mib))
             }

@@ -11,6 +11,8 @@ use super::{crash, task::Stop, usage, watchdog::Watched};
 use crate::error::{Error, Result};
 
 pub(crate) const MOST_OUTPUT_MIB: u64 = 32;
+/// In bytes, on standard error.
+pub(super) const MOST_ERRORS: u64 = 8 * (MOST_OUTPUT_MIB << 20);
 const KEPT_STDERR: u64 = 64 << 10;
 
 pub(crate) struct Finished {
@@ -59,7 +61,7 @@ fn try_to_execute(command: &mut Command, stdin: &[u8], limit: Duration) -> io::R
         command.stdin(input.try_clone()?).stdout(output.try_clone()?).stderr(errors.try_clone()?),
     )?;
     let most = MOST_OUTPUT_MIB << 20;
-    watched.cap(vec![(output.try_clone()?, most), (errors.try_clone()?, 8 * most)]);
+    watched.cap(vec![(output.try_clone()?, most), (errors.try_clone()?, MOST_ERRORS)]);
     let is_in_time = watched.within(limit, || watched.wait()).is_some();
     let elapsed = started.elapsed();
     let waited = waits(watched.with_child(|child| child.id()))
@@ -68,15 +70,10 @@ fn try_to_execute(command: &mut Command, stdin: &[u8], limit: Duration) -> io::R
     // On a full disk its output has been cut short, which is not its fault.
     tempfile::tempfile()?.write_all(&[0; 4096])?;
 
-    let read = |mut file: &File, from: u64| {
-        let mut bytes = Vec::new();
-        file.seek(SeekFrom::Start(from))?;
-        file.take(most).read_to_end(&mut bytes).map(|_| bytes)
-    };
     let (printed, complained) = (output.metadata()?.len(), errors.metadata()?.len());
     Ok(Finished {
         status: match is_in_time {
-            _ if printed > most || complained > 8 * most => {
+            _ if printed > most || complained > MOST_ERRORS => {
                 Err(Stop::Crash(format!("it printed more than the limit of {MOST_OUTPUT_MIB} MiB")))
             }
             false => Err(Stop::Timeout(limit)),
@@ -87,7 +84,18 @@ fn try_to_execute(command: &mut Command, stdin: &[u8], limit: Duration) -> io::R
         elapsed,
         lasted: elapsed.saturating_sub(waited),
         stdout: read(&output, 0)?,
-        stderr: String::from_utf8_lossy(&read(&errors, complained.saturating_sub(KEPT_STDERR))?)
-            .into_owned(),
+        stderr: last_words(&errors)?,
     })
+}
+
+fn read(mut file: &File, from: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(from))?;
+    file.take(MOST_OUTPUT_MIB << 20).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// The end of what a program has written to its standard error.
+pub(super) fn last_words(errors: &File) -> io::Result<String> {
+    let from = errors.metadata()?.len().saturating_sub(KEPT_STDERR);
+    Ok(String::from_utf8_lossy(&read(errors, from)?).into_owned())
 }

@@ -7,6 +7,7 @@
 mod channel;
 pub(crate) mod counting;
 mod crash;
+mod dialogue;
 mod execution;
 pub(crate) mod guard;
 mod launch;
@@ -18,10 +19,12 @@ mod serve;
 mod task;
 pub(crate) mod timing;
 pub(crate) mod trace;
+mod transcript;
 pub(crate) mod usage;
 mod watchdog;
 
 pub(crate) use channel::Workers;
+pub(crate) use dialogue::{Dialogue, Ending, hold_dialogue};
 pub(crate) use execution::{Finished, MOST_OUTPUT_MIB, execute};
 #[cfg(unix)]
 pub(crate) use launch::before_exec;

@@ -78,6 +78,12 @@ pub(crate) struct Reply {
     /// From our own worker around a program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop: Option<Stop>,
+    /// With a `stop`, what the program and its interactor said to each other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+    /// From the same worker: the interactor is at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool_error: Option<String>,
 }
 
 /// A worker's side: greets, then answers requests until standard input ends.

@@ -93,6 +93,10 @@ pub(crate) enum Stop {
     /// Something that its judge has is missing here. That is not its fault.
     CannotRun(String),
     Timeout(Duration),
+    /// An interactor has found it wrong.
+    Rejected(String),
+    /// It and its interactor wait for each other.
+    Stalled(String),
 }
 
 pub(crate) type Outcome = Result<Done, Stop>;
@@ -101,7 +105,7 @@ impl Stop {
     /// Whether it ran out of time, memory or stack, and so may be right on a smaller input.
     pub fn is_exhaustion(&self) -> bool {
         match self {
-            Self::Declined | Self::Crash(_) => false,
+            Self::Declined | Self::Crash(_) | Self::Rejected(_) | Self::Stalled(_) => false,
             Self::CannotRun(cause) => cause.contains("RecursionError"),
             Self::Timeout(_) | Self::OutOfMemory(_) | Self::OutOfStack(_) => true,
         }
@@ -119,6 +123,8 @@ impl std::fmt::Display for Stop {
             Self::Crash(message)
             | Self::OutOfMemory(message)
             | Self::OutOfStack(message)
+            | Self::Rejected(message)
+            | Self::Stalled(message)
             | Self::CannotRun(message) => write!(f, "{message}"),
             Self::Timeout(limit) => write!(f, "no answer within {:.1} s", limit.as_secs_f64()),
         }

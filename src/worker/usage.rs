@@ -53,7 +53,7 @@ impl Meter {
 }
 
 /// The CPU time of all its threads, those that have ended too.
-fn cpu_time(process: u32) -> Option<Duration> {
+pub(super) fn cpu_time(process: u32) -> Option<Duration> {
     #[cfg(target_os = "linux")]
     {
         let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
@@ -66,6 +66,18 @@ fn cpu_time(process: u32) -> Option<Duration> {
     }
     #[cfg(not(target_os = "linux"))]
     Some(process).and(None)
+}
+
+/// Whether one of its threads is blocked on reading its standard input.
+pub(super) fn is_reading(process: u32) -> bool {
+    #[cfg(target_os = "linux")]
+    let call = format!("{} 0x0 ", libc::SYS_read);
+    #[cfg(not(target_os = "linux"))]
+    let call = String::from("none");
+    let mut threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    threads.any(|thread| {
+        fs::read_to_string(thread.path().join("syscall")).is_ok_and(|now| now.starts_with(&call))
+    })
 }
 
 /// Its peak of resident bytes since the last call, which starts the count anew.

@@ -24,7 +24,7 @@ pub fn function(signature: &str, constraints: &str) -> String {
     )
 }
 
-fn failure(lab: &Lab, flags: &str) -> Value {
+pub fn failure(lab: &Lab, flags: &str) -> Value {
     lab.run(&format!("check . --json {flags}")).exits(1).json()["failures"][0].clone()
 }
 
@@ -42,7 +42,7 @@ fn new_writes_a_folder_that_passes_in_every_language() {
     ];
     for (_, language) in languages.into_iter().filter(|(tool, _)| has(tool)) {
         let lab = lab();
-        for form in ["programs", "functions"] {
+        for form in ["programs", "generator", "functions"] {
             lab.run(&format!("new {form} --form {form} --language {language}")).exits(0);
             lab.run(&format!("check {form} --cases 3")).exits(0).says("passed 3");
         }

@@ -7,12 +7,15 @@ mod check;
 mod classes;
 #[cfg(unix)]
 mod compare;
+mod contests;
 #[cfg(target_os = "linux")]
 mod endings;
 mod explain;
 mod faults;
 mod fit;
 mod folders;
+#[cfg(unix)]
+mod interactive;
 #[cfg(target_os = "linux")]
 mod limits;
 mod map;

@@ -82,7 +82,7 @@ fn an_output_validator_answers_with_42_or_43() {
 fn what_is_not_supported_or_not_valid_is_refused_by_name() {
     for (about, validator, cause) in [
         ("type: [pass-fail, multi-pass]", "exit(42)", "multi-pass problems"),
-        ("validation: custom interactive", "exit(42)", "interactive problems"),
+        ("validation: custom interactive", "exit(42)", "no output validator"),
         ("type: scoring", "exit(42)", "scoring problems"),
         ("validator_flags: nearly", "exit(42)", "no flag `nearly`"),
         ("name: [", "exit(42)", "problem.yaml"),

@@ -223,7 +223,6 @@ fn nothing_is_left_out_in_silence() {
             "typo.py=skipped",
             "part.py is no solver",
         ),
-        (&[DOUBLE, "--- interactor.py\n"], 2, "", "interactive problems are not supported"),
         (&[DOUBLE, "--- 2.ans\n4"], 2, "", "no NAME.in beside it"),
         (
             &[DOUBLE, "--- input2.txt\n4\n--- output2.txt\n9"],

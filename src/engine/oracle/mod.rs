@@ -27,11 +27,17 @@ pub(crate) struct Fault {
     pub rests_on_reference: bool,
     /// Whether the cause lies in this machine, and not in the solver.
     pub is_excused: bool,
+    /// What it and its interactor said to each other.
+    pub transcript: Option<String>,
 }
 
 impl Fault {
     pub fn stopped(stop: &Stop, expected: Option<&Json>) -> Self {
-        let kind = if matches!(stop, Stop::Timeout(_)) { Kind::Timeout } else { Kind::Crash };
+        let kind = match stop {
+            Stop::Timeout(_) | Stop::Stalled(_) => Kind::Timeout,
+            Stop::Rejected(_) => Kind::WrongAnswer,
+            _ => Kind::Crash,
+        };
         let (expected, detail) = (expected.cloned(), stop.to_string());
         Self {
             kind,
@@ -40,6 +46,7 @@ impl Fault {
             detail,
             rests_on_reference: false,
             is_excused: matches!(stop, Stop::CannotRun(_)),
+            transcript: None,
         }
     }
 
@@ -70,7 +77,8 @@ impl Fault {
             in_text: test.case.is_answered_in_text(),
             shown: test.case.shown(),
             printed: None,
-            expected: self.expected.map(plain),
+            expected: self.expected.filter(|_| self.transcript.is_none()).map(plain),
+            transcript: self.transcript,
             got: self.got.map(plain),
             detail: details.collect::<Vec<_>>().join(": "),
             origin: test.origin.clone(),
@@ -89,6 +97,7 @@ impl Fault {
             detail,
             rests_on_reference: false,
             is_excused: false,
+            transcript: None,
         }
     }
 }

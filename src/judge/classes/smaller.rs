@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use serde_json::Value;
 
 use super::interface::Call;
+use crate::judge::simpler;
 
 /// Values are made simpler only once the calls are this few.
 const FEW_CALLS: usize = 40;
@@ -12,12 +13,8 @@ const FEW_CALLS: usize = 40;
 /// First without a run of calls, from the longest runs to single calls and pairs. Then with simpler values.
 pub(super) fn all(calls: Vec<Call>) -> impl Iterator<Item = Vec<Call>> {
     let (count, calls) = (calls.len().saturating_sub(1), Arc::new(calls));
-    let lengths = std::iter::successors(Some(count / 2), |length| Some(length / 2))
-        .take_while(|&length| length > 0);
-    // The last calls go first, since a mistake has mostly shown before them.
-    let runs = lengths.flat_map(move |length| {
-        (length..=count).rev().step_by(length).map(move |last| [last + 1 - length..last + 1, 0..0])
-    });
+    let runs = simpler::runs(count).filter(move |run| run.len() < count);
+    let runs = runs.map(|run| [run.start + 1..run.end + 1, 0..0]);
     // A push and the pop that undoes it can only go together.
     let few = if (3..=FEW_CALLS).contains(&count) { count } else { 0 };
     let pairs = (1..few).flat_map(move |a| (a + 1..=few).map(move |b| [a..a + 1, b..b + 1]));
@@ -91,14 +88,6 @@ fn simpler(value: &Value) -> Vec<Value> {
         Value::Array(items) if !items.contains(&Value::Null) => {
             shorter(items.len()).map(|part| items[part].into()).collect()
         }
-        _ => {
-            let number = value.as_i64().unwrap_or(0);
-            let nearer = [0, 1, 2, 3, number / 16, number / 2, number - number.signum()];
-            nearer
-                .into_iter()
-                .filter(|near| near.unsigned_abs() < number.unsigned_abs())
-                .map(Value::from)
-                .collect()
-        }
+        _ => simpler::numbers(value.as_i64().unwrap_or(0)).into_iter().map(Value::from).collect(),
     }
 }

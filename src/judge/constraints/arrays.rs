@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     draw::{Draw, written},
-    intervals::{Range, meet},
+    intervals::{ANY, Range, meet},
     rule::{Form, Group, LAST, ONE, Rule, Term},
     values::{all_at, in_order, order},
 };
@@ -56,16 +56,14 @@ impl Draw<'_> {
         }
 
         let mut item = term.item(Some(0));
-        let mut proposals = vec![0; count];
+        let (mut proposals, mut proposed) = (vec![0; count], ANY);
         if is_flat {
             // A row's first item may have other bounds than the rest, which are then proposed afresh.
             let widest = term.item(Some(count.saturating_sub(1)));
             let [first, last] = [&item, &widest].map(|item| self.range(item, item_kind));
-            proposals = self.proposals(
-                item_kind,
-                if depth == 0 { [first[0].min(last[0]), first[1].max(last[1])] } else { first },
-                count,
-            );
+            proposed =
+                if depth == 0 { [first[0].min(last[0]), first[1].max(last[1])] } else { first };
+            proposals = self.proposals(item_kind, proposed, count);
             proposals
                 .iter_mut()
                 .zip(recalled.into_iter().flatten())
@@ -104,7 +102,8 @@ impl Draw<'_> {
                     } else {
                         range
                     };
-                    let is_fit = (range[0]..=range[1]).contains(&proposal);
+                    let is_fit =
+                        (range[0]..=range[1]).contains(&proposal) && meet(range, proposed) == range;
                     let proposal =
                         if is_fit { proposal } else { self.proposals(item_kind, range, 1)[0] };
                     self.choose(&item, item_kind, range, proposal)

@@ -70,7 +70,8 @@ impl Constraints {
         self.rules.extend(rules);
         let mut ranges = self.ranges.clone();
         ranges.extend(self.terms[ranges.len()..].iter().map(|(term, kind)| match kind {
-            _ if term.is_length || term.is_index() => [0, VAST],
+            _ if term.is_index() => [0, (1 << 30) * ONE],
+            _ if term.is_length => [0, VAST],
             Type::Bool => [0, ONE],
             _ => ANY,
         }));
@@ -177,13 +178,20 @@ impl Constraints {
     }
 
     /// Whether the term says how large an input is, though it is no length: the calls, a count of
-    /// nodes, or a name that ties lengths together.
+    /// nodes, a number that gives a length, or a name that ties lengths together.
     pub(super) fn is_size(&self, term: &Term) -> bool {
         let bounds_pairs = |(_, rule): &(usize, Rule)| {
             matches!(rule, Rule::AtMost([_, upper])
                 if upper.terms().iter().filter(|own| **own == term).count() > 1 && rule.terms().len() > 2)
         };
+        // The count of a graph's edges is drawn as their length, once the nodes are known.
+        let gives_length = |(_, rule): &(usize, Rule)| {
+            matches!(rule, Rule::AtMost([Expression::Term(length), upper])
+                if (length.is_length || length.name == CALLS) && upper.terms().contains(&term)
+                    && !self.counts_edges(length) && self.is_in_equation(length))
+        };
         term.name == CALLS
+            || self.rules.iter().any(gives_length)
             || !self.is_argument(term)
             || self
                 .nodes

@@ -45,7 +45,10 @@ impl Constraints {
             let (built, rules) = (draw.ranges.clone(), draw.constraints.rules_of(methods));
             let (mut latest, mut broken) =
                 (self.ranges.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
-            while calls.len() <= count && broken.len() < MOST_BROKEN && draw.values < MOST_VALUES {
+            while calls.len() <= count
+                && broken.len() < MOST_BROKEN
+                && (draw.values < MOST_VALUES || calls.len() == 1)
+            {
                 let proposal = draw.style.method() as i128;
                 let method =
                     1 + draw.rng.choose(0, methods.len() as i128 - 2, |_| proposal) as usize;
@@ -80,7 +83,7 @@ impl Constraints {
     pub fn broken_by_calls(&self, methods: &[&[Key]], calls: &[Call]) -> Option<usize> {
         let mut input: Input =
             methods[0].iter().map(|key| key.name.clone()).zip(calls[0].1.iter().cloned()).collect();
-        input.insert(CALLS.into(), (calls.len() - 1).max(1).into());
+        input.extend((methods.len() > 1).then(|| (CALLS.into(), (calls.len() - 1).max(1).into())));
         self.broken_by(&input).or_else(|| {
             let (ranges, rules) = (self.ranges_for(&input).ok()?, self.rules_of(methods));
             let mut each = calls[1..].iter().map(|(method, arguments)| {

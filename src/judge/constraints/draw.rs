@@ -148,6 +148,7 @@ impl<'a> Draw<'a> {
             let (term, kind) = &constraints.terms[place];
             let range = self.range(term, kind);
             let proposal = match kind {
+                _ if constraints.counts_edges(term) => self.style.edge_count(range),
                 _ if rank < 2 => self.style.length(range),
                 Type::Int | Type::Long if constraints.one_of(term).is_none() => {
                     self.style.argument(range)

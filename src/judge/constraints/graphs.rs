@@ -24,6 +24,15 @@ pub(super) struct Nodes {
 }
 
 impl Constraints {
+    /// Whether a rule makes a graph of the argument with this name.
+    pub fn has_graph(&self, name: &str) -> bool {
+        self.nodes.iter().any(|nodes| nodes.name == name)
+    }
+
+    pub(super) fn counts_edges(&self, term: &Term) -> bool {
+        term.is_length && term.indices.is_empty() && self.has_graph(&term.name)
+    }
+
     fn nodes_of(&self, edges: &Term, ranges: &[Range]) -> (Option<i128>, Option<i128>) {
         let Some(nodes) = self.nodes.iter().find(|nodes| nodes.name == edges.name) else {
             return (None, None);
@@ -101,7 +110,7 @@ impl Draw<'_> {
     /// If the array is a graph: its parents, or else nothing, with its `count` edges left in `self.edges`.
     pub fn graph(&mut self, term: &Term, count: usize, is_flat: bool) -> Option<Value> {
         let rules = self.constraints.rules.iter().map(|(_, rule)| rule);
-        let graphs: Vec<Graph> = (rules.clone())
+        let mut graphs: Vec<Graph> = (rules.clone())
             .filter_map(|rule| match rule {
                 Rule::Graph(own, graph) if own == term => Some(*graph),
                 _ => None,
@@ -116,6 +125,8 @@ impl Draw<'_> {
             edges.into_iter().for_each(|[parent, child]| parents[child] = parent as i64);
             return Some(parents.into());
         }
+        let is_of_pairs = |rule: &Rule| matches!(rule, Rule::Distinct(group) if group.members.len() > 1 && group.members[0].name == term.name);
+        graphs.extend(rules.clone().any(is_of_pairs).then_some(Graph::Simple));
         let (first, last) = self.constraints.nodes_of(term, &self.ranges);
         let ends = [0, 1].map(|end| term.item(None).item(Some(end)));
         let (first, most) =
@@ -157,10 +168,14 @@ impl Draw<'_> {
         let (mut seen, may_repeat): (HashSet<[usize; 2]>, _) =
             (edges.iter().copied().collect(), !has(Graph::Simple) && !has(Graph::Acyclic));
         let mut free = (1..nodes).flat_map(|to| (0..to).map(move |from| [from, to]));
+        let others = self.style.edge_shape(nodes);
         while edges.len() < count && nodes > 1 {
             let mut tries = (0..MOST_EDGE_TRIES).map(|_| {
                 let from = self.rng.below(nodes as u64) as usize;
-                let to = (from + 1 + self.rng.below(nodes as u64 - 1) as usize) % nodes;
+                let ahead = self.style.uniform(others(from)) - from as i128 - 1;
+                let ahead =
+                    self.rng.choose(0, nodes as i128 - 2, |_| ahead.rem_euclid(nodes as i128));
+                let to = (from + 1 + ahead as usize) % nodes;
                 [from.min(to), from.max(to)]
             });
             let edge = tries.find(|edge| may_repeat || !seen.contains(edge));

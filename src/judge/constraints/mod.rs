@@ -1,4 +1,4 @@
-//! Makes valid inputs of a function or a class from its constraints alone.
+//! Makes valid inputs of a function, a class or a format from its constraints alone.
 //!
 //! [`read`] turns lines into [`rule`]s: stock [`phrases`] are rewritten in the notation, which [`parse`] reads.
 //! [`bounds`] works out what each length and value can be, given those chosen so far. [`style`] has a
@@ -10,6 +10,7 @@ mod bounds;
 mod calls;
 mod characters;
 mod draw;
+mod formula;
 mod graphs;
 mod implied;
 mod intervals;
@@ -26,11 +27,12 @@ mod tests;
 mod values;
 mod verify;
 
-pub(super) use bounds::Constraints;
+pub(super) use bounds::{Constraints, LineError};
 pub(super) use characters::in_quotes;
+pub(super) use formula::Formula;
 pub(super) use limits::Gap;
 pub(super) use names::CALLS;
 pub(super) use read::{Reader, read};
-pub(super) use style::Style;
+pub(super) use style::{Shape, Style};
 pub(super) use table::{Found, Table};
 pub(super) use values::order;

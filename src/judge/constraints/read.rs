@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{
-    bounds::Constraints,
+    bounds::{Constraints, LineError},
     names::{ANSWER, CALLS, NAMING, Names},
     parse, phrases,
     rule::Rule,
@@ -191,9 +191,9 @@ impl Reader {
             .collect()
     }
 
-    /// `None` if the lines contradict each other.
-    pub fn constraints(&self) -> Option<Constraints> {
-        Constraints::new(&self.names.keys, self.rules()).ok()
+    /// It fails if the lines contradict each other.
+    pub fn constraints(&self) -> Result<Constraints, LineError> {
+        Constraints::new(&self.names.keys, self.rules())
     }
 
     /// What has been read, in the notation.

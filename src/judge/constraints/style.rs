@@ -10,6 +10,7 @@ use crate::{
 
 /// Longer arrays are not kept for later ones to be like.
 const LONGEST_KEPT: usize = 200;
+const MOST_SMALL_TESTS: i128 = 9;
 
 /// Its draws are no recorded choices. Only the lengths and values that come of them are, so a record
 /// can be edited with no regard to style.
@@ -35,6 +36,31 @@ pub(crate) struct Style {
     arguments: HashMap<String, Vec<i128>>,
     /// From 0 to 1: how large the steps of a value that rises from call to call are.
     stride: f64,
+    /// The shape of every array, in an input that is as large as it may be.
+    pub extreme: Option<Shape>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Shape {
+    AllHighest,
+    AllLowest,
+    AllEqual,
+    TwoValues,
+    Alternating,
+    Ascending,
+    Descending,
+}
+
+impl Shape {
+    pub const ALL: [(Self, &str); 7] = [
+        (Self::AllHighest, "all values at their most"),
+        (Self::AllLowest, "all values at their least"),
+        (Self::AllEqual, "all values in the middle"),
+        (Self::TwoValues, "two values"),
+        (Self::Alternating, "alternating values"),
+        (Self::Ascending, "ascending values"),
+        (Self::Descending, "descending values"),
+    ];
 }
 
 #[derive(Clone, Copy)]
@@ -84,11 +110,43 @@ impl Style {
             methods: Vec::new(),
             arguments: HashMap::new(),
             stride: 0.5,
+            extreme: None,
+        }
+    }
+
+    pub fn extreme(shape: Shape, rng: &mut Rng) -> Self {
+        Self {
+            is_plain: false,
+            values: Values::Bounds,
+            extreme: Some(shape),
+            ..Self::plain(i128::MAX, Vec::new(), rng)
+        }
+    }
+
+    /// How many tests one input has. A large input is often one large test, since a bound on their sum
+    /// leaves many tests only small ones.
+    pub fn tests(&mut self, [low, high]: Range) -> i128 {
+        match self.longest {
+            _ if self.is_plain || self.extreme.is_some() => low,
+            101.. if self.rng.chance(0.5) => low,
+            101.. => self.length([low, high]),
+            _ => self.uniform([low, high.min(low + MOST_SMALL_TESTS)]),
+        }
+    }
+
+    /// The tests of one input differ as inputs do.
+    pub fn begin_test(&mut self) {
+        self.seen.clear();
+        self.methods.clear();
+        self.arguments.clear();
+        if !self.is_plain && self.extreme.is_none() {
+            self.values = Values::any(self.longest, &mut self.rng);
         }
     }
 
     /// For another try, after one that broke a rule.
     pub(super) fn relax(&mut self, tries: u32) {
+        self.extreme = None;
         self.seen.clear();
         self.kept.clear();
         self.arguments.clear();
@@ -111,6 +169,17 @@ impl Style {
         if self.is_full { high } else { self.uniform([low, high]).max(self.uniform([low, high])) }
     }
 
+    /// Now and then a graph is dense.
+    pub(super) fn edge_count(&mut self, [low, high]: Range) -> i128 {
+        match !self.is_plain && self.longest <= 1000 && self.rng.chance(0.25) {
+            true => {
+                let high = (self.longest * self.longest / 2).clamp(low, high);
+                self.uniform([(high / 2).max(low), high])
+            }
+            false => self.length([low, high]),
+        }
+    }
+
     pub(super) fn argument(&mut self, range: Range) -> i128 {
         if self.is_plain { self.longest.clamp(range[0], range[1]) } else { self.items(range, 1)[0] }
     }
@@ -119,6 +188,9 @@ impl Style {
     pub(super) fn items(&mut self, range: Range, count: usize) -> Vec<i128> {
         if self.is_plain {
             return (0..count).map(|_| self.uniform(range)).collect();
+        }
+        if let Some(shape) = self.extreme {
+            return self.in_shape(shape, range, count);
         }
         let values = if self.rng.chance(0.8) {
             self.values
@@ -144,6 +216,24 @@ impl Style {
             2 => items.chunks_mut(run).for_each(<[i128]>::sort_unstable),
             3 => (run.min(4)..count).for_each(|at| items[at] = items[at - run.min(4)]),
             4 => (0..count / 2).for_each(|at| items[count - 1 - at] = items[at]),
+            _ => {}
+        }
+        items
+    }
+
+    fn in_shape(&mut self, shape: Shape, range @ [low, high]: Range, count: usize) -> Vec<i128> {
+        let item = |at: usize| match shape {
+            Shape::AllHighest => high,
+            Shape::AllLowest => low,
+            Shape::AllEqual => low.midpoint(high),
+            Shape::TwoValues => self.rng.pick(&range),
+            Shape::Alternating => range[at % 2],
+            Shape::Ascending | Shape::Descending => self.uniform(range),
+        };
+        let mut items: Vec<i128> = (0..count).map(item).collect();
+        match shape {
+            Shape::Ascending => items.sort_unstable(),
+            Shape::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
             _ => {}
         }
         items
@@ -217,6 +307,23 @@ impl Style {
             false => {
                 self.rng.pick(&[random, random, random, random, path, star, balanced, caterpillar])
             }
+        }
+    }
+
+    /// How the other edges of a graph lie: for one end, the nodes that the other may be. They lie
+    /// anywhere, in the next layer, or in the same piece.
+    pub(super) fn edge_shape(&mut self, nodes: usize) -> impl Fn(usize) -> Range + use<> {
+        let shape = if self.is_plain { 0 } else { self.rng.below(4) };
+        let size = 2 + self.rng.below(if shape == 2 { 3 } else { 1 + nodes as u64 / 2 }) as usize;
+        move |from| {
+            let first = from / size * size;
+            let first = match shape {
+                2 if first + size < nodes => first + size,
+                2 => first.saturating_sub(size),
+                3 => first,
+                _ => return [0, nodes as i128 - 1],
+            };
+            [first as i128, (first + size).min(nodes) as i128 - 1]
         }
     }
 

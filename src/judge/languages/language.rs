@@ -30,6 +30,8 @@ pub(crate) struct Source {
     pub linked: Vec<PathBuf>,
     /// Whether all files of its folder are its own, and are in its working directory when it runs.
     pub owns_folder: bool,
+    /// More folders to search for headers.
+    pub include: Vec<PathBuf>,
     uses: Arc<OnceLock<Result<Vec<PathBuf>>>>,
 }
 
@@ -87,8 +89,13 @@ impl Source {
             text: text.into(),
             linked: Vec::new(),
             owns_folder: false,
+            include: Vec::new(),
             uses,
         }
+    }
+
+    pub fn including(self, folders: &[PathBuf]) -> Self {
+        Self { include: folders.into(), ..self }
     }
 
     pub fn name(&self) -> String {

@@ -13,7 +13,7 @@ use super::{
     checker::{Checker, Program},
     files,
     folder::{self, Folder},
-    programs::{Programs, schema, stdin},
+    programs::{Input, Interactor, Programs, Texts},
     tokens::Tokens,
     tool::Tool,
 };
@@ -26,13 +26,13 @@ use crate::{
     progress::Progress,
 };
 
+const SUPPORTED: [&str; 4] = ["pass-fail", "default", "custom", "interactive"];
+
 pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
     let package = Package::read(folder)?;
     let (about, origin) = (&package.about, folder.join("problem.yaml").display().to_string());
     let kinds = [words(&about["type"]), words(&about["validation"])].concat();
-    if let Some(kind) =
-        kinds.iter().find(|kind| !["pass-fail", "default", "custom"].contains(&kind.as_str()))
-    {
+    if let Some(kind) = kinds.iter().find(|kind| !SUPPORTED.contains(&kind.as_str())) {
         let kind = if kind == "score" { "scoring" } else { kind };
         return Err(Error::in_file(
             &origin,
@@ -52,24 +52,38 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
             "its validation is custom, but it has no output validator",
         ));
     }
-    let form = |case: &Path| {
+    let interactor = match checker.as_deref() {
+        _ if !kinds.contains(&"interactive".into()) => None,
+        Some([only]) => Some(Interactor::new(only, true)?),
+        _ => {
+            return Err(Error::in_file(
+                &origin,
+                "an interactive problem needs one output validator",
+            ));
+        }
+    };
+    let flags = |case: &Path| {
         let own = package.setting(case, &["output_validator_flags", "output_validator_args"])?;
-        let flags =
-            [words(&about["validator_flags"]), words(&about["output_validator_args"]), words(&own)]
-                .concat();
-        Ok::<_, Error>(match &checker {
+        let all = [&about["validator_flags"], &about["output_validator_args"], &own];
+        Ok::<_, Error>(all.map(words).concat())
+    };
+    let form = |case: &Path| {
+        let flags = flags(case)?;
+        let checker = match &checker {
+            _ if interactor.is_some() => Checker::none(),
             Some(checker) => Checker::Program(Program::OutputValidators(checker.clone(), flags)),
             None => Checker::Compare {
                 tokens: Tokens::from_flags(&flags)
                     .map_err(|cause| Error::in_file(&origin, cause))?,
                 unordered: 0,
             },
-        })
+        };
+        Ok::<_, Error>(Texts::new(checker, None))
     };
 
     let title = about["name"].as_str().or(about["name"]["en"].as_str());
     let mut problem =
-        folder::problem(folder, title, schema(form(&folder.join("data/secret/any.in"))?))?;
+        folder::problem(folder, title, form(&folder.join("data/secret/any.in"))?.schema())?;
     let (mut cases, mut validated) = (Vec::new(), Vec::new());
     let mut data = [
         files::entries(&folder.join("data/sample"), usize::MAX)?,
@@ -87,11 +101,12 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
         }
         let [input, answer] = [path.clone(), path.with_extension("ans")]
             .map(|path| text::read_bytes(&path, MOST_MIB));
-        let (input, answer) = (input?, Json::of(&text::from_bytes(&answer?)));
-        cases.push(TestCase {
-            expected: Some(answer),
-            ..TestCase::new(stdin(&text::from_bytes(&input), &form(path)?), origin.clone())
-        });
+        let (input, answer) = (input?, text::from_bytes(&answer?));
+        let (expected, mut case) = (Some(Json::of(&answer)), Input::of(&text::from_bytes(&input)));
+        if interactor.is_some() {
+            (case.answer_file, case.arguments) = (answer, flags(path)?);
+        }
+        cases.push(TestCase { expected, ..TestCase::new(form(path)?.case(&case), origin.clone()) });
         validated.push((
             origin,
             input,
@@ -136,8 +151,8 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
         )
     });
     let memory_mib = limits["memory"].as_u64().or(is_legacy.then_some(1024)).map(|mib| mib.max(64));
-    let kind =
-        Arc::new(Programs { output_mib: limits["output"].as_u64().map(|mib| mib.min(1 << 20)) });
+    let output_mib = limits["output"].as_u64().map(|mib| mib.min(1 << 20));
+    let kind = Arc::new(Programs { output_mib, interactor });
     let limits = Stated {
         timeout: time_limit.or(Some(Limit::UNTIL_KNOWN.0)),
         memory_mib,
@@ -149,6 +164,7 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
         solvers: package.submissions(&data, progress)?,
         limits,
         has_sanitizers: false,
+        remembered: None,
     })
 }
 

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::GlobBuilder;
-
-use super::{inputs::Inputs, manifest::Manifest};
+use super::manifest::Manifest;
 use crate::{
-    catalog::TestCase,
+    catalog::{Schema, TestCase},
     error::{Error, Result},
-    judge::files::{self, regex},
+    judge::{
+        files::{self, regex},
+        kind::Kind,
+    },
     progress::Progress,
 };
 
@@ -34,13 +35,7 @@ pub(super) fn list(
     manifest: &Manifest,
     progress: &dyn Progress,
 ) -> Result<Vec<PathBuf>> {
-    let ignored = manifest.ignore.iter().map(|pattern| {
-        let glob = GlobBuilder::new(pattern.get_ref().trim_end_matches('/'))
-            .literal_separator(true)
-            .build();
-        glob.map(|glob| glob.compile_matcher())
-            .map_err(|error| manifest.fault(pattern.span(), error.to_string()))
-    });
+    let ignored = manifest.ignore.iter().map(|pattern| manifest.glob(pattern.get_ref(), pattern));
     let ignored = ignored.collect::<Result<Vec<_>>>()?;
     let is_ignored = |path: &Path| {
         ignored.iter().any(|glob| glob.is_match(path.strip_prefix(folder).unwrap_or(path)))
@@ -65,7 +60,7 @@ pub(super) fn list(
 /// `examples.txt`, each `NAME.jsonl`, and each `NAME.in` with its answer if it has one.
 pub(super) fn given_cases(
     paths: &[PathBuf],
-    inputs: &Inputs,
+    (kind, schema): (&dyn Kind, &Schema),
     progress: &dyn Progress,
 ) -> Result<Vec<TestCase>> {
     let (mut all, mut unread) = (Vec::new(), Vec::new());
@@ -91,16 +86,11 @@ pub(super) fn given_cases(
             );
             continue;
         }
-        let mut given = inputs.kind.read_file(&inputs.schema, path, None)?;
+        let mut given = kind.read_file(schema, path, None)?;
         let read = (!is_input).then(|| format!("read {} of its cases", given.cases.len()));
         read.iter()
             .chain(&given.notes)
             .for_each(|note| progress.note(&format!("{}: {note}", path.display())));
-        for test in &given.cases {
-            inputs
-                .objection(&test.case)?
-                .map_or(Ok(()), |objection| Err(Error::in_file(&test.origin, objection)))?;
-        }
         all.append(&mut given.cases);
     }
     if !unread.is_empty() {

@@ -1,12 +1,13 @@
 //! What a folder leaves open, so that nobody may be blamed for it.
 
 use super::{
+    maker::Maker,
     manifest::{Answers, Manifest},
     roles::Roles,
 };
 use crate::{
     catalog::Doubts,
-    judge::callable::{Cases, Screen},
+    judge::{callable::Screen, format::Format},
     progress::Progress,
 };
 
@@ -14,12 +15,13 @@ use crate::{
 pub(super) fn of(
     manifest: &Manifest,
     roles: &Roles,
-    cases: Option<&Cases>,
+    maker: &Maker,
     is_read: bool,
     progress: &dyn Progress,
 ) -> Doubts {
     let mut unread = manifest.unread.clone();
-    let constraints = cases.and_then(|cases| cases.constraints.as_ref());
+    unread.extend(maker.format().and_then(Format::doubt));
+    let (cases, constraints) = (maker.calls(), maker.constraints());
     // Python's numbers do not overflow, so its answer shows whether an input keeps to such bounds.
     let has_python = roles
         .solvers

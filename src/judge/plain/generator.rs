@@ -4,8 +4,8 @@ use std::{fs, sync::Arc};
 
 use super::inputs::Inputs;
 use crate::{
-    api::{Axis, Choice, Family, Rng, Size},
-    catalog::{Drawn, ProblemEntry},
+    api::{Axis, Choice, Family, Rng, Size, Workload},
+    catalog::{Drawn, ProblemEntry, TestCase},
     error::{Error, Result, excerpt},
     import::text::from_bytes,
     judge::{
@@ -16,7 +16,29 @@ use crate::{
     progress::Progress,
 };
 
+/// The command without its seed and its size.
+fn name(source: &Source, words: &[String]) -> String {
+    let fixed = words.iter().filter(|word| !word.contains('{')).cloned();
+    [source.name()].into_iter().chain(fixed).collect::<Vec<_>>().join(" ")
+}
+
 impl Inputs {
+    /// The one case of a generator that takes no seed. It is a workload too.
+    pub fn run_once(
+        self: &Arc<Self>,
+        problem: &mut ProblemEntry,
+        source: Source,
+        words: Vec<String>,
+    ) -> Result<TestCase> {
+        let name = name(&source, &words);
+        let generator = Generator { tool: Tool::new(source), words, inputs: self.clone() };
+        let case = generator.printed(0, &mut Rng::new(1, "", 0))?;
+        let own = case.clone();
+        let load = workload(&name, "from the generator", 1, move |_| Ok(own.clone()));
+        problem.inputs.workloads.push(Workload { is_fixed: true, ..load });
+        Ok(TestCase::new(case, name))
+    }
+
     /// `words` are the generator's arguments, with `{seed}` and perhaps `{size}` in them.
     pub fn add_generator(
         self: &Arc<Self>,
@@ -25,13 +47,7 @@ impl Inputs {
         words: Vec<String>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let name = [source.name()]
-            .iter()
-            .chain(&words)
-            .filter(|word| !word.contains('{'))
-            .cloned()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let name = name(&source, &words);
         let (is_sized, is_first) = (
             words.iter().any(|word| word.contains("{size}")),
             problem.inputs.axes.iter().all(|axis| axis.name != "size"),

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::manifest::Manifest;
+use super::{maker::Maker, manifest::Manifest};
 use crate::{
     api::{Axis, Case, Family, Grid, Parameter, Rng, Workload},
-    catalog::{Drawn, ProblemEntry, Schema, TestCase},
+    catalog::{Drawn, Extreme, ProblemEntry, Schema, TestCase},
     error::{Error, Result},
     judge::{
-        callable::Cases,
-        constraints::{Constraints, Style},
+        constraints::{Constraints, Shape, Style},
         folder::{BATCH, sizes, workload},
+        format::Objection,
         kind::Kind,
         tool::Tool,
     },
@@ -30,8 +30,7 @@ pub(super) struct Inputs {
     pub kind: Arc<dyn Kind>,
     pub schema: Schema,
     pub manifest: Manifest,
-    /// Unless the solvers are programs.
-    pub cases: Option<Arc<Cases>>,
+    pub maker: Maker,
     /// The constraints, with what had to be assumed in order to draw from them.
     pub drawn: Option<Constraints>,
     pub validator: Option<Tool>,
@@ -40,13 +39,13 @@ pub(super) struct Inputs {
 impl Inputs {
     /// Why the case is not valid, if it is not.
     pub fn objection(&self, case: &Case) -> Result<Option<String>> {
-        let broken = self.cases.as_ref().and_then(|cases| {
-            cases.interface.broken_by(cases.constraints.as_ref()?, &case.to_json().parse().ok()?)
-        });
-        match (broken, &self.validator) {
-            (Some(line), _) => Ok(Some(
+        match (self.maker.objection(case), &self.validator) {
+            (Some(Objection::Breaks(line)), _) => Ok(Some(
                 self.manifest.constraint_fault(Some(line), "it breaks this constraint").to_string(),
             )),
+            (Some(Objection::Unfit(line, cause)), _) => {
+                Ok(Some(format!("line {line} does not fit the format: {cause}")))
+            }
             (None, Some(validator)) => {
                 validator.objection(&[], &self.kind.to_file(&case.to_json()), &[0, 42])
             }
@@ -56,7 +55,7 @@ impl Inputs {
 
     /// A generator's case, as far as the reference lets it through.
     pub fn screened(&self, case: Case) -> Drawn {
-        match self.cases.as_ref().filter(|cases| cases.screen.is_some()) {
+        match self.maker.calls().filter(|cases| cases.screen.is_some()) {
             Some(cases) => cases.screened(case.to_json().parse().unwrap_or_default(), true),
             None => Ok(case),
         }
@@ -64,18 +63,18 @@ impl Inputs {
 
     /// A check draws again by itself where the reference turns an input away, and counts those.
     fn drawn(&self, style: impl Fn(&mut Rng) -> Style, rng: &mut Rng) -> Drawn {
-        let (constraints, cases) =
-            self.drawn.as_ref().zip(self.cases.as_ref()).expect("only constraints are drawn from");
+        let constraints = self.drawn.as_ref().expect("only constraints are drawn from");
         let mut objection = None;
         for tries in 1..=if rng.is_scripted() { 1 } else { MOST_REFUSED } {
             let (before, mut style) = (rng.choices_made(), style(rng));
-            let input = cases.interface.draw(constraints, &mut style, rng).map_err(|line| {
+            let is_extreme = style.extreme.is_some();
+            let drawn = self.maker.draw(constraints, &mut style, rng).map_err(|line| {
                 self.manifest.constraint_fault(
                     Some(line),
                     "no input was found that meets this together with the other constraints",
                 )
             })?;
-            let case = match cases.screened(input, style.is_plain) {
+            let case = match drawn {
                 Err(Error::TurnedAway)
                     if style.is_plain && tries < MOST_TURNED_AWAY && !rng.is_scripted() =>
                 {
@@ -93,10 +92,11 @@ impl Inputs {
                 .next()
                 .transpose()?
                 .flatten();
-            if objection.is_none() {
-                return Ok(case);
+            match objection {
+                None => return Ok(case),
+                Some(_) if is_extreme => return Err(Error::TurnedAway),
+                Some(_) => rng.forget_after(before),
             }
-            rng.forget_after(before);
         }
         Err(self.manifest.constraint_fault(
             None,
@@ -113,7 +113,7 @@ impl Inputs {
             constraints.axes().all(|(term, [_, high])| !term.is_length || high <= 20)
         };
         let Some((constraints, made)) =
-            self.drawn.as_ref().filter(is_short).zip(self.cases.as_ref())
+            self.drawn.as_ref().filter(is_short).zip(self.maker.calls())
         else {
             return Vec::new();
         };
@@ -165,8 +165,16 @@ impl Inputs {
             is_program: false,
             generate,
         });
-        let is_screened =
-            self.validator.is_some() || self.cases.iter().any(|cases| cases.screen.is_some());
+        for (shape, name) in Shape::ALL {
+            let inputs = self.clone();
+            let generate =
+                move |(), rng: &mut Rng| inputs.drawn(|rng| Style::extreme(shape, rng), rng);
+            let (name, generate) =
+                (format!("aiming at the largest input, with {name}"), Arc::new(generate));
+            problem.inputs.extremes.push(Extreme { name, generate, is_trial: false });
+        }
+        let is_screened = self.validator.is_some()
+            || self.maker.calls().is_some_and(|cases| cases.screen.is_some());
         if is_whole && !is_screened && constraints.can_be_listed() {
             let inputs = self.clone();
             problem.inputs.every = Some(Arc::new(move || Ok(inputs.listed())));
@@ -190,9 +198,11 @@ impl Inputs {
             });
         }
         let mut terms = Vec::new();
-        for (term, [low, high]) in
-            constraints.axes().filter(|(_, [low, high])| *high >= low.max(&1) + 4)
-        {
+        let axes = constraints.axes().filter(|(term, [low, high])| {
+            *high >= low.max(&1) + 4
+                && self.maker.format().is_none_or(|own| own.is_axis(&term.to_string()))
+        });
+        for (term, [low, high]) in axes {
             let (inputs, fixed, least, most) =
                 (self.clone(), term.clone(), low.max(1) as u64, high as u64);
             let generate = move |size, rng: &mut Rng| {

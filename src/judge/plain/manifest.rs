@@ -2,6 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
+use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -11,8 +12,9 @@ use crate::{
     judge::{
         callable::Interface,
         classes::Class,
-        constraints::{self, Constraints},
+        constraints::{self, Constraints, LineError},
         files::regex,
+        format::{Fault, Format, Written},
         functions::Signature,
         types::Key,
     },
@@ -29,6 +31,14 @@ pub(in crate::judge) struct Manifest {
     pub reference: Option<Spanned<String>>,
     pub checker: Option<Spanned<String>>,
     pub validator: Option<Spanned<String>>,
+    pub interactor: Option<Spanned<String>>,
+    input: Option<Spanned<String>>,
+    tests: Option<Spanned<String>>,
+    queries: Vec<Spanned<String>>,
+    /// Folders that C and C++ search for headers.
+    pub include: Vec<Spanned<String>>,
+    /// Each is a glob pattern, and how the solvers that fit it must fail.
+    pub expect: Vec<Spanned<String>>,
     /// Files that are solvers, whatever their names suggest.
     pub solvers: Vec<Spanned<String>>,
     /// Files and folders, as glob patterns.
@@ -67,12 +77,26 @@ impl Answers {
     }
 }
 
+/// In TOML's double quotes, `\leq` is an error and `\times` begins with a tab. So a string of several lines
+/// with such a command in it is read as if it stood in single quotes.
+fn with_latex_kept(text: &str) -> String {
+    let strings = regex(r#"(?ms)^((?:input|constraints) *= *)"""(.*?)""""#);
+    let command =
+        regex(r"(?:^|[^\\])\\(?:[acdeghi-mopqsv-z ,;_({]|times|text|neq?\b|not\b|frac|right|rm\b)");
+    let kept =
+        strings.replace_all(text, |found: &regex::Captures| match command.is_match(&found[2]) {
+            true => format!("{}'''{}'''", &found[1], &found[2]),
+            false => found[0].into(),
+        });
+    kept.into()
+}
+
 impl Manifest {
     pub fn read(text: &Text) -> Result<Self> {
         text.limit_size(1, "problem.toml")?;
         let blank =
             Self { text: Arc::new((text.origin.clone(), text.content.clone())), ..Self::default() };
-        let read: Self = toml::from_str(&text.content)
+        let read: Self = toml::from_str(&with_latex_kept(&text.content))
             .map_err(|error| blank.fault(error.span().unwrap_or_default(), error.message()))?;
         for (number, allowed) in [(&read.tolerance, 0.0..=1e6), (&read.timeout, 0.001..=1e6)] {
             if let Some(number) =
@@ -130,13 +154,63 @@ impl Manifest {
         }
     }
 
-    pub fn has_signature(&self) -> bool {
-        self.signature.is_some()
+    /// Whether it says itself what the solvers are given.
+    pub fn describes_inputs(&self) -> bool {
+        self.signature.is_some() || self.input.is_some()
+    }
+
+    /// All that it says of which inputs are valid.
+    pub fn on_inputs(&self) -> String {
+        let single = [&self.signature, &self.constraints, &self.input, &self.tests];
+        let all = single.into_iter().flatten().chain(&self.queries).chain(&self.generators);
+        all.map(Spanned::get_ref).chain(&self.unread).map(|own| format!("{own}\0")).collect()
+    }
+
+    /// The `samples` are the texts of the given inputs.
+    pub fn format(&self, samples: &[String]) -> Result<Option<Format>> {
+        let Some(input) = &self.input else {
+            let key = self.tests.as_ref().or(self.queries.first());
+            return key
+                .map_or(Ok(None), |key| Err(self.fault(key.span(), "this needs an `input`")));
+        };
+        if let Some(tests) =
+            self.tests.as_ref().filter(|own| !regex(r"^[A-Za-z]+$").is_match(own.get_ref()))
+        {
+            return Err(self.fault(tests.span(), "this names the number of tests, such as \"T\""));
+        }
+        let written = Written {
+            input: input.get_ref(),
+            tests: self.tests.as_ref().map(|own| own.get_ref().as_str()),
+            queries: self.queries.iter().map(|own| own.get_ref().as_str()).collect(),
+            constraints: self.constraints.as_ref().map(|own| own.get_ref().as_str()),
+        };
+        written.constraints.iter().try_for_each(|own| self.refuse_flattened_power(own))?;
+        Format::new(&written, samples).map(Some).map_err(|fault| match fault {
+            Fault::Input(line, cause) => {
+                Error::at_line(&self.text.0, self.line_within(input.span(), Some(line)), cause)
+            }
+            Fault::Query(place, cause) => self.fault(self.queries[place].span(), cause),
+            Fault::Constraints(faults) => self.all_faults(faults),
+        })
+    }
+
+    fn all_faults(&self, faults: impl IntoIterator<Item = LineError>) -> Error {
+        let each =
+            faults.into_iter().map(|(line, cause)| self.constraint_fault(line, cause).to_string());
+        Error::Usage(each.collect::<Vec<_>>().join("\n"))
+    }
+
+    pub fn glob(&self, pattern: &str, key: &Spanned<String>) -> Result<GlobMatcher> {
+        let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
+        glob.map(|glob| glob.compile_matcher())
+            .map_err(|error| self.fault(key.span(), error.to_string()))
     }
 
     /// Whether the file has this key.
     pub fn sets(&self, key: &str) -> bool {
-        self.text.1.parse::<toml::Table>().is_ok_and(|table| table.contains_key(key))
+        with_latex_kept(&self.text.1)
+            .parse::<toml::Table>()
+            .is_ok_and(|table| table.contains_key(key))
     }
 
     /// The same file with more keys at its end. `origin` names it if it has none of its own.
@@ -148,14 +222,17 @@ impl Manifest {
     /// A signature of several lines is a class's.
     pub fn interface(&self) -> Result<Option<Arc<dyn Interface>>> {
         let Some(text) = &self.signature else {
-            return match self.constraints {
+            return match self.constraints.as_ref().filter(|_| self.input.is_none()) {
                 Some(_) => Err(self.constraint_fault(
                     None,
-                    "constraints need a `signature`. For programs, write a generator",
+                    "constraints need a `signature`, or for programs the format of their `input`",
                 )),
                 None => Ok(None),
             };
         };
+        if let Some(key) = self.input.as_ref().or(self.interactor.as_ref()) {
+            return Err(self.fault(key.span(), "this is for programs, which have no `signature`"));
+        }
         let fault =
             |line, cause| Error::at_line(&self.text.0, self.line_within(text.span(), line), cause);
         Ok(Some(match text.get_ref().trim().contains('\n') {
@@ -173,10 +250,7 @@ impl Manifest {
         let Some(text) = &self.constraints else { return Ok(None) };
         self.refuse_flattened_power(text.get_ref())?;
         let rules = constraints::read(text.get_ref(), keys).map_err(|faults| {
-            let each = faults
-                .into_iter()
-                .map(|(line, cause)| self.constraint_fault(Some(line), cause).to_string());
-            Error::Usage(each.collect::<Vec<_>>().join("\n"))
+            self.all_faults(faults.into_iter().map(|(line, cause)| (Some(line), cause)))
         })?;
         Constraints::new(keys, rules)
             .map(Some)

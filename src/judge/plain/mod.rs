@@ -2,8 +2,10 @@
 
 mod contents;
 mod doubts;
+mod expected;
 mod generator;
 mod inputs;
+mod maker;
 mod manifest;
 mod names;
 mod roles;
@@ -16,6 +18,7 @@ use std::{
 };
 
 use inputs::Inputs;
+use maker::Maker;
 pub(super) use manifest::Manifest;
 use roles::Roles;
 pub(super) use stated::solutions_in;
@@ -25,14 +28,15 @@ use super::{
     checker::{Checker, Program},
     folder::{self, Folder},
     kind::Kind,
-    programs::{self, Programs},
+    programs::{Input, Interactor, Programs, Texts},
+    remembered::Remembered,
     tokens::Tokens,
     tool::Tool,
 };
 use crate::{
     catalog::{Affordable, Hints},
     engine::settings::{DEFAULT_TIMEOUT, Stated},
-    error::Result,
+    error::{Error, Result},
     import::text::Text,
     progress::Progress,
 };
@@ -56,41 +60,85 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
         interface.as_ref().map_or(Arc::new(Programs::default()), |own| own.kind());
     let roles = roles::assign(folder, &paths, &manifest, &*kind)?;
     roles.notes.iter().for_each(|note| progress.note(note));
+    let kind = match &roles.interactor {
+        Some(source) if interface.is_some() => {
+            return Err(source.fault("an interactor talks to programs, and these are functions"));
+        }
+        Some(source) => {
+            let interactor = Some(Interactor::new(&Tool::new(source.clone()), false)?);
+            Arc::new(Programs { interactor, output_mib: None })
+        }
+        None => kind,
+    };
 
     // A generator may keep promises that the constraints cannot state, so beside one they only validate.
     // Those of a statement may be narrower than it, so they do not even that.
-    let is_drawn = roles.generators.is_empty() || roles.mixes_constraints;
+    let (is_drawn, is_stated) =
+        (roles.generators.is_empty() || roles.mixes_constraints, statement.is_some());
     let checker = checker(&manifest, &roles, interface.is_some());
-    let cases = interface
-        .map(|own| cases(own, &manifest, &roles, checker.clone(), is_drawn || statement.is_none()))
-        .transpose()?;
-    let schema = cases.as_ref().map_or_else(|| programs::schema(checker), Cases::schema);
+    let mut maker = match interface {
+        Some(own) => {
+            Maker::Calls(cases(own, &manifest, &roles, checker.clone(), is_drawn || !is_stated)?)
+        }
+        None => Maker::Texts(Texts::new(checker.clone(), None)),
+    };
+    let mut given = contents::given_cases(&paths, (&*kind, &maker.schema()), progress)?;
+    let samples =
+        given.iter().filter(|_| maker.calls().is_none()).filter_map(|test| test.case.pasted());
+    if let Some(format) = manifest.format(&samples.collect::<Vec<_>>())? {
+        let texts = Texts::new(checker, Some(format));
+        for test in &mut given {
+            test.case = texts.case(&Input::of(&test.case.pasted().unwrap_or_default()));
+        }
+        maker = Maker::Texts(texts);
+    }
+    let schema = maker.schema();
     let mut problem = folder::problem(folder, manifest.title.as_deref(), schema.clone())?;
-    problem.doubts =
-        doubts::of(&manifest, &roles, cases.as_deref(), is_drawn && statement.is_some(), progress);
+    problem.doubts = doubts::of(&manifest, &roles, &maker, is_drawn && is_stated, progress);
 
-    let mut drawn = cases.as_ref().and_then(|cases| cases.constraints.clone()).filter(|_| is_drawn);
+    let in_own_words =
+        |text: String| maker.format().map_or(text.clone(), |own| own.in_own_words(text));
+    let mut drawn = maker.constraints().filter(|_| is_drawn).cloned();
     let assumed = drawn.as_mut().map(|constraints| constraints.complete()).transpose();
-    let assumed = assumed.map_err(|(line, cause)| manifest.constraint_fault(line, cause))?;
+    let assumed =
+        assumed.map_err(|(line, cause)| manifest.constraint_fault(line, in_own_words(cause)))?;
     assumed.iter().flatten().for_each(|note| progress.note(note));
     let limits = Stated { timeout: timeout(&manifest), ..Stated::default() };
+    let on_inputs = on_inputs(&manifest, &roles);
     let validator = roles.validator.map(Tool::new);
-    let inputs = Arc::new(Inputs { kind: kind.clone(), schema, manifest, cases, drawn, validator });
+    let inputs = Arc::new(Inputs { kind: kind.clone(), schema, manifest, maker, drawn, validator });
+    for test in &given {
+        inputs
+            .objection(&test.case)?
+            .map_or(Ok(()), |own| Err(Error::in_file(&test.origin, own)))?;
+    }
     if let Some(assumed) = assumed {
-        inputs.add_constraints(&mut problem, assumed.is_empty() && statement.is_none());
+        inputs.add_constraints(&mut problem, assumed.is_empty() && !is_stated);
     }
     for (source, words) in roles.generators {
         progress.begin(&format!("build {}", source.origin), 1);
         inputs.add_generator(&mut problem, source, words, progress)?;
     }
-    let mut given =
-        statement.map(|statement| statement.cases(&inputs.schema)).transpose()?.unwrap_or_default();
-    given.append(&mut contents::given_cases(&paths, &inputs, progress)?);
+    let examples = statement.map(|statement| statement.cases(&inputs.schema)).transpose()?;
+    given.splice(..0, examples.unwrap_or_default());
     folder::add_largest(&mut problem.inputs, "files", given.clone());
+    for (source, words) in roles.fixed_generators {
+        progress.begin(&format!("build {}", source.origin), 1);
+        given.push(inputs.run_once(&mut problem, source, words)?);
+    }
     problem.inputs.set_fixed(given);
     problem.reference = roles.reference;
     problem.affordable = Some(Arc::new(Mutex::new(Affordable::new())));
-    Ok(Folder { problem, kind, solvers: roles.solvers, limits, has_sanitizers: true })
+    let remembered = Remembered::new(folder, &on_inputs, move |json| {
+        inputs.screened((inputs.schema.parse_case)(json).ok()?).ok()
+    });
+    Ok(Folder { problem, kind, solvers: roles.solvers, limits, has_sanitizers: true, remembered })
+}
+
+/// All that decides which inputs are valid, but for the reference's `assume`.
+fn on_inputs(manifest: &Manifest, roles: &Roles) -> String {
+    let tools = roles.generators.iter().map(|(source, _)| source).chain(&roles.validator);
+    tools.fold(manifest.on_inputs(), |text, source| text + &source.text)
 }
 
 fn timeout(manifest: &Manifest) -> Option<Duration> {
@@ -103,6 +151,7 @@ fn checker(manifest: &Manifest, roles: &Roles, is_called: bool) -> Checker {
         .within(tolerance.or(is_called.then_some(USUAL_TOLERANCE)));
     match &roles.checker {
         Some(source) => Checker::Program(Program::Testlib(Tool::new(source.clone()).into())),
+        None if roles.interactor.is_some() => Checker::none(),
         None => Checker::Compare { tokens, unordered: manifest.answers.unordered() },
     }
 }

@@ -48,7 +48,9 @@ pub(super) fn role_by_name(path: &Path) -> Role {
 /// Whether the name is the very one that the docs give for a tool, which nothing overrules.
 pub(super) fn is_tool(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| {
-        ["gen", "checker", "validator"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+        ["gen", "checker", "validator", "interactor"]
+            .iter()
+            .any(|name| stem.eq_ignore_ascii_case(name))
     })
 }
 

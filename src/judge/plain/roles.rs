@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use toml::Spanned;
 
 use super::{
+    expected,
     manifest::Manifest,
     names::{self, Role, role_by_name},
 };
@@ -26,10 +27,13 @@ pub(super) struct Roles {
     pub solvers: Vec<SolverFile>,
     /// Each with its arguments.
     pub generators: Vec<(Source, Vec<String>)>,
+    /// Those with no seed and no size among their arguments, which give one input each.
+    pub fixed_generators: Vec<(Source, Vec<String>)>,
     /// Whether problem.toml lists the constraints among the generators.
     pub mixes_constraints: bool,
     pub checker: Option<Source>,
     pub validator: Option<Source>,
+    pub interactor: Option<Source>,
     /// What became of the files whose names do not say it.
     pub notes: Vec<String>,
 }
@@ -47,10 +51,15 @@ pub(super) fn assign(
     manifest: &Manifest,
     kind: &dyn Kind,
 ) -> Result<Roles> {
+    let include = manifest.include.iter().map(|name| {
+        let path = folder.join(name.get_ref()).canonicalize().ok().filter(|path| path.is_dir());
+        path.ok_or_else(|| manifest.fault(name.span(), format!("there is no folder `{name}`")))
+    });
+    let include = include.collect::<Result<Vec<_>>>()?;
     let file = |path: &PathBuf| File {
         name: path.strip_prefix(folder).unwrap_or(path).display().to_string(),
         path: path.clone(),
-        source: languages::read(path),
+        source: languages::read(path).map(|source| source.including(&include)),
     };
     let mut left: Vec<File> = paths
         .iter()
@@ -73,13 +82,20 @@ pub(super) fn assign(
     for line in &manifest.generators {
         match &manifest.command(line)?[..] {
             [only] if only == "constraints" => roles.mixes_constraints = true,
-            words => roles.generators.push((named(&words[0], line)?.source?, words[1..].to_vec())),
+            words => {
+                let generator = (named(&words[0], line)?.source?, words[1..].to_vec());
+                match words[1..].iter().any(|word| word.contains('{')) {
+                    true => roles.generators.push(generator),
+                    false => roles.fixed_generators.push(generator),
+                }
+            }
         }
     }
     let keys = [
         (manifest.reference.as_slice(), Role::Reference),
         (manifest.checker.as_slice(), Role::Checker),
         (manifest.validator.as_slice(), Role::Validator),
+        (manifest.interactor.as_slice(), Role::Interactor),
         (&manifest.solvers, Role::Solver),
     ];
     for (names, role) in keys {
@@ -96,7 +112,8 @@ pub(super) fn assign(
             Err(reason) => roles.notes.push(format!("{} is no solver: {reason}", file.name)),
         }
     }
-    roles.fill(given, folder).map(|()| roles)
+    roles.fill(given, folder)?;
+    expected::mark(&mut roles.solvers, roles.reference.as_deref(), manifest).map(|()| roles)
 }
 
 /// Its role, or why it has none. problem.toml has filled the `stated` ones.
@@ -113,7 +130,9 @@ fn role(
             return Ok(if stated.contains(&by_name) { Role::Solver } else { by_name });
         }
         Role::Generator if is_tool => Ok(by_name),
-        Role::Generator | Role::Checker | Role::Validator if stated.contains(&by_name) => {
+        Role::Generator | Role::Checker | Role::Validator | Role::Interactor
+            if stated.contains(&by_name) =>
+        {
             Err("problem.toml names another for its role")
         }
         _ if is_tool => Ok(by_name),
@@ -181,6 +200,7 @@ impl Roles {
             (Role::Reference, "reference"),
             (Role::Checker, "checker"),
             (Role::Validator, "validator"),
+            (Role::Interactor, "interactor"),
         ] {
             if let [(_, first), (_, second), ..] =
                 given.iter().filter(|(own, _)| *own == role).collect::<Vec<_>>()[..]
@@ -201,9 +221,7 @@ impl Roles {
                 Role::Generator => self.generators.push((source?, vec!["{seed}".into()])),
                 Role::Checker => self.checker = Some(source?),
                 Role::Validator => self.validator = Some(source?),
-                Role::Interactor => {
-                    return Err(Error::in_file(&place, "interactive problems are not supported"));
-                }
+                Role::Interactor => self.interactor = Some(source?),
                 Role::Solver | Role::Reference | Role::Script | Role::Unclear => {
                     if role == Role::Unclear {
                         source = Err(Error::in_file(

@@ -31,7 +31,7 @@ pub(in crate::judge) fn solutions_in(paths: &[PathBuf]) -> Vec<Source> {
     own.flat_map(|path| languages::read(path)).collect()
 }
 
-/// The manifest with what the statement says, and its examples. A signature in the manifest leaves the statement unread.
+/// The manifest with what the statement says, and its examples. A signature or a format in the manifest leaves the statement unread.
 pub(super) fn read(
     folder: &Path,
     paths: &[PathBuf],
@@ -41,14 +41,14 @@ pub(super) fn read(
     // A folder of programs may keep the statement of its contest.
     let has_inputs = paths.iter().any(|path| files::has_extension(path, &["in"]));
     let Some(path) =
-        statement::find(folder, paths).filter(|_| !manifest.has_signature() && !has_inputs)
+        statement::find(folder, paths).filter(|_| !manifest.describes_inputs() && !has_inputs)
     else {
         return Ok((manifest, None));
     };
     let read =
         Text::read(path).and_then(|text| Ok((statement::read(&text, &solutions_in(paths))?, text)));
     let has_cases = |path: &PathBuf| {
-        role_by_name(path) == Role::Generator
+        matches!(role_by_name(path), Role::Generator | Role::Interactor)
             || files::has_extension(path, &["jsonl"])
             || path.ends_with("examples.txt")
     };

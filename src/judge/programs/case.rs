@@ -2,25 +2,52 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
     api::{Case, case::AnyCase},
     catalog::Schema,
-    error::Result,
+    error::{Result, excerpt},
     import::text::to_bytes,
     json::{self, Json},
-    judge::checker::{Checker, Program},
+    judge::{
+        checker::{Checker, Program},
+        format::Format,
+    },
 };
+
+/// A case as JSON.
+#[derive(Default, Serialize, Deserialize)]
+pub(in crate::judge) struct Input {
+    pub stdin: String,
+    /// What a package's interactor gets as the answer file and as its last arguments.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub answer_file: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+}
+
+/// Makes the cases of a problem.
+pub(in crate::judge) struct Texts {
+    pub checker: Checker,
+    pub format: Option<Format>,
+}
 
 struct Stdin {
     json: Json,
     sizes: [u64; 2],
-    checker: Checker,
+    texts: Arc<Texts>,
+}
+
+impl Input {
+    pub fn of(stdin: &str) -> Self {
+        Self { stdin: stdin.into(), ..Self::default() }
+    }
 }
 
 pub(super) fn to_json(input: &str) -> Json {
-    Json::of(&serde_json::json!({"stdin": input}))
+    Json::of(&Input::of(input))
 }
 
 /// Of an input or an answer. An answer in a cases file may be a bare number.
@@ -38,40 +65,54 @@ pub(super) fn to_file(value: &Json) -> Vec<u8> {
     to_bytes(&text_of(value).unwrap_or_default())
 }
 
-/// Its sizes are its length and its first number, which is most often n.
-pub(in crate::judge) fn stdin(text: &str, checker: &Checker) -> Case {
-    let first = text
-        .split_whitespace()
-        .next()
-        .and_then(|word| word.parse().ok())
-        .map_or(0, i64::unsigned_abs);
-    Arc::new(Stdin {
-        json: to_json(text),
-        sizes: [text.len() as u64, first],
-        checker: checker.clone(),
-    })
-}
+impl Texts {
+    pub fn new(checker: Checker, format: Option<Format>) -> Arc<Self> {
+        Arc::new(Self { checker, format })
+    }
 
-pub(in crate::judge) fn schema(checker: Checker) -> Schema {
-    Schema {
-        keys: vec!["stdin".into()],
-        parse_case: Arc::new(move |text| {
-            Ok(stdin(
-                json::parse::<Value>(text)?["stdin"]
-                    .as_str()
-                    .ok_or("a case needs a text under `stdin`")?,
-                &checker,
-            ))
-        }),
-        parse_answer: Arc::new(|text| {
-            Ok(Json::of(&text_of(&json::parse(text)?).ok_or("a program's answer is a text")?))
-        }),
+    /// Its sizes are its length and its first number, which is most often n.
+    pub fn case(self: &Arc<Self>, input: &Input) -> Case {
+        let first = input.stdin.split_whitespace().next().and_then(|word| word.parse().ok());
+        let sizes = [input.stdin.len() as u64, first.map_or(0, i64::unsigned_abs)];
+        Arc::new(Stdin { json: Json::of(input), sizes, texts: self.clone() })
+    }
+
+    pub fn schema(self: &Arc<Self>) -> Schema {
+        let texts = self.clone();
+        Schema {
+            keys: vec!["stdin".into()],
+            parse_case: Arc::new(move |text| {
+                let input = serde_json::from_value(json::parse(text)?);
+                Ok(texts.case(&input.map_err(|_| "a case needs a text under `stdin`")?))
+            }),
+            parse_answer: Arc::new(|text| {
+                Ok(Json::of(&text_of(&json::parse(text)?).ok_or("a program's answer is a text")?))
+            }),
+        }
     }
 }
 
 impl Stdin {
     fn objection(&self, checker: &Program, expected: &Json, got: &Json) -> Result<Option<String>> {
         checker.objection([&to_file(&self.json), &to_file(got), &to_file(expected)])
+    }
+
+    /// Where an output of several lines first differs. If the input begins with the number of those
+    /// lines, each is likely the answer to one test.
+    fn first_difference(&self, expected: &Json, got: &Json) -> Option<String> {
+        let Checker::Compare { tokens, unordered: 0 } = &self.texts.checker else { return None };
+        let (expected, got) = (text_of(expected)?, text_of(got)?);
+        let [expected, got] = [&expected, &got].map(|text| Vec::from_iter(text.trim_end().lines()));
+        let differs = |(a, b): (&&str, &&str)| !tokens.accepts_lines(a, b, 0);
+        let line = expected.iter().zip(&got).position(differs).filter(|_| expected.len() > 2)?;
+        let has_tests = self.texts.format.as_ref().is_some_and(Format::has_tests);
+        let what = match self.sizes[1] == expected.len() as u64 {
+            true if has_tests => format!("test {}", line + 1),
+            true => format!("line {} of {}, one for each test or item,", line + 1, expected.len()),
+            false => format!("line {}", line + 1),
+        };
+        let [expected, got] = [expected[line], got[line]].map(|own| excerpt(own.trim()));
+        Some(format!("{what} is the first that differs: it gives `{got}`, not `{expected}`"))
     }
 }
 
@@ -88,21 +129,32 @@ impl AnyCase for Stdin {
         text_of(&self.json)
     }
 
+    fn smaller(&self) -> Box<dyn Iterator<Item = Case> + '_> {
+        let all = self
+            .texts
+            .format
+            .iter()
+            .flat_map(|format| format.smaller(&text_of(&self.json).unwrap_or_default()));
+        Box::new(all.map(|text| self.texts.case(&Input::of(&text))))
+    }
+
     fn is_answered_in_text(&self) -> bool {
         true
     }
 
     fn is_right_alone(&self, got: &Json) -> Result<Option<bool>> {
-        self.checker.accepts_alone(&to_file(&self.json), &to_file(got))
+        self.texts.checker.accepts_alone(&to_file(&self.json), &to_file(got))
     }
 
     fn why_wrong(&self, expected: &Json, got: &Json) -> Option<String> {
-        let Checker::Program(program) = &self.checker else { return None };
-        self.objection(program, expected, got).ok()?
+        match &self.texts.checker {
+            Checker::Program(program) => self.objection(program, expected, got).ok()?,
+            _ => self.first_difference(expected, got),
+        }
     }
 
     fn is_right(&self, expected: &Json, got: &Json) -> Result<bool> {
-        let (tokens, unordered) = match &self.checker {
+        let (tokens, unordered) = match &self.texts.checker {
             Checker::Program(program) => {
                 return Ok(self.objection(program, expected, got)?.is_none());
             }

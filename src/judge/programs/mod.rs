@@ -1,9 +1,11 @@
 //! Solvers that read standard input and print their answer.
 
 mod case;
+mod interactor;
 mod worker;
 
-pub(super) use case::{schema, stdin};
+pub(super) use case::{Input, Texts};
+pub(super) use interactor::Interactor;
 pub(crate) use worker::{print_peak, serve_program};
 
 use super::{
@@ -23,11 +25,12 @@ use crate::{
 pub(super) struct Programs {
     /// How much one may print, if the problem says.
     pub output_mib: Option<u64>,
+    pub interactor: Option<Interactor>,
 }
 
 impl Kind for Programs {
     fn candidates(&self, source: &Source, hints: &Hints) -> Result<Vec<Vec<Candidate>>> {
-        let output_mib = self.output_mib;
+        let (output_mib, interactor) = (self.output_mib, self.interactor.clone());
         let solver = kind::solver(source, hints, move |source, build| {
             let language = source.language;
             let empty = Source::of(
@@ -38,8 +41,8 @@ impl Kind for Programs {
             let (program, empty) =
                 (language.program(source, build)?, language.program(&empty, Build::Plain)?);
             let files = source.owns_folder.then(|| source.folder().into());
-            Ok(worker::Program { program, empty, files, named: named_files(source), output_mib }
-                .per_case())
+            let (named, interactor) = (named_files(source), interactor.clone());
+            Ok(worker::Program { program, empty, files, named, output_mib, interactor }.per_case())
         });
         Ok(vec![vec![Candidate { solver, call: String::new(), unclear: String::new() }]])
     }
@@ -61,6 +64,14 @@ impl Kind for Programs {
 
     fn verbatim(&self, input: &str) -> Option<String> {
         Some(case::to_json(input).to_string())
+    }
+
+    fn with_answer(&self, input: &str, answer: &str) -> Option<String> {
+        let input = Input { answer_file: answer.into(), ..Input::of(input) };
+        self.interactor
+            .as_ref()
+            .filter(|own| own.is_of_package)
+            .map(|_| Json::of(&input).to_string())
     }
 
     fn answer(&self, text: &str) -> String {

@@ -13,11 +13,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::files::copy_into;
+use super::{case::Input, interactor::Interactor};
 use crate::{
     error::{Error, Result},
     import::text::{from_bytes, to_bytes},
     json::{self, Json},
+    judge::files::copy_into,
     results::Counts,
     worker::{
         Dialect, Finished, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Stop, execute,
@@ -41,18 +42,22 @@ pub(super) struct Program {
     /// The files that its source names.
     pub named: Vec<String>,
     pub output_mib: Option<u64>,
+    pub interactor: Option<Interactor>,
 }
 
-#[derive(Deserialize)]
-struct Input {
-    stdin: String,
+/// One run on one input.
+struct Run {
+    output: Result<Vec<u8>, Stop>,
+    time: Duration,
+    sleep: Duration,
+    transcript: Option<String>,
 }
 
 impl Program {
     /// A worker that runs this program on each case.
     pub fn per_case(self) -> Launch {
         let (stack_mib, limits_itself) = (self.program.stack_mib, self.program.limits_itself);
-        // The worker fills in the memory limit itprogram.
+        // The worker fills in the memory limit itself.
         let programs =
             Json::of(&self).text().replace(MEMORY_MIB, &MEMORY_MIB.replace('_', "\\u005f"));
         let words =
@@ -72,11 +77,15 @@ pub(crate) fn serve_program(programs: &str) -> Result<()> {
     let mut inputs = Vec::new();
     let served = protocol::converse(Vec::new(), |request| match request.op.as_str() {
         "load" => {
-            let read = request.cases.iter().map(|case| Ok(to_bytes(&case.parse::<Input>()?.stdin)));
-            inputs = read.collect::<Result<_, String>>()?;
+            inputs = request.cases.iter().map(Json::parse).collect::<Result<_, String>>()?;
             Ok(Reply::default())
         }
-        _ => programs.run(request, &inputs, memory_mib).map_err(|error| error.to_string()),
+        _ => match programs.run(request, &inputs, memory_mib) {
+            Err(error @ Error::Input { .. }) => {
+                Ok(Reply { tool_error: Some(error.to_string()), ..Reply::default() })
+            }
+            reply => reply.map_err(|error| error.to_string()),
+        },
     });
     served.map_err(Error::io("serve a program".into()))
 }
@@ -114,7 +123,27 @@ impl Program {
         }
     }
 
-    fn run(&self, request: &Request, inputs: &[Vec<u8>], memory_mib: u64) -> Result<Reply> {
+    fn run_once(
+        &self,
+        mut command: Command,
+        input: &Input,
+        limits @ (limit, memory_mib): (Duration, u64),
+    ) -> Result<Run> {
+        if let Some(interactor) = &self.interactor {
+            let verdict = interactor.judge(command, input, limits)?;
+            let (output, time, transcript) =
+                (verdict.outcome, verdict.time, Some(verdict.transcript));
+            return Ok(Run { output, time, sleep: Duration::ZERO, transcript });
+        }
+        let input = to_bytes(&input.stdin);
+        let (done, time) = timed(&mut command, &input, limit)?;
+        // Starting and ending leave a process idle for a moment. More than that is sleep, which is charged.
+        let sleep = done.lasted.checked_sub(time).filter(|&idle| idle > LEAST_IDLE + time / 2);
+        let output = self.stop(&done, &input, memory_mib).map_or(Ok(done.stdout), Err);
+        Ok(Run { output, time, sleep: sleep.unwrap_or_default(), transcript: None })
+    }
+
+    fn run(&self, request: &Request, inputs: &[Input], memory_mib: u64) -> Result<Reply> {
         let (inputs, passes) = (
             &inputs[..request.take.unwrap_or(usize::MAX).min(inputs.len())],
             request.passes.unwrap_or(1),
@@ -131,8 +160,11 @@ impl Program {
             let limit = request.limit.unwrap_or(Duration::MAX);
             let mut command = self.program.command(memory_mib);
             if request.op == "memory" {
-                let [peak, floor] = [(&self.program, &input[..]), (&self.empty, b"")]
-                    .map(|(program, input)| peak(program.command(memory_mib), input, limit));
+                let runs = [(&self.program, to_bytes(&input.stdin)), (&self.empty, Vec::new())];
+                let [peak, floor] = runs.map(|(program, input)| {
+                    let alone = self.interactor.is_none().then(|| program.command(memory_mib))?;
+                    peak(alone, &input, limit)
+                });
                 reply.counts.push(Counts {
                     memory: peak.zip(floor).map(|(peak, floor)| peak.saturating_sub(floor)),
                     ..Counts::default()
@@ -142,31 +174,25 @@ impl Program {
             }
             let steps = Path::new("solverlab-steps");
             command.envs((request.op == "count").then_some(("SOLVERLAB_STEPS", steps)));
-            let (done, taken) = timed(&mut command, input, limit.saturating_sub(time))?;
-            time += taken;
-            // Starting and ending leave a process idle for a moment. More than that is sleep, which is charged.
-            idle += done
-                .lasted
-                .checked_sub(taken)
-                .filter(|&idle| idle > LEAST_IDLE + taken / 2)
-                .unwrap_or_default();
-            let stop = self.stop(&done, input, memory_mib);
-            if stop.is_some() || time > limit {
-                let stop = stop.filter(|stop| {
-                    matches!(stop, Stop::CannotRun(_))
-                        || (time <= limit && !matches!(stop, Stop::Timeout(_)))
-                });
-                return Ok(Reply {
-                    stop: Some(stop.unwrap_or(Stop::Timeout(limit))),
-                    ..Reply::default()
-                });
-            }
+            let run = self.run_once(command, input, (limit.saturating_sub(time), memory_mib))?;
+            (time, idle) = (time + run.time, idle + run.sleep);
+            let output = match run.output {
+                Ok(output) if time <= limit => output,
+                output => {
+                    let stop = output.err().filter(|stop| {
+                        matches!(stop, Stop::CannotRun(_) | Stop::Rejected(_))
+                            || (time <= limit && !matches!(stop, Stop::Timeout(_)))
+                    });
+                    let stop = Some(stop.unwrap_or(Stop::Timeout(limit)));
+                    return Ok(Reply { stop, transcript: run.transcript, ..Reply::default() });
+                }
+            };
             if request.op == "count" {
                 let counted = fs::read_to_string(steps).ok().and_then(|steps| steps.parse().ok());
                 reply.counts.push(Counts { steps: counted, ..Counts::default() });
                 let _ = fs::remove_file(steps);
             }
-            reply.answers.extend((pass == passes).then(|| Json::of(&from_bytes(&done.stdout))));
+            reply.answers.extend((pass == passes).then(|| Json::of(&from_bytes(&output))));
         }
         Ok(Reply { ns: (time + idle).as_nanos().try_into().ok(), ..reply })
     }

@@ -175,7 +175,7 @@ impl Gathering<'_> {
                 self.take_back(number);
             }
             gaps::fill(parts, self);
-            let mut constraints = self.reader.constraints()?;
+            let mut constraints = self.reader.constraints().ok()?;
             let fault = constraints.complete().map_err(|(line, _)| line).and_then(|_| {
                 (0..TRIAL_DRAWS).try_for_each(|index| {
                     let rng = &mut Rng::new(1, "trial", index);

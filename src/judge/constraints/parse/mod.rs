@@ -31,17 +31,19 @@ struct Parser<'a> {
 }
 
 pub(super) fn line(text: &str, names: &Names) -> Result<Vec<Rule>, String> {
-    let tokens = TOKEN.find_iter(text).map(|token| token.as_str()).collect();
-    let mut parser = Parser { tokens, at: 0, names, letters: Vec::new() };
+    let mut parser = Parser::new(text, names);
     let rules = match parser.tokens[..] {
         [word, "(", .., ")"] if !expression::FUNCTIONS.contains(&word) => parser.property(word)?,
         _ if parser.tokens.contains(&"in") => parser.one_of()?,
         _ => parser.differing_wholes().map_or_else(|| parser.chain(), Ok)?,
     };
-    match parser.tokens.get(parser.at) {
-        Some(extra) => Err(format!("`{extra}` cannot stand here")),
-        None => Ok(rules),
-    }
+    parser.end().map(|()| rules)
+}
+
+pub(super) fn arithmetic(text: &str, names: &Names) -> Result<Expression, String> {
+    let mut parser = Parser::new(text, names);
+    let sum = parser.sum()?;
+    parser.end().map(|()| sum)
 }
 
 fn is_quoted(token: &str) -> bool {
@@ -53,6 +55,15 @@ fn is_whole(kind: &Type) -> bool {
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, names: &'a Names) -> Self {
+        let tokens = TOKEN.find_iter(text).map(|token| token.as_str()).collect();
+        Self { tokens, at: 0, names, letters: Vec::new() }
+    }
+
+    fn end(&self) -> Result<(), String> {
+        self.tokens.get(self.at).map_or(Ok(()), |extra| Err(format!("`{extra}` cannot stand here")))
+    }
+
     fn take(&mut self, any_of: &[&str]) -> Option<&'a str> {
         let token = self.tokens.get(self.at).filter(|token| any_of.contains(token))?;
         self.at += 1;

@@ -50,7 +50,8 @@ impl C {
         )?);
         command
             .args([standard, "-w", "-DONLINE_JUDGE", "-pthread", "-iquote"])
-            .arg(source.folder());
+            .arg(source.folder())
+            .args(source.include.iter().flat_map(|folder| ["-I".as_ref(), folder.as_os_str()]));
         Ok(command)
     }
 
