@@ -152,7 +152,7 @@ fn plan<'a>(
         ),
         // Shards must agree on their cases, whatever each machine has seen before.
         _ if args.shard.is_some() => Plan::generated(problem, args.run.seed, args.cases)?,
-        _ => Plan::generated(problem, args.run.seed, args.cases)?.after(form.earlier_cases()),
+        _ => Plan::generated(problem, args.run.seed, args.cases)?.with(form.earlier_cases()),
     };
     Ok(plan.shard(args.shard))
 }

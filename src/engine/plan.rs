@@ -115,10 +115,10 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// These cases come before all others, unless it has them already.
-    pub fn after(mut self, mut cases: Vec<TestCase>) -> Self {
+    /// These cases come before the random ones, unless it has them already.
+    pub fn with(mut self, mut cases: Vec<TestCase>) -> Self {
         cases.retain(|new| self.fixed.iter().all(|own| own.case.to_json() != new.case.to_json()));
-        self.fixed.splice(..0, cases);
+        self.fixed.append(&mut cases);
         self
     }
 

@@ -115,6 +115,21 @@ impl Side {
         Ok((side, output.expect("it was piped")))
     }
 
+    fn is_reading(&self) -> bool {
+        usage::family(self.id).into_iter().any(usage::is_reading)
+    }
+
+    /// `None` where the system does not tell.
+    fn cpu_time(&self) -> Option<Duration> {
+        usage::family(self.id).into_iter().filter_map(usage::cpu_time).reduce(|a, b| a + b)
+    }
+
+    /// How long it has run or waited for a core.
+    fn busy_time(&self) -> Duration {
+        let waits = usage::family(self.id).into_iter().flat_map(usage::waits);
+        self.cpu_time().unwrap_or_default() + waits.sum::<Duration>()
+    }
+
     fn end_input(&self) {
         lock(&self.input).take();
     }
@@ -159,7 +174,7 @@ impl Sides {
 
     /// Where the system does not tell, the time since the start.
     fn cpu_time(&self, side: usize) -> Duration {
-        usage::cpu_time(self.sides[side].id).unwrap_or_else(|| self.began.elapsed())
+        self.sides[side].cpu_time().unwrap_or_else(|| self.began.elapsed())
     }
 
     fn has_overrun(&self, side: usize) -> bool {
@@ -170,25 +185,18 @@ impl Sides {
 
     /// Waits until `is_done`. That fails if a side overruns its limit, or if neither does anything.
     fn run_until(&mut self, is_done: impl Fn(&[Side; 2]) -> bool) -> bool {
-        let work = |own: &Self| {
-            let ready = |side: usize| {
-                let id = own.sides[side].id;
-                usage::cpu_time(id).unwrap_or_default() + usage::waits(id).sum::<Duration>()
-            };
-            (ready(SOLVER) + ready(INTERACTOR), lock(&own.transcript).bytes)
-        };
-        let (mut before, mut idle, mut stalled) = (None, Duration::ZERO, Duration::ZERO);
+        let (mut before, mut asleep, mut silent) = (None, Duration::ZERO, Duration::ZERO);
         while !self.wait(TICK, &is_done) {
-            let now @ (time, bytes) = work(self);
+            let [solver, interactor] = &self.sides;
+            let now @ (time, bytes) =
+                (solver.busy_time() + interactor.busy_time(), lock(&self.transcript).bytes);
             let (earlier, said) = before.replace(now).unwrap_or_default();
             let is_idle = time.saturating_sub(earlier) < TICK / 10;
-            let is_stalled = is_idle
-                && said == bytes
-                && self.sides.iter().all(|side| usage::is_reading(side.id));
-            idle += if is_idle { TICK } else { Duration::ZERO };
-            stalled = if is_stalled { stalled + TICK } else { Duration::ZERO };
-            if stalled >= STALL
-                || idle > self.sides[SOLVER].limit
+            // A solver that waits for its interactor is not to blame for that time.
+            asleep += if is_idle && !solver.is_reading() { TICK } else { Duration::ZERO };
+            silent = if is_idle && said == bytes { silent + TICK } else { Duration::ZERO };
+            if (silent >= STALL && solver.is_reading() && interactor.is_reading())
+                || asleep.max(silent) > solver.limit
                 || [SOLVER, INTERACTOR].into_iter().any(|side| self.has_overrun(side))
             {
                 return false;
@@ -230,9 +238,7 @@ impl Sides {
             return Ending::InteractorFirst;
         }
         // The solver may have ended on a reply that the interactor sent as it gave its verdict.
-        self.wait(GRACE, |[_, interactor]| {
-            interactor.has_ended || usage::is_reading(interactor.id)
-        });
+        self.wait(GRACE, |[_, interactor]| interactor.has_ended || interactor.is_reading());
         if self.sides[INTERACTOR].has_ended {
             return Ending::InteractorFirst;
         }

@@ -68,6 +68,14 @@ pub(super) fn cpu_time(process: u32) -> Option<Duration> {
     Some(process).and(None)
 }
 
+/// The process and all that it has started and that still run.
+pub(super) fn family(process: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let lists = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children")));
+    let children: Vec<u32> = lists.collect::<String>().split(' ').flat_map(str::parse).collect();
+    [process].into_iter().chain(children.into_iter().flat_map(family)).collect()
+}
+
 /// Whether one of its threads is blocked on reading its standard input.
 pub(super) fn is_reading(process: u32) -> bool {
     #[cfg(target_os = "linux")]

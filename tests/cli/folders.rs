@@ -211,7 +211,7 @@ fn a_bad_constraint_is_refused_with_its_line() {
         ("1 <= kk <= 9", "line 5: there is no argument called `kk`"),
         ("nums[i] != nums[j]", "two letters for one index"),
         ("nums[i] <= nums[i + 2]", "an index is a number"),
-        ("k <= 1,000", "without commas"),
+        ("k >= 1,000", "without commas"),
         ("10 <= nums.length", "line 5: this cannot be met"),
         ("k == 1; k != 1", "line 6: no input was found"),
         ("k >= 0", "k has no bounds"),

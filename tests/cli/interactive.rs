@@ -93,6 +93,14 @@ fn a_broken_interactor_blames_nobody() {
 }
 
 #[test]
+fn the_time_that_an_interactor_takes_is_not_the_solvers() {
+    let slow =
+        interactor("0", "1").replace("guess = int", "__import__('time').sleep(0.4); guess = int");
+    let Some(lab) = game(&slow, &[("bisect.py", BISECT)]) else { return };
+    lab.run("check . --cases 0 --timeout 1.5").exits(0);
+}
+
+#[test]
 fn a_package_gives_its_validator_the_answer_file_and_holds_submissions_to_their_folders() {
     let validator = interactor("42", "43").replace("sys.argv[1]", "sys.argv[2]");
     let Some(lab) = folder(&[

@@ -12,7 +12,7 @@ use crate::{
     json::Json,
     judge::{
         callable::{Input, Interface, count_values, is_refusal, shortened},
-        constraints::{CALLS, Constraints, Style},
+        constraints::{CALLS, Call, Constraints, Style},
         kind::Kind,
         types::{Key, Type},
     },
@@ -21,9 +21,6 @@ use crate::{
 
 /// Of more calls than twice this, only so many at each end are shown.
 const SHOWN_AT_EACH_END: usize = 12;
-
-/// The place of a method, of which the constructor is the first, and its arguments.
-pub(super) type Call = (usize, Vec<Value>);
 
 impl Class {
     fn place_of(&self, name: &str) -> Result<usize, String> {

@@ -4,8 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
 
-use super::interface::Call;
-use crate::judge::simpler;
+use crate::judge::{constraints::Call, simpler};
 
 /// Values are made simpler only once the calls are this few.
 const FEW_CALLS: usize = 40;

@@ -1,7 +1,6 @@
 //! What the constraints allow each length and value to be.
 
 use super::{
-    graphs::Nodes,
     intervals::{ANY, Range, apply, in_units, may_hold, meet, unit},
     names::{ANSWER, CALLS},
     rule::{Expression, ONE, Rule, Term, VAST},
@@ -24,6 +23,15 @@ pub(crate) struct Constraints {
     pub(super) ranges: Vec<Range>,
     /// Of each argument that is a graph.
     pub(super) nodes: Vec<Nodes>,
+}
+
+/// The numbers of a graph's nodes, as far as the bounds of its edges tell them.
+#[derive(Clone)]
+pub(super) struct Nodes {
+    pub name: String,
+    pub first: Option<i128>,
+    /// Such as `n - 1`.
+    pub last: Option<Expression>,
 }
 
 impl Constraints {

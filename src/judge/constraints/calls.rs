@@ -10,8 +10,7 @@ use super::{
     names::CALLS,
     rule::{ONE, Rule, Term},
     style::Style,
-    values::{number, order},
-    verify::Input,
+    values::{Input, number, order},
 };
 use crate::{
     api::Rng,
@@ -22,7 +21,7 @@ use crate::{
 const MOST_BROKEN: usize = 20;
 
 /// The place of a method, of which the constructor is the first, and its arguments.
-type Call = (usize, Vec<Value>);
+pub(crate) type Call = (usize, Vec<Value>);
 
 impl Constraints {
     /// `methods` has the parameters of each.

@@ -11,8 +11,7 @@ use super::{
     intervals::{Range, apply, in_units, may_hold, meet, unit},
     rule::{Expression, Form, ONE, Operator, Rule, Term},
     style::Style,
-    values::values_of,
-    verify::Input,
+    values::{Input, values_of},
 };
 use crate::{
     api::Rng,

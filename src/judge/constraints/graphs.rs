@@ -8,20 +8,11 @@ use super::{
     bounds::Constraints,
     draw::Draw,
     intervals::{Range, range_of},
-    rule::{Expression, Graph, ONE, Rule, Term},
+    rule::{Graph, ONE, Rule, Term},
 };
 
 /// An edge that is there already is drawn again at most this often, and then the next free one is taken.
 const MOST_EDGE_TRIES: usize = 8;
-
-/// The numbers of a graph's nodes, as far as the bounds of its edges tell them.
-#[derive(Clone)]
-pub(super) struct Nodes {
-    pub name: String,
-    pub first: Option<i128>,
-    /// Such as `n - 1`.
-    pub last: Option<Expression>,
-}
 
 impl Constraints {
     /// Whether a rule makes a graph of the argument with this name.

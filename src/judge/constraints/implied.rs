@@ -1,8 +1,7 @@
 //! The bounds that follow from a rule on a whole array. With them, lengths are drawn that leave room for it.
 
 use super::{
-    bounds::Constraints,
-    graphs::Nodes,
+    bounds::{Constraints, Nodes},
     rule::{Expression, Graph, Group, ONE, Operator, Rule, Term, VAST},
 };
 

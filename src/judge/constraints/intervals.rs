@@ -13,6 +13,25 @@ pub(super) const ANY: Range = [-VAST, VAST];
 /// Trial division would take too long beyond this, so no larger number counts as a prime.
 const LARGEST_PRIME: i128 = 1 << 42;
 
+impl Expression {
+    /// Numbers are worked out at once.
+    pub(super) fn of(operator: Operator, a: Self, b: Self) -> Self {
+        let whole = Self::Operation(operator, [a, b].into());
+        match whole.terms().is_empty() {
+            true => Self::Number(range_of(&whole, &|_| [0; 2])[0]),
+            false => whole,
+        }
+    }
+
+    pub(super) fn plus(self, number: i128) -> Self {
+        Self::of(Operator::Sum, self, Self::Number(number))
+    }
+
+    pub(super) fn times(self, number: i128) -> Self {
+        Self::of(Operator::Product, self, Self::Number(number))
+    }
+}
+
 pub(super) fn meet(a: Range, b: Range) -> Range {
     [a[0].max(b[0]), a[1].min(b[1])]
 }

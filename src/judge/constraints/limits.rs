@@ -4,8 +4,7 @@ use super::{
     bounds::{Constraints, LineError},
     intervals::{ANY, Range},
     rule::{ONE, Rule, Term, VAST},
-    values::values_of,
-    verify::Input,
+    values::{Input, values_of},
 };
 use crate::judge::types::{Key, Type};
 

@@ -28,6 +28,7 @@ mod values;
 mod verify;
 
 pub(super) use bounds::{Constraints, LineError};
+pub(super) use calls::Call;
 pub(super) use characters::in_quotes;
 pub(super) use formula::Formula;
 pub(super) use limits::Gap;

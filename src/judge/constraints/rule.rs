@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::intervals::range_of;
-
 /// Numbers are counted in millionths, so that whole numbers and decimals are both exact.
 pub(crate) const ONE: i128 = 1_000_000;
 /// Above any number that a constraint can hold, and far enough from overflow to be added to.
@@ -146,23 +144,6 @@ impl Term {
 }
 
 impl Expression {
-    /// Numbers are worked out at once.
-    pub(super) fn of(operator: Operator, a: Self, b: Self) -> Self {
-        let whole = Self::Operation(operator, [a, b].into());
-        match whole.terms().is_empty() {
-            true => Self::Number(range_of(&whole, &|_| [0; 2])[0]),
-            false => whole,
-        }
-    }
-
-    pub(super) fn plus(self, number: i128) -> Self {
-        Self::of(Operator::Sum, self, Self::Number(number))
-    }
-
-    pub(super) fn times(self, number: i128) -> Self {
-        Self::of(Operator::Product, self, Self::Number(number))
-    }
-
     pub fn terms(&self) -> Vec<&Term> {
         match self {
             Self::Number(_) => Vec::new(),

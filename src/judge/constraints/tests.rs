@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{verify::Input, *};
+use super::{values::Input, *};
 use crate::{
     api::{Rng, Size},
     judge::functions::Signature,

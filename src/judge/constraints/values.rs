@@ -2,12 +2,12 @@
 
 use std::{borrow::Cow, cmp::Ordering};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{
-    rule::{LAST, ONE, Operator, Term},
-    verify::Input,
-};
+use super::rule::{LAST, ONE, Operator, Term};
+
+/// Arguments by their names.
+pub(super) type Input = Map<String, Value>;
 
 /// What lies at these indices, where `at` gives those that are left open.
 pub(super) fn value_at<'a>(

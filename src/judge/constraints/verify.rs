@@ -1,18 +1,15 @@
 //! Whether a finished input meets the constraints.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{
     bounds::Constraints,
     intervals::{ANY, Range, may_hold},
     names::ANSWER,
     rule::{Expression, Form, Group, ONE, Rule, Term},
-    values::{all_at, in_order, look_up, number, order, places, value_at, values_of},
+    values::{Input, all_at, in_order, look_up, number, order, places, value_at, values_of},
 };
 use crate::judge::types::Type;
-
-/// Arguments by their names.
-pub(super) type Input = Map<String, Value>;
 
 impl Constraints {
     /// The line of a rule that `input` breaks, if there is one.

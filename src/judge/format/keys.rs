@@ -11,7 +11,7 @@ use super::{
     text::items,
 };
 use crate::judge::{
-    constraints::CALLS,
+    constraints::{CALLS, Call},
     files::regex,
     types::{Key, Type},
 };
@@ -167,7 +167,7 @@ impl Keys {
     }
 
     /// A test as the call of a constructor, followed by one for each query.
-    pub fn to_calls(&self, layout: &Layout, values: &Values) -> Vec<(usize, Vec<Value>)> {
+    pub fn to_calls(&self, layout: &Layout, values: &Values) -> Vec<Call> {
         let place = |key: &Key| {
             let is_it = |place: &usize| match &self.homes[*place] {
                 Home::Column(name, _) => *name == key.name,
@@ -198,10 +198,9 @@ impl Keys {
     }
 
     /// The other way round.
-    pub fn to_values(&self, layout: &Layout, calls: &[(usize, Vec<Value>)]) -> Values {
-        let argument = |call: &'_ (usize, Vec<Value>), name: &str| {
-            self.groups[call.0].iter().position(|key| key.name == name)
-        };
+    pub fn to_values(&self, layout: &Layout, calls: &[Call]) -> Values {
+        let argument =
+            |call: &Call, name: &str| self.groups[call.0].iter().position(|key| key.name == name);
         let own = |name: &str| argument(&calls[0], name).map_or(&Value::Null, |at| &calls[0].1[at]);
         let rows = |name: &str| own(name).as_array().into_iter().flatten();
         let values = layout.variables.iter().zip(&self.homes).map(|(variable, home)| match home {

@@ -1,8 +1,9 @@
 //! What a source declares, and how a driver is to call it.
 
+use std::path::Path;
+
 use serde::Deserialize;
 
-use super::language::Source;
 use crate::judge::types::Type;
 
 /// A function that a file defines.
@@ -77,7 +78,7 @@ impl Calls {
     }
 
     /// For a driver that reads its instructions as JSON.
-    pub fn to_json(&self, source: &Source) -> serde_json::Value {
+    pub fn to_json(&self, folder: &Path) -> serde_json::Value {
         let of = |call: &Call| {
             serde_json::json!({
                 "name": call.function.name,
@@ -92,7 +93,7 @@ impl Calls {
             "owners": self.first.function.owners,
             "first": of(&self.first),
             "methods": self.is_class().then_some(methods),
-            "folder": source.folder().to_string_lossy(),
+            "folder": folder.to_string_lossy(),
         })
     }
 

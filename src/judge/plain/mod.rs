@@ -74,7 +74,7 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
     // A generator may keep promises that the constraints cannot state, so beside one they only validate.
     // Those of a statement may be narrower than it, so they do not even that.
     let (is_drawn, is_stated) =
-        (roles.generators.is_empty() || roles.mixes_constraints, statement.is_some());
+        (!roles.has_generators() || roles.mixes_constraints, statement.is_some());
     let checker = checker(&manifest, &roles, interface.is_some());
     let mut maker = match interface {
         Some(own) => {

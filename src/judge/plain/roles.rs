@@ -104,7 +104,7 @@ pub(super) fn assign(
         }
     }
     let mut stated: Vec<Role> = given.iter().map(|(role, _)| *role).collect();
-    stated.extend(roles.generators.first().map(|_| Role::Generator));
+    stated.extend(roles.has_generators().then_some(Role::Generator));
     for file in left {
         match role(&file, &usage, &stated, kind) {
             Ok(role) => given.push((role, file)),
@@ -190,6 +190,10 @@ impl Usage {
 }
 
 impl Roles {
+    pub fn has_generators(&self) -> bool {
+        !self.generators.is_empty() || !self.fixed_generators.is_empty()
+    }
+
     pub fn reference_source(&self) -> Option<&Source> {
         self.solvers.first().filter(|_| self.reference.is_some())?.source.as_ref().ok()
     }

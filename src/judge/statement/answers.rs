@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Signed, TABLE, parts::Parts};
+use super::{parts::Parts, signed::Signed, table::TABLE};
 use crate::judge::{constraints::order, files::regex, types::Type};
 
 /// Examples are rounded to this, so no smaller error can be asked of an answer.

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::{
-    Signed,
     declared::{Declarations, Declared, type_of, typed},
     parts::Parts,
+    signed::Signed,
 };
 use crate::judge::{
     callable::{Input, Interface},

@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::{
-    Signed, TABLE,
     declared::{Declarations, Declared, type_of, typed},
     parts::Parts,
+    signed::Signed,
+    table::TABLE,
 };
 use crate::judge::{
     callable::Input,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{inputs::Gathering, parts::Parts};
+use super::{gathering::Gathering, parts::Parts};
 use crate::judge::{
     constraints::{CALLS, Gap, in_quotes},
     files::regex,

@@ -9,30 +9,22 @@ mod class;
 mod declared;
 mod function;
 mod gaps;
+mod gathering;
 mod inputs;
 mod markup;
 mod parts;
 mod promises;
+mod signed;
+mod table;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::LazyLock,
-};
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use self::{answers::Answers, parts::Parts};
-use super::{
-    callable::{Input, Interface},
-    classes::Class,
-    constraints::Table,
-    files,
-    functions::Signature,
-    languages::Source,
-    plain::Manifest,
-};
+use self::{answers::Answers, parts::Parts, table::TABLE};
+use super::{files, functions::Signature, languages::Source, plain::Manifest};
 use crate::{
     error::{Error, Result},
     import::{json_cases::Draft, text::Text},
@@ -40,8 +32,6 @@ use crate::{
 
 /// A statement gives no time limit. LeetCode waits about this long for its slowest languages.
 const TIMEOUT_SECONDS: i64 = 10;
-
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("promises.txt")));
 
 /// What a statement says, in the terms of problem.toml.
 pub(super) struct Reading {
@@ -53,26 +43,6 @@ pub(super) struct Reading {
     answers: Answers,
     /// The line of each is its number.
     pub examples: Vec<Draft>,
-}
-
-/// A function or a class, with the examples in its types.
-struct Signed {
-    /// The function, or the constructor and the methods.
-    signatures: Vec<Signature>,
-    examples: Vec<(Input, Value)>,
-    /// The parameters that nothing declares to be `int` or `long`. They are `long` until their bounds are known.
-    of_open_width: Vec<String>,
-    /// What had to be guessed or left out.
-    doubts: Vec<String>,
-}
-
-impl Signed {
-    fn interface(&self) -> Box<dyn Interface> {
-        match &self.signatures[..] {
-            [function] => Box::new(function.clone()),
-            methods => Box::new(Class { methods: methods.into() }),
-        }
-    }
 }
 
 /// The statement among the files of a folder. A README is one only if it has examples and constraints.

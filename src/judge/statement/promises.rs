@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{TABLE, inputs::Gathering, parts::Parts};
+use super::{gathering::Gathering, parts::Parts, table::TABLE};
 use crate::judge::{constraints::Found, files::regex};
 
 const MOST_SENTENCES: usize = 120;

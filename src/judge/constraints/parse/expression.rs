@@ -1,6 +1,6 @@
 //! Reads numbers, terms, and the arithmetic on them.
 
-use super::Parser;
+use super::tokens::Parser;
 use crate::{
     error::Error,
     judge::{

@@ -1,11 +1,9 @@
 //! Reads one line of the notation, such as `1 <= nums.length <= 10^4` or `distinct(nums)`.
 
 mod expression;
+mod tokens;
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
+use self::tokens::{Letters, Parser};
 use super::{
     names::{CALLS, Names},
     rule::{Expression, Form, Graph, Group, ONE, Rule, Term},
@@ -14,21 +12,6 @@ use crate::judge::types::Type;
 
 const USAGE: &str =
     "write a chain such as `1 <= x <= 10^4`, `distinct(x)`, `sorted(x)` or `s[i] in 'a-z'`";
-
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"'[^']*'|"[^"]*"|[0-9]+(?:\.[0-9]+)?(?:[eE][0-9]+)?|[⁰¹²³⁴-⁹]+|[A-Za-z_][A-Za-z_0-9]*|[<>=!]=|\*\*|\S"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
-/// The letter that stands for each depth of index.
-type Letters<'a> = Vec<(usize, &'a str)>;
-
-struct Parser<'a> {
-    tokens: Vec<&'a str>,
-    at: usize,
-    names: &'a Names,
-    letters: Letters<'a>,
-}
 
 pub(super) fn line(text: &str, names: &Names) -> Result<Vec<Rule>, String> {
     let mut parser = Parser::new(text, names);
@@ -46,50 +29,11 @@ pub(super) fn arithmetic(text: &str, names: &Names) -> Result<Expression, String
     parser.end().map(|()| sum)
 }
 
-fn is_quoted(token: &str) -> bool {
-    token.len() > 1 && token.starts_with(['\'', '"'])
-}
-
 fn is_whole(kind: &Type) -> bool {
     matches!(kind, Type::Int | Type::Long)
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, names: &'a Names) -> Self {
-        let tokens = TOKEN.find_iter(text).map(|token| token.as_str()).collect();
-        Self { tokens, at: 0, names, letters: Vec::new() }
-    }
-
-    fn end(&self) -> Result<(), String> {
-        self.tokens.get(self.at).map_or(Ok(()), |extra| Err(format!("`{extra}` cannot stand here")))
-    }
-
-    fn take(&mut self, any_of: &[&str]) -> Option<&'a str> {
-        let token = self.tokens.get(self.at).filter(|token| any_of.contains(token))?;
-        self.at += 1;
-        Some(token)
-    }
-
-    fn take_quoted(&mut self) -> Result<Option<&'a str>, String> {
-        let Some(token) = self.tokens.get(self.at).filter(|token| is_quoted(token)) else {
-            return Ok(None);
-        };
-        self.at += 1;
-        token
-            .is_ascii()
-            .then(|| Some(&token[1..token.len() - 1]))
-            .ok_or("characters are ASCII".into())
-    }
-
-    fn next(&mut self) -> Result<&'a str, String> {
-        self.at += 1;
-        self.tokens.get(self.at - 1).copied().ok_or("it ends too early".into())
-    }
-
-    fn expect(&mut self, token: &str) -> Result<(), String> {
-        self.take(&[token]).map(drop).ok_or(format!("`{token}` is missing"))
-    }
-
     /// Arguments or their parts, with commas between them.
     fn arguments(&mut self) -> Result<Vec<(Term, Type)>, String> {
         let mut terms = Vec::new();

@@ -2,13 +2,12 @@
 
 use tree_sitter::Node;
 
-use super::C;
 use crate::judge::languages::{
     Function, is_same_name,
     syntax::{Syntax, ancestors, children, words},
 };
 
-pub(super) fn functions(language: C, syntax: &Syntax) -> Vec<Function> {
+pub(super) fn functions(is_plain_c: bool, syntax: &Syntax) -> Vec<Function> {
     let namespaces: Vec<&str> = syntax
         .all(&["namespace_definition"], &[])
         .into_iter()
@@ -59,7 +58,7 @@ pub(super) fn functions(language: C, syntax: &Syntax) -> Vec<Function> {
             owners,
             body: None,
         };
-        Some(if language == C::Plain { as_method(without_lengths(function)) } else { function })
+        Some(if is_plain_c { as_method(without_lengths(function)) } else { function })
     });
     found.collect()
 }

@@ -207,13 +207,13 @@ impl Language for C {
     }
 
     fn functions(&self, source: &Source) -> Result<Vec<Function>> {
-        Ok(declarations::functions(*self, &self.parse(&self.code(source)?)))
+        Ok(declarations::functions(*self == Self::Plain, &self.parse(&self.code(source)?)))
     }
 
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
         let (code, (recipe, command)) = (self.code(source)?, self.start(source)?);
         let syntax = self.parse(&code);
-        let functions = declarations::functions(*self, &syntax);
+        let functions = declarations::functions(*self == Self::Plain, &syntax);
         let (driver, call) = match self {
             Self::Plain => (include_str!("driver.c"), c_calls(calls, &functions)),
             Self::PlusPlus => (include_str!("driver.cpp"), cpp_calls(calls)),

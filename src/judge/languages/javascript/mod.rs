@@ -153,7 +153,7 @@ impl Language for Script {
         let words = [
             "--jitless".into(),
             self.prepare(source)?.join("driver.js"),
-            calls.to_json(source).to_string().into(),
+            calls.to_json(source.folder()).to_string().into(),
         ];
         launch(source, &words[usize::from(build != Build::Interpreted)..])
     }

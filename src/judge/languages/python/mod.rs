@@ -141,7 +141,7 @@ impl Language for Python {
     }
 
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
-        let ((python, folder), mut calls) = (prepare(source)?, calls.to_json(source));
+        let ((python, folder), mut calls) = (prepare(source)?, calls.to_json(source.folder()));
         calls["counts"] = (build == Build::Counting).into();
         Ok(launch(vec![python, folder.join("solverlab_driver.py"), calls.to_string().into()]))
     }

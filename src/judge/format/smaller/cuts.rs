@@ -1,6 +1,4 @@
-//! Simpler versions of an input, made from its values alone. So any file that fits the format can shrink.
-//!
-//! An edit need not give a valid input. Those that do not are left out afterwards.
+//! The edits that make a test shorter.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,102 +7,26 @@ use std::{
 
 use serde_json::Value;
 
-use super::{
-    layout::{Layout, Leaf, Size, Values},
-    rules::Rules,
-    text::items,
+use super::editor::{Editor, FEW_VALUES, each_in};
+use crate::judge::{
+    format::{
+        layout::{Leaf, Size, Values},
+        text::items,
+    },
+    simpler,
 };
-use crate::judge::{constraints::Formula, simpler};
 
-/// Single values are made simpler only in a test with this few.
-const FEW_VALUES: usize = 100;
-/// Of more tests than this, only whole ones are dropped.
-const FEW_TESTS: usize = 100;
-
-pub(super) enum Edit {
+pub(in crate::judge::format) enum Cut {
     /// A size falls, and these positions go from all that it counts. Values that are positions may follow.
-    Positions {
-        size: usize,
-        run: Range<usize>,
-        relabels: bool,
-    },
+    Positions { size: usize, run: Range<usize>, relabels: bool },
     /// These edges go, and the two nodes of each become one.
-    Edges {
-        size: usize,
-        ends: [usize; 2],
-        run: Range<usize>,
-    },
+    Edges { size: usize, ends: [usize; 2], run: Range<usize> },
     /// From a string, or from a row that has a length of its own.
-    Items {
-        variable: usize,
-        row: Option<usize>,
-        run: Range<usize>,
-    },
-    /// The numbers keep their order, and lose the gaps between them.
-    Ranks,
-    /// These numbers and characters become the simplest that they may be.
-    Clear(Range<usize>),
-    Lower {
-        places: Vec<usize>,
-        to: i64,
-    },
+    Items { variable: usize, row: Option<usize>, run: Range<usize> },
 }
 
-pub(super) struct Editor<'a> {
-    layout: &'a Layout,
-    rules: &'a Rules,
-    /// The least and the most of each variable's numbers or characters.
-    bounds: Vec<[i128; 2]>,
-    /// For each variable, those whose values or lengths it bounds.
-    followers: Vec<Vec<usize>>,
-}
-
-impl<'a> Editor<'a> {
-    pub fn new(layout: &'a Layout, rules: &'a Rules) -> Self {
-        let (keys, all) = (rules.keys.all(), 0..layout.variables.len());
-        let formula = |place: usize, of_word: &str| {
-            let more = if layout.variables[place].leaf == Leaf::Word { of_word } else { "" };
-            Formula::read(&(rules.keys.each(layout, place) + more), &keys).ok()
-        };
-        let range =
-            |own: Option<Formula>| own.map_or([0; 2], |own| rules.constraints.range_of(&own));
-        let followers = |size: usize| {
-            let own = &layout.variables[size];
-            let own =
-                formula(size, "").filter(|_| own.counts.is_empty() && own.leaf == Leaf::Number)?;
-            let least = rules.constraints.at_most(&own, rules.constraints.range_of(&own)[0])?;
-            let falls = |&place: &usize| {
-                formula(place, ".length").is_some_and(|own| {
-                    least.range_of(&own)[1] < rules.constraints.range_of(&own)[1]
-                })
-            };
-            Some(
-                all.clone()
-                    .filter(|&place| place != size && !layout.is_count(place))
-                    .filter(falls)
-                    .collect(),
-            )
-        };
-        Self {
-            layout,
-            rules,
-            bounds: all.clone().map(|place| range(formula(place, "[k]"))).collect(),
-            followers: all.clone().map(|size| followers(size).unwrap_or_default()).collect(),
-        }
-    }
-
-    /// The boldest first, each with the test that it is for.
-    pub fn edits(&self, tests: &[Values]) -> Vec<(usize, Edit)> {
-        let tests = || tests.iter().enumerate().filter(|_| tests.len() <= FEW_TESTS);
-        let shorter = tests()
-            .flat_map(|(test, values)| self.cuts(values).into_iter().map(move |own| (test, own)));
-        let simpler = tests().flat_map(|(test, values)| {
-            self.lowerings(values).into_iter().map(move |own| (test, own))
-        });
-        shorter.chain(simpler).collect()
-    }
-
-    fn cuts(&self, values: &Values) -> Vec<Edit> {
+impl Editor<'_> {
+    pub(super) fn cuts(&self, values: &Values) -> Vec<Cut> {
         let mut edits = Vec::new();
         for (place, variable) in self.layout.variables.iter().enumerate() {
             let followers = &self.followers[place];
@@ -114,7 +36,7 @@ impl<'a> Editor<'a> {
             {
                 let pairs = followers.iter().flat_map(|&u| followers.iter().map(move |&v| [u, v]));
                 for ends in pairs.filter(|&ends| self.rules.keys.rows_of(ends).is_some()) {
-                    edits.extend(simpler::runs(items(&values[ends[0]])).map(|run| Edit::Edges {
+                    edits.extend(simpler::runs(items(&values[ends[0]])).map(|run| Cut::Edges {
                         size: place,
                         ends,
                         run,
@@ -123,7 +45,7 @@ impl<'a> Editor<'a> {
                 for run in simpler::runs(count as usize) {
                     let ways =
                         [true, false].into_iter().take(1 + usize::from(!followers.is_empty()));
-                    edits.extend(ways.map(|relabels| Edit::Positions {
+                    edits.extend(ways.map(|relabels| Cut::Positions {
                         size: place,
                         run: run.clone(),
                         relabels,
@@ -147,78 +69,31 @@ impl<'a> Editor<'a> {
             for row in rows {
                 let own = row.map_or(&values[place], |row| &values[place][row]);
                 let runs = simpler::runs(own.as_str().map_or(items(own), str::len));
-                edits.extend(runs.map(|run| Edit::Items { variable: place, row, run }));
+                edits.extend(runs.map(|run| Cut::Items { variable: place, row, run }));
             }
         }
         // Halves of all things come before quarters of any.
         edits.sort_by_key(|edit| match edit {
-            Edit::Positions { run, .. } | Edit::Edges { run, .. } | Edit::Items { run, .. } => {
+            Cut::Positions { run, .. } | Cut::Edges { run, .. } | Cut::Items { run, .. } => {
                 std::cmp::Reverse(run.len())
             }
-            _ => std::cmp::Reverse(0),
         });
         edits
     }
 
-    fn lowerings(&self, values: &Values) -> Vec<Edit> {
-        let mut atoms = Vec::new();
-        self.each_atom(&mut values.clone(), &mut |variable, atom| atoms.push((variable, *atom)));
-        let mut edits: Vec<Edit> =
-            simpler::runs(atoms.len()).filter(|run| run.len() > 1).map(Edit::Clear).collect();
-        edits.insert(0, Edit::Ranks);
-        let is_number = |variable: usize| self.layout.variables[variable].leaf == Leaf::Number;
-        let mut seen = BTreeSet::new();
-        for is_everywhere in [true, false].into_iter().filter(|_| atoms.len() <= FEW_VALUES) {
-            for (at, &(variable, atom)) in atoms.iter().enumerate() {
-                let is_equal = |&other: &usize| {
-                    atoms[other].1 == atom && is_number(atoms[other].0) == is_number(variable)
-                };
-                let places: Vec<usize> = (0..atoms.len())
-                    .filter(is_equal)
-                    .filter(|&own| is_everywhere || own == at)
-                    .collect();
-                if is_everywhere && (places.len() < 2 || !seen.insert(atom)) {
-                    continue;
-                }
-                let least = self.simplest(variable);
-                let nearer = simpler::numbers(atom.saturating_sub(least)).into_iter();
-                edits.extend(
-                    nearer.map(|own| Edit::Lower { places: places.clone(), to: least + own }),
-                );
-            }
-        }
-        edits
-    }
-
-    fn simplest(&self, variable: usize) -> i64 {
-        let [low, high] = self.bounds[variable];
-        0.max(low).min(high) as i64
-    }
-
-    /// Visits every number that is no count, and every character by its code.
-    fn each_atom(&self, values: &mut Values, visit: &mut dyn FnMut(usize, &mut i64)) {
-        for (place, value) in values.iter_mut().enumerate() {
-            if !self.layout.is_count(place) && self.layout.variables[place].leaf != Leaf::Query {
-                each_in(value, &mut |atom| visit(place, atom));
-            }
-        }
-    }
-
-    /// `None` if it changes nothing, or cannot be made.
-    pub fn apply(&self, edit: &Edit, before: &Values) -> Option<Values> {
-        let (mut values, mut at) = (before.clone(), 0..);
-        match edit {
-            Edit::Positions { size, run, relabels } => {
+    pub(super) fn cut(&self, cut: &Cut, before: &Values, values: &mut Values) -> Option<()> {
+        match cut {
+            Cut::Positions { size, run, relabels } => {
                 let (start, length) = (run.start as i64, run.len() as i64);
                 let label =
                     |position: i64| position - position.saturating_sub(start - 1).clamp(0, length);
-                self.shorten(&mut values, *size, (&|own| run.contains(&own), run.len()), None)?;
+                self.shorten(values, *size, (&|own| run.contains(&own), run.len()), None)?;
                 if *relabels {
-                    self.relabel(&mut values, *size, &label, Some(before));
+                    self.relabel(values, *size, &label, Some(before));
                 }
             }
-            Edit::Edges { size, ends, run } => self.contract(&mut values, *size, *ends, run)?,
-            Edit::Items { variable, row, run } => {
+            Cut::Edges { size, ends, run } => self.contract(values, *size, *ends, run)?,
+            Cut::Items { variable, row, run } => {
                 let own = &mut values[*variable];
                 let own = match row {
                     Some(row) => own.get_mut(*row)?,
@@ -232,36 +107,8 @@ impl<'a> Editor<'a> {
                     values[*count][*row] = left.into();
                 }
             }
-            Edit::Ranks => {
-                let is_number =
-                    |variable: usize| self.layout.variables[variable].leaf == Leaf::Number;
-                let mut all = BTreeSet::new();
-                self.each_atom(&mut values, &mut |variable, atom| {
-                    all.extend((is_number(variable) && *atom > 0).then_some(*atom));
-                });
-                let all = Vec::from_iter(all);
-                self.each_atom(&mut values, &mut |variable, atom| {
-                    if let Some(rank) = all.binary_search(atom).ok().filter(|_| is_number(variable))
-                    {
-                        *atom = 1 + rank as i64;
-                    }
-                });
-            }
-            Edit::Clear(run) => self.each_atom(&mut values, &mut |variable, atom| {
-                if at.next().is_some_and(|at| run.contains(&at)) {
-                    *atom = self.simplest(variable);
-                }
-            }),
-            Edit::Lower { places, to } => self.each_atom(&mut values, &mut |variable, atom| {
-                let least = self.simplest(variable);
-                if at.next().is_some_and(|at| places.contains(&at))
-                    && to.abs_diff(least) < atom.abs_diff(least)
-                {
-                    *atom = *to;
-                }
-            }),
         }
-        (values != *before).then_some(values)
+        Some(())
     }
 
     /// Lowers a size by the number of positions that are `gone`.
@@ -405,19 +252,5 @@ fn keep(value: &mut Value, is_kept: &dyn Fn(usize) -> bool) {
         Value::Array(items) => items.retain(|_| index.next().is_some_and(is_kept)),
         Value::String(text) => text.retain(|_| index.next().is_some_and(is_kept)),
         _ => {}
-    }
-}
-
-fn each_in(value: &mut Value, visit: &mut dyn FnMut(&mut i64)) {
-    let mut visited = |mut atom: i64| (visit(&mut atom), atom).1;
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| each_in(item, visit)),
-        Value::String(text) => {
-            *text = text
-                .chars()
-                .map(|own| char::from_u32(visited(own as i64) as u32).unwrap_or(own))
-                .collect();
-        }
-        _ => value.as_i64().into_iter().for_each(|number| *value = visited(number).into()),
     }
 }
