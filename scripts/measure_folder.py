@@ -37,7 +37,10 @@ def ratio(*flags: str) -> list[str]:
 def main() -> None:
     lab.build()
     shutil.rmtree(lab.SCRATCH / "gap", ignore_errors=True)
-    subprocess.run([lab.SOLVERLAB, "new", lab.SCRATCH / "gap", "--language", "cpp", "--form", "generator"], check=True)
+    subprocess.run(
+        [lab.SOLVERLAB, "new", lab.SCRATCH / "gap", "--language", "cpp", "--form", "generator"],
+        check=True,
+    )
     rows = [["with sanitizers", *ratio()], ["--no-sanitizers", *ratio("--no-sanitizers")]]
     lab.table(["Build", "check, cases a second", "shell loop", "Ratio"], rows)
 
