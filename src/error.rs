@@ -25,6 +25,9 @@ pub(crate) enum Error {
     TurnedAway,
     #[error("the inputs are too large for the reference to say whether they are valid")]
     TooLargeToScreen,
+    /// The constraints could not be met at one size or in one shape, though they can at others.
+    #[error("{0}")]
+    NotDrawn(String),
     /// A helper process failed in a way that no solver is to blame for.
     #[error("{0}")]
     Process(String),
@@ -54,7 +57,7 @@ impl Error {
 
     /// Whether a generator has drawn an input that is not to be used, and may do better another time.
     pub fn is_refused_input(&self) -> bool {
-        matches!(self, Self::TurnedAway | Self::TooLargeToScreen)
+        matches!(self, Self::TurnedAway | Self::TooLargeToScreen | Self::NotDrawn(_))
     }
 
     /// Says whose failure it was.

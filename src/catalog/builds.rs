@@ -17,6 +17,8 @@ pub(crate) enum Build {
     Interpreted,
     /// Counts its steps.
     Counting,
+    /// Finds the space that it needs, and the time of each line.
+    Profiling,
     /// A generator whose random choices are recorded and can be played back.
     Recording,
 }

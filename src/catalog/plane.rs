@@ -66,10 +66,8 @@ impl Plane {
 
     /// False where a folder's constraints allow no input, as for k = 9 and n = 4 under `k <= n`.
     pub fn has_instances(&self, x: u64, y: u64) -> bool {
-        !matches!(
-            self.draw(x, y, &mut Rng::new(1, "", 0)),
-            Err(Error::Input { .. } | Error::TurnedAway | Error::TooLargeToScreen)
-        )
+        !(self.draw(x, y, &mut Rng::new(1, "", 0)))
+            .is_err_and(|error| error.is_refused_input() || matches!(error, Error::Input { .. }))
     }
 
     /// The line along `x` at this value of `y`.

@@ -11,6 +11,7 @@ use super::{
     generators::Drawn,
     plane::Plane,
     schema::Schema,
+    shapes::Shapes,
     solver::{Role, SolverEntry},
     test_case::TestCase,
 };
@@ -33,6 +34,7 @@ pub(crate) struct Inputs {
     pub workloads: Vec<Workload<Drawn>>,
     pub axes: Vec<Axis<Drawn>>,
     pub grids: Vec<Grid<Drawn>>,
+    pub shapes: Option<Shapes>,
     /// The given cases that a workload yields, with their answers.
     pub answers: Vec<TestCase>,
     /// What every check runs first, whatever its seed.

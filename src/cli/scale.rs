@@ -13,12 +13,12 @@ use crate::pages;
 use crate::{
     api::Axis,
     catalog::{Build, Drawn},
-    commands::scale,
+    commands::{complexity, scale},
     engine::walk::Walk,
     error::{Error, Result},
     progress::Progress,
     report::{self, Backup, folder},
-    results::{FitRow, Record, Run, Surface, Sweep},
+    results::{Complexity, FitRow, Record, Run, Surface, Sweep},
 };
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(super) struct Args {
     /// Fit a cost in these two variables, such as m,n, over a grid of both
     #[arg(long, value_name = "X,Y", value_parser = pair, conflicts_with = "sizes")]
     grid: Option<(String, String)>,
-    /// The time that each solver may spend on each axis
+    /// The time that each solver may spend on each axis. A whole folder takes about four times this
     #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
     budget: Duration,
     /// Print every fitted exponent and base with its interval
@@ -50,6 +50,7 @@ pub(super) struct Args {
 
 #[derive(Serialize)]
 struct Summary<'a> {
+    summary: &'a [Complexity],
     fits: Vec<&'a FitRow>,
     problem: &'a str,
     sweeps: &'a [Sweep],
@@ -85,17 +86,36 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 
     context.console.warn_if_debug();
 
-    let budget = scale::budget(args.budget, settings);
-    let run = Run::starting_now("scale", None, args.run.seed);
-    let sweeps = walks.iter().map(|(axis, sizes)| {
-        scale::run(
-            &Walk { problem, axis, sizes, solvers, budget, seed: args.run.seed },
-            settings,
-            context.console,
-        )
-    });
+    let (run, seed) = (Run::starting_now("scale", None, args.run.seed), args.run.seed);
+    // With no axis named, a folder's time goes to the hardest inputs, and its axes share a little.
+    let shapes = problem.inputs.shapes.as_ref().filter(|_| args.axes.is_empty() && plane.is_none());
+    let budget = match shapes {
+        Some(_) => scale::brief_budget(args.budget / 3 / walks.len() as u32, settings),
+        None => scale::budget(args.budget, settings),
+    };
     let mut results = problem.blank_record();
-    results.sweeps = sweeps.collect::<Result<_>>()?;
+    for (axis, sizes) in &walks {
+        if shapes.is_some_and(|shapes| complexity::sweeps_axis(shapes, &axis.name)) {
+            continue;
+        }
+        let walk = Walk { problem, axis, sizes, solvers, budget, seed };
+        match scale::run(&walk, settings, context.console) {
+            Err(error) if error.is_refused_input() && args.axes.is_empty() => {
+                context.console.note(&format!("{} is left out: {error}", axis.name));
+            }
+            sweep => results.sweeps.push(sweep?),
+        }
+    }
+    if shapes.is_some() {
+        complexity::run(
+            problem,
+            solvers,
+            (args.budget, seed),
+            (settings, context.console),
+            &mut results,
+        )?;
+        results.check.unread.clone_from(&problem.doubts.unread);
+    }
 
     if let Some(plane) = &plane {
         let (time, seed) = (args.budget, args.run.seed);
@@ -113,6 +133,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let printed = if args.run.json {
         let fits = results.sweeps.iter().flat_map(|sweep| &sweep.fits).collect();
         context.console.json(&Summary {
+            summary: &results.summary,
             fits,
             problem: &problem.name,
             sweeps: &results.sweeps,
@@ -126,7 +147,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             )
         });
         context.console.blocks(
-            &blocks
+            &report::complexity::blocks(results)
+                .into_iter()
+                .chain(blocks)
                 .chain(results.surfaces.iter().flat_map(report::surface::blocks))
                 .collect::<Vec<_>>(),
         )

@@ -1,6 +1,6 @@
 //! `worst`
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{
     context::{Context, Found},
@@ -10,7 +10,7 @@ use super::{
 use crate::pages;
 use crate::{
     catalog::Build,
-    commands::{worst::Search, worst_starts::starts},
+    commands::{worst::Search, worst_starts},
     error::{Error, Result},
     import::json_cases,
     progress::Progress,
@@ -56,7 +56,20 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         .or(opened.added.first())
         .map_or_else(|| problem.preferred(), |name| problem.solver(name))?;
     let against = args.against.as_ref().map(|name| problem.solver(name)).transpose()?;
-    let (starts, smaller) = starts(problem, args.axis.as_deref(), args.size, args.run.seed)?;
+    let (axis, seed) = (args.axis.as_deref(), args.run.seed);
+    // The budget leaves the builds out.
+    for solver in [solver].into_iter().chain(against) {
+        solver.builds.has(Build::Counting);
+    }
+    let began = Instant::now();
+    let (starts, smaller) =
+        worst_starts::starts(problem, axis, args.size, (began + args.budget / 16, seed))?;
+    let hardest = worst_starts::hardest(
+        (problem, solver),
+        (axis, args.size),
+        (args.budget / 8, seed),
+        settings,
+    )?;
     let out = settings.replays.out.join("worst");
     folder::ensure_usable(&out)?;
 
@@ -67,8 +80,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         solvers,
         starts,
         smaller,
+        hardest,
         budget: args.budget,
-        seed: args.run.seed,
+        began,
+        seed,
         settings,
     }
     .run(context.console)?;

@@ -7,6 +7,7 @@ pub(crate) mod bisect;
 pub(crate) mod calibrate;
 pub(crate) mod check;
 pub(crate) mod compare;
+pub(crate) mod complexity;
 #[cfg(feature = "report")]
 pub(crate) mod explain;
 mod in_test;

@@ -38,7 +38,20 @@ pub(crate) fn budget(time: Duration, settings: &Settings) -> Budget {
         // A growing buffer briefly exists twice, and the worker needs some room of its own.
         heap_bytes: settings.memory_mib as f64 * f64::from(1 << 20) / 2.0,
         reference: time,
+        drawing: Duration::MAX,
         cut_off: Limit(cut_off),
+    }
+}
+
+/// The same for one of many sweeps of a folder, where counting and drawing must keep to the clock too.
+pub(crate) fn brief_budget(time: Duration, settings: &Settings) -> Budget {
+    let cut_off = Limit(time.max(Duration::from_secs(1)));
+    Budget {
+        counting: time / 3,
+        reference: time / 4,
+        drawing: time / 3,
+        cut_off,
+        ..budget(time, settings)
     }
 }
 

@@ -12,10 +12,11 @@ use rayon::prelude::*;
 
 use crate::{
     api::{Choice, Metric, Rng},
-    catalog::{ProblemEntry, SolverEntry, TestCase},
+    catalog::{Build, ProblemEntry, SolverEntry, TestCase},
     engine::{
         batch::Batch,
         heat::Order,
+        limit::Limit,
         moves,
         oracle::Oracle,
         sampler::{Attempt, Sampler, Setback},
@@ -35,6 +36,16 @@ const TURN: Duration = Duration::from_micros(500);
 /// The share of the budget for a smaller size, whose result is then stretched.
 const SMALL_SHARE: f64 = 0.1;
 const CONFIRMING_HEATS: usize = 6;
+/// The shares of the budget after which no more starts are priced, the climb ends, and so does timing its result.
+const STARTS_END: f64 = 0.3;
+const CLIMB_END: f64 = 0.9;
+const TIMING_END: f64 = 1.1;
+/// Steps are not counted where that takes this share of the budget for one input.
+const LONGEST_COUNT: f64 = 0.05;
+/// Timing the result gets this long, however small the budget.
+const LEAST_TIMING: Duration = Duration::from_millis(700);
+/// A solve that takes this long is timed by one run.
+const LONG_SOLVE: Duration = Duration::from_millis(20);
 
 pub(crate) struct Search<'a> {
     pub problem: &'a ProblemEntry,
@@ -43,7 +54,11 @@ pub(crate) struct Search<'a> {
     /// Generated inputs of the size wanted, and perhaps of a smaller one.
     pub starts: Vec<TestCase>,
     pub smaller: Vec<TestCase>,
+    /// One of the size wanted, in the shape that is hardest for the solver.
+    pub hardest: Option<TestCase>,
+    /// The budget runs from `began`.
     pub budget: Duration,
+    pub began: Instant,
     pub seed: u64,
     pub settings: &'a Settings,
 }
@@ -53,6 +68,8 @@ struct Candidate {
     test: TestCase,
     choices: Vec<Choice>,
     cost: f64,
+    /// How long it took to make and to price.
+    effort: Duration,
 }
 
 /// What all threads know of one climb.
@@ -63,9 +80,13 @@ struct Climb {
 }
 
 impl Search<'_> {
+    fn at(&self, share: f64) -> Instant {
+        self.began + self.budget.mul_f64(share)
+    }
+
     pub fn run(&self, progress: &dyn Progress) -> Result<Worst> {
         progress.begin(&format!("worst {}", self.solvers[0].name), 0);
-        let (started, sampler) = (Instant::now(), &mut Sampler::new(self.settings, progress));
+        let sampler = &mut Sampler::new(self.settings, progress);
         let metric = self.metric(sampler)?;
         let mut starts =
             self.priced(self.starts.iter().map(|test| (test, None)), metric, sampler)?;
@@ -78,9 +99,11 @@ impl Search<'_> {
             );
         }
 
-        if let Some(small) =
-            self.priced(self.smaller.iter().map(|test| (test, None)), metric, sampler)?.pop()
-        {
+        let is_early = || Instant::now() < self.at(STARTS_END);
+        let hardest = self.hardest.iter().map(|test| (test, None));
+        starts.extend(self.priced(hardest, metric, sampler)?);
+        let smaller = self.smaller.iter().filter(|_| is_early()).map(|test| (test, None));
+        if let Some(small) = self.priced(smaller, metric, sampler)?.pop() {
             let small = self
                 .climb(
                     small,
@@ -98,8 +121,10 @@ impl Search<'_> {
         let start =
             starts.into_iter().max_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there is a start");
         let Climb { best, tried, progress } =
-            self.climb(start, metric, started + self.budget, sampler, progress)?;
-        let times = if sampler.failures.is_empty() {
+            self.climb(start, metric, self.at(CLIMB_END), sampler, progress)?;
+        let is_affordable = 4 * (best.effort + typical.effort)
+            < LEAST_TIMING.max(self.at(TIMING_END) - Instant::now());
+        let times = if sampler.failures.is_empty() && is_affordable {
             self.confirm([&best.test, &typical.test], sampler)?
         } else {
             None
@@ -152,15 +177,24 @@ impl Search<'_> {
 
     /// A count that all the solvers have, or else time. Steps of two languages cannot be compared.
     fn metric(&self, sampler: &mut Sampler) -> Result<Metric> {
-        let (mut all, batch) =
-            (Vec::new(), Batch::new(self.problem, self.starts.iter().take(3).cloned().collect()));
+        let (mut all, batch) = (
+            Vec::new(),
+            Batch::new(
+                self.problem,
+                self.starts
+                    .iter()
+                    .take(if self.problem.has_sources() { 1 } else { 3 })
+                    .cloned()
+                    .collect(),
+            ),
+        );
         for solver in &self.solvers {
-            let done = sampler.examiner.run(
-                solver,
-                &batch.load,
-                Task::COUNT,
-                self.settings.limit.for_reference(),
-            )?;
+            // Only counting steps takes much longer than solving.
+            let limit = match solver.builds.has(Build::Counting) {
+                true => Limit(self.budget.mul_f64(LONGEST_COUNT).max(LONG_SOLVE * 5)),
+                false => self.settings.limit.for_reference(),
+            };
+            let done = sampler.examiner.run(solver, &batch.load, Task::COUNT, limit)?;
             all.push(done.map(|done| MeanCounts::of(&done.counts)).unwrap_or_default());
         }
         let are_alike = self.solvers.iter().all(|solver| {
@@ -181,7 +215,16 @@ impl Search<'_> {
         sampler.consult(oracle)?;
         for solver in &self.solvers {
             let cost: Attempt<f64> = match metric {
-                Metric::Time => sampler.pace(oracle, solver, TURN, 1).map(|pace| pace.ns),
+                Metric::Time => {
+                    sampler.run(oracle, solver, Task::timing(1, 1), 0.0).and_then(|once| match once
+                        .time
+                        > LONG_SOLVE
+                        && once.start_up.is_none_or(|own| own < once.time)
+                    {
+                        true => Ok(once.time.as_nanos() as f64),
+                        false => sampler.pace(oracle, solver, TURN, 1).map(|pace| pace.ns),
+                    })
+                }
                 _ => sampler.run(oracle, solver, Task::COUNT, 0.0).map(|done| {
                     let counts = MeanCounts::of(&done.counts);
                     if metric == Metric::States { counts.states } else { counts.steps }
@@ -212,6 +255,12 @@ impl Search<'_> {
     ) -> Result<Vec<Candidate>> {
         let mut all = Vec::new();
         for (start, script) in scripts {
+            let began = Instant::now();
+            if all.last().is_some_and(|last: &Candidate| {
+                began + last.effort > self.at(STARTS_END + SMALL_SHARE)
+            }) {
+                break;
+            }
             let made = start
                 .redraw
                 .as_ref()
@@ -226,6 +275,7 @@ impl Search<'_> {
                     test,
                     choices,
                     cost,
+                    effort: began.elapsed(),
                 }));
             }
         }
@@ -251,7 +301,9 @@ impl Search<'_> {
         let own_samplers = (0..threads as u64).into_par_iter().map(|thread| {
             let (mut sampler, rng) =
                 (Sampler::new(self.settings, progress), &mut Rng::new(self.seed, "worst", thread));
-            while Instant::now() < until && !*ended.lock().expect("no thread panics") {
+            while Instant::now() + shared().best.effort < until
+                && !*ended.lock().expect("no thread panics")
+            {
                 let Some(from) =
                     Some(shared().best.clone()).filter(|best| !best.choices.is_empty())
                 else {
@@ -265,9 +317,11 @@ impl Search<'_> {
                     .priced([(&from.test, Some(script))].into_iter(), metric, &mut sampler)?
                     .pop();
                 // One slow timing is mostly noise.
-                if let Some(found) =
-                    found.as_mut().filter(|found| metric == Metric::Time && found.cost >= from.cost)
-                {
+                if let Some(found) = found.as_mut().filter(|found| {
+                    metric == Metric::Time
+                        && found.cost >= from.cost
+                        && Instant::now() + 2 * found.effort < until
+                }) {
                     let again = [
                         self.price(&found.test, metric, &mut sampler)?,
                         self.price(&found.test, metric, &mut sampler)?,
@@ -305,7 +359,7 @@ impl Search<'_> {
     ) -> Result<Option<[Vec<f64>; 2]>> {
         let (mut oracles, mut times) =
             (cases.map(|test| self.oracle(test)), [Vec::new(), Vec::new()]);
-        let mut paced = Vec::new();
+        let (mut paced, least_end) = (Vec::new(), Instant::now() + LEAST_TIMING);
         for oracle in &mut oracles {
             sampler.restart();
             let paces = self
@@ -316,7 +370,10 @@ impl Search<'_> {
             paced.push(paces);
         }
         let rng = &mut Rng::new(self.seed, "turns", 0);
-        for _ in 0..CONFIRMING_HEATS {
+        for heat in 0..CONFIRMING_HEATS {
+            if Instant::now() > self.at(TIMING_END) && Instant::now() > least_end {
+                return Ok((heat >= 2).then_some(times));
+            }
             sampler.restart();
             for ((oracle, solvers), times) in oracles.iter_mut().zip(&paced).zip(&mut times) {
                 let Ok(each) = sampler

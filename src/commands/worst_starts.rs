@@ -1,30 +1,70 @@
 //! The inputs that `worst` begins its search from.
 
+use std::time::{Duration, Instant};
+
 use crate::{
     api::Rng,
-    catalog::{ProblemEntry, TestCase},
-    engine::batch::Batch,
+    catalog::{Extent, ProblemEntry, SolverEntry, TestCase},
+    engine::{batch::Batch, examiner::Examiner, hardest::Gauge, settings::Settings},
     error::{Error, Result},
 };
 
 /// The generated inputs of each kind that the search may begin from.
-const STARTS: usize = 7;
+const STARTS: u64 = 7;
+
+/// The first of `all`, and as many more as can be made before `until`.
+fn as_time_allows(
+    all: impl Iterator<Item = Result<Vec<TestCase>>>,
+    until: Instant,
+) -> Result<Vec<TestCase>> {
+    let mut made = Vec::new();
+    for more in all {
+        made.extend(more?);
+        if Instant::now() > until && !made.is_empty() {
+            break;
+        }
+    }
+    Ok(made)
+}
+
+/// An input in the shape that is hardest for the solver, as large as `--axis` and `--size` ask or else the largest.
+pub(crate) fn hardest(
+    (problem, solver): (&ProblemEntry, &SolverEntry),
+    (axis, size): (Option<&str>, Option<u64>),
+    (time, seed): (Duration, u64),
+    settings: &Settings,
+) -> Result<Option<TestCase>> {
+    let Some(shapes) = &problem.inputs.shapes else { return Ok(None) };
+    let name = axis.or(problem.inputs.axes.first().map(|first| &*first.name));
+    let extent = match (size, shapes.sizes.iter().position(|own| Some(&*own.name) == name)) {
+        (Some(size), Some(place)) => Extent { all: Extent::HELD, fixed: vec![(place, size)] },
+        (None, _) if shapes.has_limits => Extent::of(shapes.largest()),
+        _ => return Ok(None),
+    };
+    let examiner = Examiner::new(settings);
+    let hardest = Gauge { problem, shapes, solver, examiner, counts: true, seed }.hardest(time)?;
+    let shape = hardest.map(|own| own.shape).filter(|shape| *shape != shapes.typical_shape());
+    match shape.map(|shape| shapes.draw(&shape, extent, seed)) {
+        Some(Err(error)) if error.is_refused_input() => Ok(None),
+        drawn => drawn.transpose(),
+    }
+}
 
 /// Inputs of the size wanted, and of an eighth of it where that is still large enough to show a pattern.
 pub(crate) fn starts(
     problem: &ProblemEntry,
     axis: Option<&str>,
     size: Option<u64>,
-    seed: u64,
+    (until, seed): (Instant, u64),
 ) -> Result<(Vec<TestCase>, Vec<TestCase>)> {
     let Some(size) = size else {
-        let batches = problem
-            .select_workloads(&[])
-            .into_iter()
-            .filter(|workload| !workload.is_small)
-            .map(|workload| Batch::of_workload(problem, workload, seed, Some(STARTS), 0));
-        let batches = batches.collect::<Result<Vec<_>>>()?;
-        let starts: Vec<TestCase> = batches.into_iter().flat_map(|batch| batch.cases).collect();
+        let mut workloads = problem.select_workloads(&[]);
+        workloads.retain(|workload| !workload.is_small);
+        let turns = (0..STARTS).flat_map(|turn| workloads.iter().map(move |own| (turn, own)));
+        let draw = |(turn, workload)| {
+            Ok(Batch::of_workload(problem, workload, seed, Some(1), turn)?.cases)
+        };
+        let starts = as_time_allows(turns.map(|(turn, own)| draw((turn, *own))), until)?;
         return match starts.is_empty() {
             true => Err(Error::Usage(format!(
                 "{} has no generated workload to search from",
@@ -53,7 +93,7 @@ pub(crate) fn starts(
                 format!("{} = {size}", axis.name),
             )
         };
-        (0..STARTS as u64).map(draw).collect::<Result<Vec<_>>>()
+        as_time_allows((0..STARTS).map(|index| Ok(vec![draw(index)?])), until)
     };
     Ok((at(size)?, if size / 8 >= least.max(16) { at(size / 8)? } else { Vec::new() }))
 }

@@ -79,12 +79,12 @@ impl Batch {
             if inputs.iter().map(|input| input.text().len()).sum::<usize>() > AXIS_BYTES {
                 break;
             }
-            let test = TestCase::drawn(
-                &axis.generate,
-                size,
-                &mut Rng::new(seed, &name, index),
-                format!("{name}, seed {seed}"),
-            )?;
+            let rng = &mut Rng::new(seed, &name, index);
+            let test =
+                match TestCase::drawn(&axis.generate, size, rng, format!("{name}, seed {seed}")) {
+                    Err(error) if error.is_refused_input() && index > 0 => break,
+                    test => test?,
+                };
             let input = test.case.to_json();
             if !inputs.contains(&input) {
                 inputs.push(input);

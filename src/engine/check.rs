@@ -9,6 +9,7 @@ use super::{
     plan::Plan,
     settings::Settings,
     tally::{self, Tallies, Tally},
+    timeouts,
 };
 use crate::{
     catalog::{Build, LeftOut, ProblemEntry, Role, SolverEntry, TestCase},
@@ -57,6 +58,17 @@ fn run_in_pool(
         && the_given_answer_stands_alone(&tallies.solvers)
     {
         tallies.solvers[0].first_fault = None;
+    }
+    if let Some(seed) = plan.seed_of_hardest() {
+        let sound = solvers
+            .par_iter()
+            .zip(&mut tallies.solvers)
+            .filter(|(_, own)| own.first_fault.is_none());
+        sound.try_for_each(|(solver, tally)| {
+            let found = timeouts::seek(problem, solver, seed, settings)?;
+            tally.first_fault = found.map(|(test, fault)| (u64::MAX, test, fault));
+            Ok::<_, Error>(())
+        })?;
     }
     // A reference with a fault can neither fail nor pass anyone.
     let is_moot = problem.reference().is_some()

@@ -2,7 +2,7 @@
 //!
 //! The [`oracle`] judges answers, and [`limit`] sets the time allowed. A [`check`] runs a [`plan`] of
 //! cases and shrinks what fails. The [`sampler`] times and counts solvers on a [`batch`], and a
-//! [`walk`] takes it along an axis.
+//! [`walk`] takes it along an axis. [`hardest`] seeks the shape of input that costs most.
 
 pub(crate) mod batch;
 mod brute_force;
@@ -10,6 +10,7 @@ pub(crate) mod check;
 mod doubts;
 pub(crate) mod examiner;
 mod findings;
+pub(crate) mod hardest;
 pub(crate) mod heat;
 pub(crate) mod limit;
 mod memory;
@@ -17,12 +18,13 @@ pub(crate) mod moves;
 pub(crate) mod oracle;
 pub(crate) mod pace;
 pub(crate) mod plan;
-
+pub(crate) mod profile;
 pub(crate) mod replay;
 pub(crate) mod sampler;
 pub(crate) mod settings;
 mod settling;
 mod shrink;
 mod tally;
+mod timeouts;
 pub(crate) mod walk;
 mod warm_up;

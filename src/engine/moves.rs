@@ -34,7 +34,7 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
     let start = rng.pick(&[0, count - length, anywhere, anywhere, anywhere]);
     let run = start..start + length;
     let [one, other, third] = [(); 3].map(|()| values[below(rng, count)]);
-    match rng.below(16) {
+    match rng.below(20) {
         0 => values[run].sort_unstable(),
         1 => values[run].reverse(),
         2 => values[run].rotate_left(below(rng, length)),
@@ -75,6 +75,11 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
             values.iter_mut().zip(spread).for_each(|(slot, value)| *slot = value);
             deal(values, rng);
         }
+        14 | 15 => multiples(values, [low, high], rng),
+        16 | 17 if at > 0 => {
+            let step = values[at] - values[at - 1];
+            (0..).zip(values).for_each(|(place, value)| *value = wrap(low + place * step));
+        }
         _ => {
             let difference = [one + other - third, one - other + third]
                 .into_iter()
@@ -83,6 +88,17 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
         }
     }
     script
+}
+
+/// Fills each block of values with the multiples of another prime near their number. A hash table with
+/// so many buckets has one of those blocks in one bucket, and another move then goes on with that block.
+fn multiples(values: &mut [i128], [low, high]: [i128; 2], rng: &mut Rng) {
+    let count = values.len() as i128;
+    let is_prime = |&number: &i128| (2..=number.isqrt()).all(|factor| number % factor != 0);
+    let primes = (count.max(2) + rng.up_to(count as u128 * 5 / 4) as i128..).filter(is_prime);
+    for (block, prime) in values.chunks_mut(2 * count.isqrt() as usize).rev().zip(primes) {
+        (1..).zip(block).for_each(|(place, value)| *value = (low + place * prime).min(high));
+    }
 }
 
 /// Lays the values out again one by one, in order of size, by a short rule that repeats. Each step of

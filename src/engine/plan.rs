@@ -25,7 +25,7 @@ const MOST_TRIES: u64 = 1000;
 const EXTREME_EVERY: u64 = 4;
 
 /// How long a default check of a source or a folder goes on, and how long if that lets it run every valid input.
-const USUAL_TIME: Duration = Duration::from_secs(10);
+const USUAL_TIME: Duration = Duration::from_secs(9);
 const TIME_FOR_PROOF: Duration = Duration::from_secs(30);
 
 /// A numbered list of cases. Random ones are made on demand, each from its own generator, so case
@@ -149,6 +149,12 @@ impl<'a> Plan<'a> {
         self.is_timed
             && position >= fewest
             && (have_all_failed || (elapsed > USUAL_TIME && !is_proof_in_reach))
+    }
+
+    /// The seed with which to seek each solver's hardest input, if the plan goes as far as the large cases.
+    pub fn seed_of_hardest(&self) -> Option<u64> {
+        (self.is_generated && self.shard.number == 1 && self.random > self.small)
+            .then_some(self.seed)
     }
 
     pub fn has_answers(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The one walk along an axis: it counts each solver's work, and decides which sizes it can afford.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{
     batch::Batch,
@@ -34,6 +34,8 @@ pub(crate) struct Budget {
     pub heap_bytes: f64,
     /// Where the reference would take longer, it is asked only if answers differ.
     pub reference: Duration,
+    /// The walk ends before a size whose inputs would take longer to make.
+    pub drawing: Duration,
     /// When a guess was too low, the solver is stopped here.
     pub cut_off: Limit,
 }
@@ -115,11 +117,17 @@ impl<'a> Walk<'a> {
         let mut reaches: Vec<Reach> =
             self.solvers.iter().map(|solver| Reach::new(solver, self)).collect();
         let (mut oracles, mut reference) = (Vec::new(), Trend::new(self.axis.is_exponential));
+        let mut drawing = Trend::new(self.axis.is_exponential);
         sampler.cut_off = Some(self.budget.cut_off);
         for &size in self.sizes {
             if !reaches.iter().any(Reach::is_active) {
                 break;
             }
+            if drawing.guess(size) > self.budget.drawing.as_nanos() as f64 {
+                reaches.iter_mut().for_each(|reach| reach.stop_timing(size));
+                break;
+            }
+            let began = Instant::now();
             let mut oracle = match Batch::at_size(self.problem, self.axis, size, self.seed) {
                 Err(error) if error.is_refused_input() && !oracles.is_empty() => {
                     progress.note(&format!("{} ends before {size}: {error}", self.axis.name));
@@ -127,6 +135,7 @@ impl<'a> Walk<'a> {
                 }
                 batch => Oracle::new(self.problem, batch?),
             };
+            drawing.push(size, (began.elapsed().as_nanos() as f64).max(LEAST_TELLING_NS));
             reaches
                 .iter_mut()
                 .for_each(|reach| reach.look_ahead(size, &oracle.batch, &self.budget));

@@ -77,17 +77,3 @@ pub(super) fn add_largest(inputs: &mut Inputs, name: &str, mut cases: Vec<TestCa
         ..largest
     }));
 }
-
-/// Small steps at first, where a brute force can keep up, and then doubling.
-pub(super) fn sizes(least: u64, most: u64) -> Vec<u64> {
-    let step = (most / 12).clamp(1, 4);
-    let factor = if most > 1 << 24 { 4 } else { 2 };
-    let all = std::iter::successors(Some(least.max(step)), |&size| {
-        Some(if size < 24 || most <= 64 {
-            size + step
-        } else {
-            size.next_power_of_two().saturating_mul(if size.is_power_of_two() { factor } else { 1 })
-        })
-    });
-    all.take_while(|&size| size < most).chain([most]).collect()
-}

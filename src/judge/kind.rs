@@ -104,7 +104,7 @@ pub(super) fn solver(
             && !(hints.no_sanitizers && matches!(build, Build::Strict | Build::Explaining))
     };
     let (others, file) = (
-        [Build::Strict, Build::Explaining, Build::Interpreted, Build::Counting]
+        [Build::Strict, Build::Explaining, Build::Interpreted, Build::Counting, Build::Profiling]
             .into_iter()
             .filter(is_offered),
         source.clone(),

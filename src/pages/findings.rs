@@ -1,8 +1,8 @@
 //! What a reader in a hurry should know about one problem, in plain sentences.
 
 use crate::{
-    api::{Class, Metric},
-    report::{check, document::listing, units},
+    api::Metric,
+    report::{check, document::listing, growth::brief, units},
     results::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
 };
 
@@ -144,31 +144,13 @@ fn growth_of(sweep: &Sweep, metric: Metric, solvers: &[&str]) -> Option<String> 
 
 /// Names every class that the data leave open, or none.
 fn manner(fit: &Fit) -> String {
-    let mut open: Vec<Class> = fit.class.into_iter().chain(fit.also.iter().copied()).collect();
-    open.sort();
-    let words = match (fit.class.map(|_| &open[..]), fit.exponent) {
-        (Some([Class::Constant]), _) if fit.from.is_some() => return "levels off".into(),
-        (Some([Class::Constant]), _) => "stays level".into(),
-        (Some([Class::Exponential]), _) => "grows exponentially".into(),
-        (Some([Class::Exponential, Class::Factorial]), _) => "grows at least exponentially".into(),
-        (Some([Class::Power]), Some(exponent)) => format!("grows as n^{:.1}", exponent.value),
-        (Some([only]), _) => format!("grows as {only}"),
-        (Some([Class::Constant, other]), _) => format!("stays level or grows as {other}"),
-        (Some([one, other]), _) if *other != Class::Power => format!("grows as {one} or {other}"),
-        // While a logarithm is open, no power describes the growth.
-        (Some([least, ..]), Some(exponent))
-            if exponent.high - exponent.low < 0.5 && *least > Class::Log =>
-        {
-            format!("grows about as n^{:.1}", exponent.value)
-        }
-        _ => match fit.base {
-            Some(base) if base.high < 1.5 * base.low && base.low > 1.1 => {
-                "grows about exponentially".into()
-            }
-            _ => return "has no clear class".into(),
-        },
-    };
-    if fit.from.is_some() { format!("ultimately {words}") } else { words }
+    let words = brief(fit);
+    match words.split(' ').next() {
+        _ if !fit.is_telling() => "has no clear class".into(),
+        Some("constant") => format!("is {words}"),
+        Some("between") => format!("lies {words}"),
+        _ => format!("grows as {words}"),
+    }
 }
 
 /// The values of each key, in the order in which the keys first come.

@@ -4,7 +4,7 @@ use super::{answers, chart, findings, html, picture, tables_csv};
 use crate::{
     api::Metric,
     report::{
-        Block, check,
+        Block, check, complexity,
         document::{Card, Chart},
         growth, markdown, quality, race, surface, units, winners,
     },
@@ -47,6 +47,7 @@ fn section(problem: &ProblemRecord, stem: &str) -> Vec<Block> {
     let race = &problem.race;
     let mut blocks =
         vec![Block::heading(2, &problem.title), Block::List(findings::alarms(problem))];
+    blocks.extend(complexity::blocks(problem));
     blocks.extend(findings::soundness(problem).map(Block::Paragraph));
     blocks.extend(check::findings(&problem.check.failures, &problem.check.disputes));
     blocks.extend(check::findings(&race.failures, &race.disputes));
@@ -181,7 +182,7 @@ fn under_its_heading(mut part: Vec<Block>) -> Vec<Block> {
     vec![Block::Folded { summary: text.clone(), blocks: part.split_off(1) }]
 }
 
-const GROWTH_KEY: &str = "Below, n is the size that is being varied, and \"or\" lists the classes that the data cannot \
+const GROWTH_KEY: &str = "Below, n is the size that is being varied, and \"between\" spans the classes that the data cannot \
     rule out. In a chart, markers are measurements (for time, the fastest run), the band reaches to the slowest run, and the line is \
     the fitted class. A bar after the last marker shows where a solver was cut off, and a ring where two solvers swap places.";
 

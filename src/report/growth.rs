@@ -3,7 +3,8 @@
 use super::{Block, check, divergence, document::listing, units};
 use crate::{
     api::{Claim, Class, Metric},
-    results::{ClaimRow, CutOff, Estimate, Fit, ProblemRecord, Reason, Sweep, Verdict},
+    results::{ClaimRow, CutOff, Estimate, Fit, ProblemRecord, Reason, Series, Sweep, Verdict},
+    stats::complexity,
 };
 
 /// Everything about one sweep, with `charts` after the table of classes.
@@ -78,7 +79,7 @@ pub(crate) fn fits<'a>(title: &str, rows: impl Iterator<Item = (&'a str, &'a Fit
         vec![
             name.into(),
             fit.class
-                .filter(|_| is_telling(fit))
+                .filter(|_| fit.is_telling())
                 .map_or("cannot tell".into(), |class| class.to_string()),
             rivals(fit).join(", "),
             interval(fit.exponent),
@@ -89,10 +90,21 @@ pub(crate) fn fits<'a>(title: &str, rows: impl Iterator<Item = (&'a str, &'a Fit
     Block::table(&[title, "class", "not ruled out", ">exponent", ">base", "remarks"], rows)
 }
 
+/// The growth of one metric of one solver, as tables and the legends of charts give it.
+pub(crate) fn cell(sweep: &Sweep, series: &Series, metric: Metric) -> String {
+    match sweep.fit(&series.solver, metric) {
+        Some(fit)
+            if metric == Metric::Steps && complexity::steps_miss_work(&series.points, fit) =>
+        {
+            format!("{}, but they miss work", brief(fit))
+        }
+        fit => fit.map(brief).unwrap_or_default(),
+    }
+}
+
 fn classes(sweep: &Sweep) -> Block {
     let rows = sweep.series.iter().map(|series| {
-        let classes = Metric::MEASURED
-            .map(|metric| sweep.fit(&series.solver, metric).map(brief).unwrap_or_default());
+        let classes = Metric::MEASURED.map(|metric| cell(sweep, series, metric));
         let counters = series.counters().into_iter().filter_map(|name| {
             Some(format!(
                 "{name}: {}",
@@ -128,21 +140,26 @@ fn classes(sweep: &Sweep) -> Block {
     )
 }
 
-/// A fit in a few words, such as `4.02^n`, `constant from n = 128` or `n or n log n`.
+/// A fit in a few words, such as `4.02^n`, `constant from n = 128` or `between n and n log n`.
 pub(crate) fn brief(fit: &Fit) -> String {
-    let best = match (fit.class, fit.exponent, fit.base) {
-        _ if !is_telling(fit) => return "cannot tell".into(),
-        (Some(Class::Power), Some(exponent), _) if exponent.low == exponent.high => {
+    let Some([least, most]) = fit.span().filter(|_| fit.is_telling()) else {
+        return "cannot tell".into();
+    };
+    let name = |class: Class| match (class, fit.exponent, fit.base) {
+        (Class::Power, Some(exponent), _) if exponent.low == exponent.high => {
             format!("n^{}", exponent.value)
         }
-        (Some(Class::Power), Some(exponent), _) => format!("n^{:.2}", exponent.value),
-        (_, _, Some(base)) if base.value >= 1.1 => format!("{:.2}^n", base.value),
-        (class, ..) => class.map(word).unwrap_or_default(),
+        (Class::Power, Some(exponent), _) => format!("n^{:.2}", exponent.value),
+        (Class::Exponential, _, Some(base)) if base.value >= 1.1 => format!("{:.2}^n", base.value),
+        (Class::Exponential, ..) => "exponential".into(),
+        _ => word(class),
     };
-    let from = fit.from.map(|from| format!(" from n = {}", units::count(from))).unwrap_or_default();
-    let classes: Vec<String> =
-        [best].into_iter().chain(fit.also.iter().copied().map(word)).collect();
-    classes.join(" or ") + &from
+    let words = match least == most {
+        true if fit.also.is_empty() => name(least.class),
+        true => format!("about {}", name(least.class)),
+        false => format!("between {} and {}", name(least.class), name(most.class)),
+    };
+    words + &fit.from.map(|from| format!(" from n = {}", units::count(from))).unwrap_or_default()
 }
 
 fn word(class: Class) -> String {
@@ -158,15 +175,10 @@ pub(crate) fn measure(metric: Metric, counter: Option<&str>) -> String {
     }
 }
 
-/// Among more rivals than these, the likeliest class is hardly more than a guess.
-fn is_telling(fit: &Fit) -> bool {
-    fit.class.is_some() && fit.also.len() <= 2
-}
-
 /// Every class that is left, but for the one that is named.
 fn rivals(fit: &Fit) -> Vec<String> {
     let is_listed = |&class: &Class| {
-        fit.allows(class) && fit.class.is_some_and(|best| best != class || !is_telling(fit))
+        fit.allows(class) && fit.class.is_some_and(|best| best != class || !fit.is_telling())
     };
     Class::ALL.into_iter().filter(is_listed).map(|class| class.to_string()).collect()
 }

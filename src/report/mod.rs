@@ -6,6 +6,7 @@
 mod backup;
 pub(crate) mod check;
 pub(crate) mod comparison;
+pub(crate) mod complexity;
 mod divergence;
 pub(crate) mod document;
 pub(crate) mod explanation;

@@ -19,7 +19,7 @@ pub(crate) fn blocks(worst: &Worst) -> Vec<Block> {
             worst.origin
         ),
     )];
-    let counted = (*metric != Metric::Time).then(|| {
+    let counted = (*metric != Metric::Time || worst.time.is_none()).then(|| {
         (*metric, worst.cost, worst.typical, units::number(worst.cost / worst.typical.max(1e-9)))
     });
     let timed =

@@ -3,6 +3,7 @@
 
 mod check;
 mod comparison;
+mod complexity;
 mod estimate;
 mod explanation;
 mod race;
@@ -16,6 +17,7 @@ pub(crate) use check::{
     Check, Dispute, Failure, Kind, Shrinking, Slowest, Standing, Status, TurnedAway,
 };
 pub(crate) use comparison::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow};
+pub(crate) use complexity::{AtLimit, Complexity, HotLine};
 pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{
     Cell, Ending, Explanation, Map, PLAIN, Replay, Replayed, SHADES, Search,
@@ -26,7 +28,7 @@ pub(crate) use race::{
 pub(crate) use run::Run;
 pub(crate) use surface::{FormFit, FormRow, Surface};
 pub(crate) use sweep::{
-    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Point, Reason, Series, Sweep, Verdict,
+    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Growth, Point, Reason, Series, Sweep, Verdict,
 };
 pub(crate) use winners::{WinnerCell, WinnerMap};
 pub(crate) use worst::Worst;
@@ -57,6 +59,8 @@ pub(crate) struct ProblemRecord {
     pub winners: Option<WinnerMap>,
     pub check: Check,
     pub race: Race,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub summary: Vec<Complexity>,
     pub sweeps: Vec<Sweep>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub surfaces: Vec<Surface>,

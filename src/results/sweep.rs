@@ -142,13 +142,64 @@ pub(crate) struct Crossover {
     pub high: u64,
 }
 
+/// A class, with the exponent that was measured.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Growth {
+    pub class: Class,
+    pub exponent: f64,
+}
+
+impl Growth {
+    /// A number that is higher for a faster growth. A factor of log n adds a tenth to the exponent.
+    pub fn order(self) -> f64 {
+        match self.class {
+            Class::Log => 0.1,
+            Class::Linearithmic => 1.1,
+            Class::QuadraticLog => 2.1,
+            Class::Exponential => 100.0,
+            Class::Factorial => 101.0,
+            class => class.exponent().unwrap_or(self.exponent),
+        }
+    }
+}
+
 impl Fit {
+    /// The classes that are left, from the slowest growth on. Beside a named class, `n^k` only says
+    /// that this is not exact, and is left out.
+    pub fn open(&self) -> Vec<Growth> {
+        let exponent = self.exponent.map_or(0.0, |exponent| exponent.value);
+        let rivals = self.also.iter().copied().filter(|&class| class != Class::Power);
+        let classes = self.class.into_iter().chain(rivals.filter(|_| self.class.is_some()));
+        let mut open: Vec<Growth> = classes.map(|class| Growth { class, exponent }).collect();
+        open.sort_by(|a, b| a.order().total_cmp(&b.order()));
+        open
+    }
+
+    /// The first and the last of those.
+    pub fn span(&self) -> Option<[Growth; 2]> {
+        let open = self.open();
+        Some([*open.first()?, *open.last()?])
+    }
+
+    /// Among more classes than three, the likeliest is hardly more than a guess.
+    pub fn is_telling(&self) -> bool {
+        (1..=3).contains(&self.open().len())
+    }
+
     pub fn allows(&self, class: Class) -> bool {
         self.class == Some(class) || self.also.contains(&class)
     }
 }
 
 impl Counts {
+    /// For a source: its steps, with the work inside built-ins.
+    pub fn all_steps(&self) -> Option<f64> {
+        Some(
+            self.steps?.max(1) as f64
+                + self.counters.values().map(|&count| count as f64).sum::<f64>(),
+        )
+    }
+
     /// States, allocations and steps together, as a rough measure of effort that needs no clock.
     pub fn work(&self) -> f64 {
         self.states.unwrap_or(0) as f64

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Less than this is mostly the pages that a runtime touches of its own accord.
-const LEAST_TELLING_MEMORY: f64 = 1e6;
+pub(crate) const LEAST_TELLING_MEMORY: f64 = 1e6;
 
 /// A metric, with its name if it is a counter.
 type Measure<'a> = (Metric, Option<&'a str>);

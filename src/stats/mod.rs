@@ -1,11 +1,13 @@
 //! Statistics, as pure functions of samples.
 
 pub(crate) mod claims;
+pub(crate) mod complexity;
 mod crossover;
 pub(crate) mod fit;
 pub(crate) mod gain;
 pub(crate) mod growth;
 pub(crate) mod median;
+pub(crate) mod projection;
 pub(crate) mod rank;
 pub(crate) mod ratio;
 pub(crate) mod sequential;

@@ -3,8 +3,11 @@
 //! Each form is fitted as an overhead plus its terms, with no negative weight, by least relative
 //! error. The closest is named, and those that come nearly as close are listed too.
 
-use super::fit::Source;
-use crate::results::{FormFit, Verdict};
+use super::fit::{Source, log_growth};
+use crate::{
+    api::Class,
+    results::{FormFit, Verdict},
+};
 
 type Term = fn(f64, f64) -> f64;
 
@@ -48,6 +51,21 @@ fn forms([x, y]: [&str; 2]) -> impl Iterator<Item = (String, &'static [Term], bo
             (pieces.join(x), terms, is_swapped)
         },
     )
+}
+
+/// The class of one of our forms when both sizes grow together.
+pub(crate) fn class_along_both(form: &str, names: [&str; 2]) -> Class {
+    let terms = forms(names).find(|(name, ..)| name == form).map_or(&[][..], |(_, terms, _)| terms);
+    let cost = |size: f64| terms.iter().map(|term| term(size, size)).sum::<f64>();
+    let rise = (cost(512.0) / cost(256.0)).ln();
+    let is_it = |&class: &Class| {
+        (log_growth(class, 0.0, 512.0) - log_growth(class, 0.0, 256.0) - rise).abs() < 0.03
+    };
+    match Class::ALL.into_iter().find(is_it) {
+        _ if terms.is_empty() => Class::Constant,
+        None if rise > 10.0 => Class::Exponential,
+        class => class.unwrap_or(Class::Power),
+    }
 }
 
 /// Our spelling of a form that someone wrote, if it is one of ours.
@@ -200,6 +218,16 @@ mod tests {
                 "{name}"
             );
         }
+    }
+
+    #[test]
+    fn a_form_has_a_class_along_both_sizes() {
+        let classes = ["m + n", "n*log(m) + m", "m*n", "m*2^n"]
+            .map(|form| class_along_both(form, ["m", "n"]));
+        assert_eq!(
+            classes,
+            [Class::Linear, Class::Linearithmic, Class::Quadratic, Class::Exponential]
+        );
     }
 
     #[test]

@@ -13,7 +13,7 @@ use std::time::Duration;
 use regex_lite::Regex;
 use schedule::Schedule;
 
-use super::{explain, map, race, scale};
+use super::{complexity, explain, map, race, scale};
 use crate::pages;
 use crate::{
     catalog::{ProblemEntry, SolverEntry},
@@ -104,12 +104,27 @@ fn measure(
     )?;
 
     let budget = scale::budget(mode.sweeping, settings);
+    let shapes =
+        problem.inputs.shapes.as_ref().filter(|_| mode.seeks_hardest && options.filter.is_none());
     for (axis, solvers) in &schedule.axes {
         let solvers = cleared(solvers, &results);
-        if !solvers.is_empty() {
+        if !solvers.is_empty()
+            && !shapes.is_some_and(|own| complexity::sweeps_axis(own, &axis.name))
+        {
             let walk = Walk { problem, axis, sizes: &axis.sizes, solvers: &solvers, budget, seed };
             results.sweeps.push(scale::run(&walk, settings, progress)?);
         }
+    }
+
+    if shapes.is_some() {
+        let solvers = cleared(&problem.contenders().collect::<Vec<_>>(), &results);
+        complexity::run(
+            problem,
+            &solvers,
+            (2 * mode.sweeping, seed),
+            (settings, progress),
+            &mut results,
+        )?;
     }
 
     for (plane, solvers) in &schedule.planes {

@@ -23,6 +23,8 @@ pub(crate) struct Mode {
     pub(super) batch: Option<usize>,
     /// Each solver's budget on each axis.
     pub(super) sweeping: Duration,
+    /// Whether a folder is also swept on the inputs that are hardest for each solver.
+    pub(super) seeks_hardest: bool,
     /// How many of the scheduled workloads and axes criterion takes.
     pub(super) plotted: (usize, usize),
     /// Which sizes of an axis criterion takes, by position.
@@ -41,6 +43,7 @@ impl Mode {
         racing: Duration::ZERO,
         batch: Some(12),
         sweeping: Duration::from_millis(150),
+        seeks_hardest: false,
         plotted: (1, 1),
         plotted_sizes: &[1, 3],
         measuring: Duration::from_millis(40),
@@ -53,6 +56,7 @@ impl Mode {
         racing: Duration::from_secs(6),
         batch: None,
         sweeping: Duration::from_millis(1000),
+        seeks_hardest: true,
         plotted: (2, 1),
         plotted_sizes: &[0, 2, 4],
         measuring: Duration::from_millis(80),
@@ -65,6 +69,7 @@ impl Mode {
         racing: Duration::from_secs(90),
         batch: None,
         sweeping: Duration::from_secs(3),
+        seeks_hardest: true,
         plotted: (usize::MAX, usize::MAX),
         plotted_sizes: &[0, 1, 2, 3, 4, 5],
         measuring: Duration::from_secs(1),

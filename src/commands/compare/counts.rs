@@ -106,6 +106,7 @@ impl Comparer<'_> {
             counting: Duration::from_millis(200),
             heap_bytes: 64e6,
             reference: Duration::from_secs(1),
+            drawing: Duration::MAX,
             cut_off: self.options.settings.limit.for_reference(),
         };
         let solvers = &pairs.iter().flatten().collect::<Vec<_>>();

@@ -43,6 +43,7 @@ impl Draw<'_> {
             }
         }
 
+        self.style.begin_array(depth);
         let is_flat = item_kind.item().is_none();
         let recalled = is_flat.then(|| self.style.recall(item_kind)).flatten();
         let range = self.range(&term.length(), &Type::Int);
@@ -102,8 +103,8 @@ impl Draw<'_> {
                     } else {
                         range
                     };
-                    let is_fit =
-                        (range[0]..=range[1]).contains(&proposal) && meet(range, proposed) == range;
+                    let is_fit = (range[0]..=range[1]).contains(&proposal)
+                        && (meet(range, proposed) == range || self.style.links().is_some());
                     let proposal =
                         if is_fit { proposal } else { self.proposals(item_kind, range, 1)[0] };
                     self.choose(&item, item_kind, range, proposal)
@@ -115,7 +116,9 @@ impl Draw<'_> {
             self.edges.clear();
         }
         if let Some(growth) = growth {
-            return growth.level_by_level(items, sorted.is_some());
+            let tree = self.style.shape.and_then(|shape| shape.tree);
+            let is_sorted = sorted.is_some() || tree.is_some_and(|tree| tree.is_search_tree);
+            return growth.level_by_level(items, is_sorted);
         }
         if let Some((group, is_descending)) = sorted {
             let inner = &group.members[0].indices[depth + 1..];

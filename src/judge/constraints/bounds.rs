@@ -187,7 +187,7 @@ impl Constraints {
 
     /// Whether the term says how large an input is, though it is no length: the calls, a count of
     /// nodes, a number that gives a length, or a name that ties lengths together.
-    pub(super) fn is_size(&self, term: &Term) -> bool {
+    pub fn is_size(&self, term: &Term) -> bool {
         let bounds_pairs = |(_, rule): &(usize, Rule)| {
             matches!(rule, Rule::AtMost([_, upper])
                 if upper.terms().iter().filter(|own| **own == term).count() > 1 && rule.terms().len() > 2)

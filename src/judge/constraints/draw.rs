@@ -18,7 +18,6 @@ use crate::{
     judge::types::{Key, Type},
 };
 
-const MOST_TRIES: u32 = 200;
 /// From a value that a rule forbids, this many of the next are tried.
 const MOST_PROBES: usize = 2000;
 
@@ -59,7 +58,7 @@ impl Constraints {
         finish: impl Fn(Input, Draw) -> Result<T, usize>,
     ) -> Result<T, usize> {
         let mut broken = 0;
-        for tries in 0..if rng.is_scripted() { 1 } else { MOST_TRIES } {
+        for tries in 0..if rng.is_scripted() { 1 } else { style.most_tries() } {
             let before = rng.choices_made();
             let mut draw = Draw::new(self, style, rng);
             let input =
@@ -143,14 +142,19 @@ impl<'a> Draw<'a> {
             })
             .collect();
         singles.sort_unstable();
-        for (rank, place) in singles {
+        let (sizes, mut arguments) = (self.style.shape.and_then(|shape| shape.sizes), 0..);
+        for (turn, (rank, place)) in singles.into_iter().enumerate() {
             let (term, kind) = &constraints.terms[place];
             let range = self.range(term, kind);
+            let resized = |value: i128, argument| {
+                let own = sizes.map_or(value, |sizes| sizes.resized(value, turn == 0, argument));
+                own.clamp(range[0], range[1])
+            };
             let proposal = match kind {
                 _ if constraints.counts_edges(term) => self.style.edge_count(range),
-                _ if rank < 2 => self.style.length(range),
+                _ if rank < 2 => resized(self.style.length(range), None),
                 Type::Int | Type::Long if constraints.one_of(term).is_none() => {
-                    self.style.argument(range)
+                    resized(self.style.argument(range), arguments.next())
                 }
                 _ => self.proposals(kind, range, 1)[0],
             };

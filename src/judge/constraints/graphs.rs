@@ -9,6 +9,7 @@ use super::{
     draw::Draw,
     intervals::{Range, range_of},
     rule::{Graph, ONE, Rule, Term},
+    shape::Links,
 };
 
 /// An edge that is there already is drawn again at most this often, and then the next free one is taken.
@@ -175,11 +176,16 @@ impl Draw<'_> {
             edges.push(edge);
         }
         let mut labels: Vec<usize> = (0..nodes).collect();
-        if self.rng.chance(0.8) {
+        let links = self.style.links();
+        if links == Some(Links::PathBackwards) {
+            labels[usize::from(has(Graph::Rooted))..].reverse();
+        }
+        if links.is_none() && self.rng.chance(0.8) {
             self.rng.shuffle(&mut labels[usize::from(has(Graph::Rooted))..]);
             self.rng.shuffle(&mut edges);
         }
-        let may_turn = !has(Graph::Rooted) && !has(Graph::Acyclic) && self.rng.chance(0.8);
+        let may_turn =
+            links.is_none() && !has(Graph::Rooted) && !has(Graph::Acyclic) && self.rng.chance(0.8);
         let labelled = edges.into_iter().map(|[from, to]| match may_turn && self.rng.chance(0.5) {
             true => [labels[to], labels[from]],
             false => [labels[from], labels[to]],

@@ -2,7 +2,7 @@
 //!
 //! [`read`] turns lines into [`rule`]s: stock [`phrases`] are rewritten in the notation, which [`parse`] reads.
 //! [`bounds`] works out what each length and value can be, given those chosen so far. [`style`] has a
-//! proposal for each, since uniform draws seldom find a mistake. [`draw`] grants what it can, and
+//! proposal for each, since uniform draws seldom find a mistake, and may keep to a [`shape`]. [`draw`] grants what it can, and
 //! [`verify`] has the last word.
 
 mod arrays;
@@ -20,6 +20,8 @@ mod parse;
 mod phrases;
 mod read;
 mod rule;
+mod shape;
+mod sizes;
 mod style;
 mod table;
 #[cfg(test)]
@@ -34,6 +36,8 @@ pub(super) use formula::Formula;
 pub(super) use limits::Gap;
 pub(super) use names::CALLS;
 pub(super) use read::{Reader, read};
-pub(super) use style::{Shape, Style};
+pub(super) use rule::Term;
+pub(super) use shape::{Pattern, Shape};
+pub(super) use style::Style;
 pub(super) use table::{Found, Table};
 pub(super) use values::order;

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{intervals::Range, rule::Term};
+use super::{
+    intervals::Range,
+    rule::Term,
+    shape::{Links, Pattern, Shape, Tree},
+};
 use crate::{
     api::{Rng, Size},
     judge::types::Type,
@@ -11,6 +15,8 @@ use crate::{
 /// Longer arrays are not kept for later ones to be like.
 const LONGEST_KEPT: usize = 200;
 const MOST_SMALL_TESTS: i128 = 9;
+/// A row with more values than this is no edge with its weights.
+const LONGEST_EDGE: usize = 4;
 
 /// Its draws are no recorded choices. Only the lengths and values that come of them are, so a record
 /// can be edited with no regard to style.
@@ -21,7 +27,7 @@ pub(crate) struct Style {
     /// Whether each length is as near to that as it may be.
     is_full: bool,
     /// A term that has this very value.
-    pub(super) fixed: Vec<(Term, i128)>,
+    pub fixed: Vec<(Term, i128)>,
     /// Whether values are uniform, and whole arguments as large as the lengths.
     pub is_plain: bool,
     /// Most arguments of an input share it, so that a target is often among the values.
@@ -36,31 +42,13 @@ pub(crate) struct Style {
     arguments: HashMap<String, Vec<i128>>,
     /// From 0 to 1: how large the steps of a value that rises from call to call are.
     stride: f64,
-    /// The shape of every array, in an input that is as large as it may be.
-    pub extreme: Option<Shape>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Shape {
-    AllHighest,
-    AllLowest,
-    AllEqual,
-    TwoValues,
-    Alternating,
-    Ascending,
-    Descending,
-}
-
-impl Shape {
-    pub const ALL: [(Self, &str); 7] = [
-        (Self::AllHighest, "all values at their most"),
-        (Self::AllLowest, "all values at their least"),
-        (Self::AllEqual, "all values in the middle"),
-        (Self::TwoValues, "two values"),
-        (Self::Alternating, "alternating values"),
-        (Self::Ascending, "ascending values"),
-        (Self::Descending, "descending values"),
-    ];
+    /// The values of every array, in an input that is as large as it may be.
+    pub extreme: Option<Pattern>,
+    /// What the input keeps to in place of chance. It then has the size asked for, or is not made at all.
+    pub shape: Option<Shape>,
+    /// Within the argument that is being drawn: the values and the rows so far.
+    values_before: usize,
+    rows_before: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -111,14 +99,30 @@ impl Style {
             arguments: HashMap::new(),
             stride: 0.5,
             extreme: None,
+            shape: None,
+            values_before: 0,
+            rows_before: None,
         }
     }
 
-    pub fn extreme(shape: Shape, rng: &mut Rng) -> Self {
+    pub fn shaped(shape: Shape, size: i128, fixed: Vec<(Term, i128)>, rng: &mut Rng) -> Self {
+        Self { shape: Some(shape), ..Self::plain(size, fixed, rng) }
+    }
+
+    /// How often an input may break a rule before it is given up.
+    pub(super) fn most_tries(&self) -> u32 {
+        match self.shape {
+            Some(_) if self.longest > 256 => 3,
+            Some(_) => 30,
+            None => 200,
+        }
+    }
+
+    pub fn extreme(pattern: Pattern, rng: &mut Rng) -> Self {
         Self {
             is_plain: false,
             values: Values::Bounds,
-            extreme: Some(shape),
+            extreme: Some(pattern),
             ..Self::plain(i128::MAX, Vec::new(), rng)
         }
     }
@@ -150,10 +154,18 @@ impl Style {
         self.seen.clear();
         self.kept.clear();
         self.arguments.clear();
+        if self.shape.is_some() {
+            return;
+        }
         if !self.is_plain {
             self.values = Values::any(self.longest, &mut self.rng);
             self.is_full &= tries < 4;
             self.longest = (self.longest.min(1 << 20) * 3 / 4).max(4);
+        } else if (1..=4).contains(&tries)
+            && self.fixed.iter().any(|(_, size)| *size > self.longest)
+        {
+            // The other sizes may have to make room, as the nodes must for many distinct edges.
+            self.longest *= 3;
         } else if tries > 4 {
             // Now and then it starts again, in case only a few lengths will do.
             self.longest = if self.longest > 1 {
@@ -176,6 +188,8 @@ impl Style {
                 let high = (self.longest * self.longest / 2).clamp(low, high);
                 self.uniform([(high / 2).max(low), high])
             }
+            // With fewer, a graph is hardly more than a tree.
+            false if self.shape.is_some() => (2 * self.longest).clamp(low, high),
             false => self.length([low, high]),
         }
     }
@@ -186,11 +200,19 @@ impl Style {
 
     /// Proposes values for the items of one array.
     pub(super) fn items(&mut self, range: Range, count: usize) -> Vec<i128> {
-        if self.is_plain {
-            return (0..count).map(|_| self.uniform(range)).collect();
+        let mut regular = match self.extreme.or(self.shape.and_then(|shape| shape.pattern)) {
+            Some(pattern) => Some(self.in_pattern(pattern, range, count)),
+            None => self.is_plain.then(|| (0..count).map(|_| self.uniform(range)).collect()),
+        };
+        if let (Some(items), Some(links), Some(row)) =
+            (&mut regular, self.links(), self.rows_before)
+            && (2..=LONGEST_EDGE).contains(&count)
+        {
+            let edge = links.edge(row as i128, range[1] - range[0] + 1);
+            items[..2].copy_from_slice(&edge.map(|node| range[0] + node));
         }
-        if let Some(shape) = self.extreme {
-            return self.in_shape(shape, range, count);
+        if let Some(items) = regular {
+            return items;
         }
         let values = if self.rng.chance(0.8) {
             self.values
@@ -221,22 +243,21 @@ impl Style {
         items
     }
 
-    fn in_shape(&mut self, shape: Shape, range @ [low, high]: Range, count: usize) -> Vec<i128> {
-        let item = |at: usize| match shape {
-            Shape::AllHighest => high,
-            Shape::AllLowest => low,
-            Shape::AllEqual => low.midpoint(high),
-            Shape::TwoValues => self.rng.pick(&range),
-            Shape::Alternating => range[at % 2],
-            Shape::Ascending | Shape::Descending => self.uniform(range),
-        };
-        let mut items: Vec<i128> = (0..count).map(item).collect();
-        match shape {
-            Shape::Ascending => items.sort_unstable(),
-            Shape::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
-            _ => {}
+    fn in_pattern(&mut self, pattern: Pattern, range: Range, count: usize) -> Vec<i128> {
+        self.values_before += count;
+        pattern.items(range, (self.values_before - count, count), self.longest, &mut self.rng)
+    }
+
+    /// Says that an array begins, which lies in `depth` others.
+    pub(super) fn begin_array(&mut self, depth: usize) {
+        match depth {
+            0 => (self.values_before, self.rows_before) = (0, None),
+            _ => self.rows_before = Some(self.rows_before.map_or(0, |rows| rows + 1)),
         }
-        items
+    }
+
+    pub(super) fn links(&self) -> Option<Links> {
+        self.shape?.links
     }
 
     pub(super) fn remember(&mut self, kind: &Type, items: &[i128]) {
@@ -269,7 +290,11 @@ impl Style {
     pub(super) fn begin_calls(&mut self, methods: usize) {
         self.echo = if self.is_plain { 0.5 } else { self.rng.pick(&[0.3, 0.6, 0.8]) };
         for method in 0..methods {
-            let weight = if self.is_plain { 1 } else { self.rng.pick(&[1, 3, 3, 3, 9]) };
+            let weight = match self.shape.and_then(|shape| shape.common_method) {
+                Some(common) if common == method => 2 * methods,
+                _ if self.is_plain => 1,
+                _ => self.rng.pick(&[1, 3, 3, 3, 9]),
+            };
             self.methods.extend(vec![method; weight]);
         }
     }
@@ -280,6 +305,12 @@ impl Style {
 
     /// Proposes a value for a parameter, which is often one that an earlier call had.
     pub(super) fn call_argument(&mut self, name: &str, range: Range) -> i128 {
+        if let Some(pattern) = self.shape.and_then(|shape| shape.pattern) {
+            let earlier = self.arguments.entry(name.into()).or_default();
+            let value = pattern.items(range, (earlier.len(), 1), self.longest, &mut self.rng)[0];
+            earlier.push(value);
+            return value;
+        }
         let own = self.arguments.get(name).filter(|_| self.rng.chance(0.8)).unwrap_or(&self.seen);
         let recent = &own[own.len().saturating_sub(self.rng.pick(&[4, usize::MAX]))..];
         let again = (!recent.is_empty() && self.rng.chance(self.echo))
@@ -302,9 +333,11 @@ impl Style {
         let (path, star, balanced) =
             (|node, _: &mut Rng| node - 1, |_, _: &mut Rng| 0, |node, _: &mut Rng| (node - 1) / 2);
         let caterpillar = |node: usize, _: &mut Rng| (node - 1) / 2 * 2;
-        match self.is_plain {
-            true => random,
-            false => {
+        match self.links() {
+            Some(Links::Star) => star,
+            Some(_) => path,
+            None if self.is_plain => random,
+            None => {
                 self.rng.pick(&[random, random, random, random, path, star, balanced, caterpillar])
             }
         }
@@ -313,7 +346,11 @@ impl Style {
     /// How the other edges of a graph lie: for one end, the nodes that the other may be. They lie
     /// anywhere, in the next layer, or in the same piece.
     pub(super) fn edge_shape(&mut self, nodes: usize) -> impl Fn(usize) -> Range + use<> {
-        let shape = if self.is_plain { 0 } else { self.rng.below(4) };
+        let shape = match self.links() {
+            Some(Links::Ladder) => 2,
+            _ if self.is_plain => 0,
+            _ => self.rng.below(4),
+        };
         let size = 2 + self.rng.below(if shape == 2 { 3 } else { 1 + nodes as u64 / 2 }) as usize;
         move |from| {
             let first = from / size * size;
@@ -331,14 +368,10 @@ impl Style {
     /// the order in which they opened.
     pub(super) fn tree_shape(&mut self) -> fn(usize, &mut Rng) -> usize {
         let random: fn(usize, &mut Rng) -> usize = |open, rng| rng.below(open as u64) as usize;
-        let (complete, right, left) = (
-            |_, _: &mut Rng| 0,
-            |open, _: &mut Rng| open - 1,
-            |open: usize, _: &mut Rng| open.saturating_sub(2),
-        );
+        let (complete, right, left) = (Tree::COMPLETE, Tree::RIGHT, Tree::LEFT);
         let zigzag = |open: usize, rng: &mut Rng| open.saturating_sub(1 + rng.below(2) as usize);
         if self.is_plain {
-            random
+            self.shape.and_then(|shape| shape.tree?.growth).unwrap_or(random)
         } else {
             self.rng.pick(&[random, random, random, random, complete, right, left, zigzag])
         }

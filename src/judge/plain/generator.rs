@@ -5,11 +5,11 @@ use std::{fs, sync::Arc};
 use super::inputs::Inputs;
 use crate::{
     api::{Axis, Choice, Family, Rng, Size, Workload},
-    catalog::{Drawn, ProblemEntry, TestCase},
+    catalog::{Drawn, ProblemEntry, TestCase, sizes},
     error::{Error, Result, excerpt},
     import::text::from_bytes,
     judge::{
-        folder::{BATCH, sizes, workload},
+        folder::{BATCH, workload},
         languages::Source,
         tool::{Ran, Tool},
     },

@@ -5,19 +5,18 @@ use std::sync::Arc;
 use super::{maker::Maker, manifest::Manifest};
 use crate::{
     api::{Axis, Case, Family, Grid, Parameter, Rng, Workload},
-    catalog::{Drawn, Extreme, ProblemEntry, Schema, TestCase},
+    catalog::{Drawn, Extent, Extreme, ProblemEntry, Schema, TestCase, sizes},
     error::{Error, Result},
     judge::{
-        constraints::{Constraints, Shape, Style},
-        folder::{BATCH, sizes, workload},
+        constraints::{Constraints, Pattern, Style, Term},
+        folder::{BATCH, workload},
         format::Objection,
         kind::Kind,
         tool::Tool,
     },
 };
 
-/// What the lengths and whole arguments are held at, while another one is swept.
-const HELD: i128 = 32;
+const HELD: i128 = Extent::HELD as i128;
 /// All inputs are listed if there are at most this many.
 const MOST_LISTED: usize = 300_000;
 /// A validator beside constraints may refuse this many draws in a row.
@@ -62,17 +61,18 @@ impl Inputs {
     }
 
     /// A check draws again by itself where the reference turns an input away, and counts those.
-    fn drawn(&self, style: impl Fn(&mut Rng) -> Style, rng: &mut Rng) -> Drawn {
+    pub fn drawn(&self, style: impl Fn(&mut Rng) -> Style, rng: &mut Rng) -> Drawn {
         let constraints = self.drawn.as_ref().expect("only constraints are drawn from");
         let mut objection = None;
         for tries in 1..=if rng.is_scripted() { 1 } else { MOST_REFUSED } {
             let (before, mut style) = (rng.choices_made(), style(rng));
             let is_extreme = style.extreme.is_some();
+            let is_particular = style.shape.is_some() || !style.fixed.is_empty();
             let drawn = self.maker.draw(constraints, &mut style, rng).map_err(|line| {
-                self.manifest.constraint_fault(
-                    Some(line),
-                    "no input was found that meets this together with the other constraints",
-                )
+                let cause =
+                    "no input was found that meets this together with the other constraints";
+                let fault = self.manifest.constraint_fault(Some(line), cause);
+                if is_particular { Error::NotDrawn(fault.to_string()) } else { fault }
             })?;
             let case = match drawn {
                 Err(Error::TurnedAway)
@@ -95,6 +95,9 @@ impl Inputs {
             match objection {
                 None => return Ok(case),
                 Some(_) if is_extreme => return Err(Error::TurnedAway),
+                Some(cause) if style.shape.is_some() && tries >= MOST_TURNED_AWAY => {
+                    return Err(Error::NotDrawn(cause));
+                }
                 Some(_) => rng.forget_after(before),
             }
         }
@@ -154,8 +157,13 @@ impl Inputs {
     }
 
     /// `is_whole` says that nothing was assumed, so that the constraints describe all valid inputs.
-    pub fn add_constraints(self: &Arc<Self>, problem: &mut ProblemEntry, is_whole: bool) {
-        let Some(constraints) = &self.drawn else { return };
+    /// Returns the term of each axis, with its limits.
+    pub fn add_constraints(
+        self: &Arc<Self>,
+        problem: &mut ProblemEntry,
+        is_whole: bool,
+    ) -> Vec<(Term, (u64, u64))> {
+        let Some(constraints) = &self.drawn else { return Vec::new() };
         let inputs = self.clone();
         let generate =
             Arc::new(move |size, rng: &mut Rng| inputs.drawn(|rng| Style::of_size(size, rng), rng));
@@ -165,10 +173,10 @@ impl Inputs {
             is_program: false,
             generate,
         });
-        for (shape, name) in Shape::ALL {
+        for &(pattern, name) in &Pattern::ALL[..Pattern::EXTREMES] {
             let inputs = self.clone();
             let generate =
-                move |(), rng: &mut Rng| inputs.drawn(|rng| Style::extreme(shape, rng), rng);
+                move |(), rng: &mut Rng| inputs.drawn(|rng| Style::extreme(pattern, rng), rng);
             let (name, generate) =
                 (format!("aiming at the largest input, with {name}"), Arc::new(generate));
             problem.inputs.extremes.push(Extreme { name, generate, is_trial: false });
@@ -225,19 +233,19 @@ impl Inputs {
                 .inputs
                 .axes
                 .push(Axis::new(&term.to_string(), &about, allowed, generate).limits(least, most));
-            terms.push(term.clone());
+            terms.push((term.clone(), (least, most)));
         }
         let parameters = problem
             .inputs
             .axes
             .iter()
             .map(|axis| Parameter { name: axis.name.clone(), values: spread(axis.limits) });
-        let inputs = self.clone();
+        let (inputs, varied) = (self.clone(), terms.clone());
         let generate = move |values: Vec<Option<u64>>, rng: &mut Rng| {
-            let fixed = terms
+            let fixed = varied
                 .iter()
                 .zip(values)
-                .filter_map(|(term, value)| Some((term.clone(), value?.into())));
+                .filter_map(|((term, _), value)| Some((term.clone(), value?.into())));
             let fixed: Vec<_> = fixed.collect();
             inputs.drawn(|rng| Style::plain(HELD, fixed.clone(), rng), rng)
         };
@@ -248,6 +256,7 @@ impl Inputs {
             parameters,
             generate: Arc::new(generate),
         });
+        terms
     }
 }
 

@@ -9,6 +9,7 @@ mod maker;
 mod manifest;
 mod names;
 mod roles;
+mod shapes;
 mod stated;
 
 use std::{
@@ -113,11 +114,16 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
             .map_or(Ok(()), |own| Err(Error::in_file(&test.origin, own)))?;
     }
     if let Some(assumed) = assumed {
-        inputs.add_constraints(&mut problem, assumed.is_empty() && !is_stated);
+        let axes = inputs.add_constraints(&mut problem, assumed.is_empty() && !is_stated);
+        problem.inputs.shapes =
+            inputs.drawn.as_ref().and_then(|own| shapes::of_constraints(&inputs, own, &axes));
     }
     for (source, words) in roles.generators {
         progress.begin(&format!("build {}", source.origin), 1);
         inputs.add_generator(&mut problem, source, words, progress)?;
+    }
+    if problem.inputs.shapes.is_none() {
+        problem.inputs.shapes = problem.inputs.axes.first().map(shapes::of_generator);
     }
     let examples = statement.map(|statement| statement.cases(&inputs.schema)).transpose()?;
     given.splice(..0, examples.unwrap_or_default());

@@ -188,8 +188,9 @@ impl Program {
                 }
             };
             if request.op == "count" {
-                let counted = fs::read_to_string(steps).ok().and_then(|steps| steps.parse().ok());
-                reply.counts.push(Counts { steps: counted, ..Counts::default() });
+                let counted =
+                    fs::read_to_string(steps).ok().and_then(|text| json::parse(&text).ok());
+                reply.counts.push(counted.unwrap_or_default());
                 let _ = fs::remove_file(steps);
             }
             reply.answers.extend((pass == passes).then(|| Json::of(&from_bytes(&output))));

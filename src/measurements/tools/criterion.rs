@@ -39,7 +39,8 @@ pub(super) fn console(content: &str) -> Rows {
         let value = Value::with_unit(number::size(figure), unit);
         Some(Row { place: format!("line {number}"), parts: name::parts(name.trim()), value })
     });
-    Rows::new("criterion's estimates", rows)
+    let is_libtest = !content.contains("time:");
+    Rows::new(if is_libtest { "libtest's medians" } else { "criterion's estimates" }, rows)
 }
 
 /// A line is the time of many iterations.

@@ -20,12 +20,17 @@ pub(super) fn console(content: &str) -> Rows {
         let (trunk, branch) =
             line.split_once("├─ ").or(line.split_once("╰─ ")).filter(|_| !path.is_empty())?;
         let mut cells = branch.split('│').map(str::trim);
-        let (first, median) = (cells.next()?, cells.nth(1).and_then(|cell| cell.split_once(' ')));
-        let own = if median.is_some() { first.rsplitn(3, ' ').last()?.trim_end() } else { first };
+        let (first, median) = (cells.next()?, cells.nth(1).and_then(split_last_word));
+        let own =
+            if median.is_some() { split_last_word(split_last_word(first)?.0)?.0 } else { first };
         path.truncate(1 + trunk.chars().count() / INDENT);
         path.push(own);
         let value = Value::with_unit(median?.0.parse().ok(), median?.1);
         Some(Row { place: format!("line {number}"), parts: name::parts(&path.join("::")), value })
     });
     Rows::new("divan's medians", rows)
+}
+
+fn split_last_word(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once(' ').map(|(rest, last)| (rest.trim_end(), last))
 }

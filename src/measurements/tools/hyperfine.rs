@@ -66,7 +66,8 @@ pub(super) fn csv(sheet: &Sheet) -> Option<Result<Rows>> {
                 .collect(),
             seconds: median.map(|median| Value::time(median.number, 1e9)),
         });
-        rows(runs.collect())
+        let note = "hyperfine's CSV does not say whether a command failed, and with --ignore-failure one may have. Its --export-json does";
+        Rows { notes: vec![note.into()], ..rows(runs.collect()) }
     }))
 }
 

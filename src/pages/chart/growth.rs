@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     api::Metric,
-    report::{document::Chart, growth::brief, units},
+    report::{document::Chart, growth::cell, units},
     results::{Crossover, ProblemRecord, Series, Sweep},
     stats::median,
 };
@@ -42,9 +42,9 @@ pub(in crate::pages) fn charts(
         let title = format!("{metric} along {}", sweep.axis);
         let style = |series: &Series| Style::of(&series.solver, &solvers);
         let fit = |series: &Series| sweep.fit(&series.solver, metric);
-        let key = group.iter().map(|series| {
-            (style(series), series.solver.as_str(), fit(series).map(brief).unwrap_or_default())
-        });
+        let key = group
+            .iter()
+            .map(|series| (style(series), series.solver.as_str(), cell(sweep, series, metric)));
         let svg =
             plot.draw([&title, &sweep.about, &sweep.axis], &key.collect::<Vec<_>>(), &|canvas| {
                 for series in group {

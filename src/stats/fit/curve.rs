@@ -23,6 +23,8 @@ const VISIBLE_GROWTH: f64 = 1.2;
 const HIDDEN_GROWTH_PRICE: f64 = 5.0;
 /// A count has more lesser terms than one curve can hold. They fade as 1/n, from this share of the first point.
 const COUNT_SLACK: f64 = 0.12;
+/// A coarse clock is typically off by this many of its ticks.
+const TICK_SLACK: f64 = 0.6;
 /// The rise in price at the edge of a 95% interval. It would be 1.92 if the noise were known.
 const INTERVAL_PRICE: f64 = 3.0;
 /// An exponent this close to a named class's is that class.
@@ -87,7 +89,8 @@ fn order_gap(class: Class, size: f64) -> f64 {
     }
 }
 
-fn log_growth(class: Class, parameter: f64, size: f64) -> f64 {
+/// The logarithm of a class at a size. `parameter` is as in [`Curve`].
+pub(crate) fn log_growth(class: Class, parameter: f64, size: f64) -> f64 {
     let log_log = || log(size).ln();
     match class {
         Class::Constant => 0.0,
@@ -101,6 +104,16 @@ fn log_growth(class: Class, parameter: f64, size: f64) -> f64 {
     }
 }
 
+/// The step of a clock that is so coarse that it has given one time twice.
+fn tick(points: &[(f64, f64)]) -> Option<f64> {
+    let mut values: Vec<f64> = points.iter().map(|point| point.1).collect();
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    let tick = values.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min)?;
+    let is_multiple = |value: &f64| (value / tick - (value / tick).round()).abs() < 1e-3;
+    ((3..points.len()).contains(&values.len()) && values.iter().all(is_multiple)).then_some(tick)
+}
+
 impl Series {
     pub fn new(points: &[(f64, f64)], source: Source) -> Self {
         let (sizes, logs): (Vec<f64>, Vec<f64>) =
@@ -111,12 +124,14 @@ impl Series {
             size.log2().max(work.log2().min(1.0) / 2.0)
         };
         let strides = std::iter::once(0.0).chain(points.windows(2).map(stride));
-        let slack = |size: f64| {
-            if source == Source::Count { COUNT_SLACK * sizes[0] / size } else { 0.0 }
+        let tick = tick(points).unwrap_or(0.0);
+        let slack = |(size, value): (f64, f64)| match source {
+            Source::Count => COUNT_SLACK * sizes[0] / size,
+            Source::Timing => TICK_SLACK * tick / value,
         };
         let places = strides
-            .zip(&sizes)
-            .map(|(stride, &size)| Place { stride, slack: slack(size) })
+            .zip(points)
+            .map(|(stride, &point)| Place { stride, slack: slack(point) })
             .collect();
         Self { sizes, logs, places, source, has_lesser_terms: true }
     }

@@ -12,6 +12,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use curve::log_growth;
 use curve::{Curve, Series};
 pub(crate) use residuals::Source;
 

@@ -138,11 +138,19 @@ impl C {
                 "-include",
                 "steps.h",
             ],
+            // Each line and each call stays as it was written, at an address that is known beforehand.
+            Build::Profiling => {
+                &["-O0", "-g1", "-no-pie", "-fsanitize-coverage=trace-pc", "-DSOLVERLAB_PROFILES"]
+            }
             _ => &["-O2"],
         };
         let wants_all = flags.contains(&self.file("driver"))
             || source.uses()?.iter().any(|path| path.ends_with(ALL_HEADERS));
-        let recipe = recipe.file("steps.h", include_str!("steps.h")).key((own, flags));
+        let mut recipe = recipe.file("steps.h", include_str!("steps.h")).key((own, flags));
+        if build == Build::Profiling {
+            recipe = recipe.file(self.file("profile"), include_str!("profile.c"));
+            command.arg(self.file("profile"));
+        }
         let folder = recipe.make(|folder| {
             if self == Self::PlusPlus && matches!(build, Build::Plain | Build::Strict) && wants_all
             {
@@ -245,6 +253,7 @@ impl Language for C {
         let mut flags: Vec<String> = [self.file("solution")].into_iter().chain(linked).collect();
         // Every file would get the header that counts or records, and only one may.
         flags.extend(matches!(build, Build::Plain | Build::Strict).then(|| self.file("threads")));
+        flags.extend((build == Build::Profiling).then(|| "-DSOLVERLAB_WHOLE_PROGRAM".into()));
         if build == Build::Recording {
             recipe = recipe.file("choices.h", include_str!("choices.h"));
 

@@ -12,6 +12,17 @@
 
 #define SOLVERLAB_MOST_NODES 2000000
 
+/* These are in profile.c. */
+#ifdef SOLVERLAB_PROFILES
+void solverlab_watch(int is_on) __asm__("solverlab_watch");
+void solverlab_end_case(void) __asm__("solverlab_end_case");
+void solverlab_save_profile(void) __asm__("solverlab_save_profile");
+#else
+static void solverlab_watch(int is_on) {}
+static void solverlab_end_case(void) {}
+static void solverlab_save_profile(void) {}
+#endif
+
 /* The next character of the case being read, and where its answer goes. */
 static const char *solverlab_at;
 static FILE *solverlab_out;
@@ -35,11 +46,11 @@ static long long solverlab_now(void *escaping) {
 
 static void solverlab_start(void *inputs) {
   solverlab_ns -= solverlab_now(inputs);
-  solverlab_steps = 0;
+  solverlab_steps = 0, solverlab_watch(1);
 }
 
 static void solverlab_stop(void *answer) {
-  solverlab_call_steps += solverlab_steps;
+  solverlab_watch(0), solverlab_call_steps += solverlab_steps;
   solverlab_ns += solverlab_now(answer);
 }
 
@@ -109,10 +120,11 @@ static void solverlab_answer(char **cases, long take, long passes) {
     for (long index = 0; index < take; index++) {
       if (passes == 0 && index > 0) fputc(',', solverlab_out);
       solverlab_at = cases[index], solverlab_writes = passes == 0, solverlab_call_steps = 0;
-      solverlab_solve();
+      solverlab_solve(), solverlab_end_case();
       steps[index] = solverlab_call_steps;
     }
   }
+  solverlab_save_profile();
   fprintf(solverlab_out, "],\"ns\":%lld,\"counts\":[", solverlab_ns);
 #ifdef SOLVERLAB_COUNTS
   for (long index = 0; index < take; index++) fprintf(solverlab_out, "%s{\"steps\":%llu}", index ? "," : "", steps[index]);

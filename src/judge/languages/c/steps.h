@@ -23,7 +23,7 @@ SOLVERLAB_UNCOUNTED __attribute__((weak)) void __sanitizer_cov_trace_pc(void) { 
 /* A whole program leaves its count in a file. */
 SOLVERLAB_UNCOUNTED __attribute__((destructor)) static void solverlab_save_steps(void) {
   FILE *file = getenv("SOLVERLAB_STEPS") ? fopen(getenv("SOLVERLAB_STEPS"), "w") : NULL;
-  if (file && solverlab_steps) fprintf(file, "%llu", solverlab_steps);
+  if (file && solverlab_steps) fprintf(file, "{\"steps\":%llu}", solverlab_steps);
   if (file) fclose(file);
 }
 #endif

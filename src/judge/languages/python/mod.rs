@@ -20,10 +20,11 @@ use crate::{
 
 pub(super) struct Python;
 
-const HELPERS: [(&str, &str); 6] = [
+const HELPERS: [(&str, &str); 7] = [
     ("solverlab_limits.py", include_str!("solverlab_limits.py")),
     ("solverlab_describe.py", include_str!("solverlab_describe.py")),
     ("solverlab_steps.py", include_str!("solverlab_steps.py")),
+    ("solverlab_meters.py", include_str!("solverlab_meters.py")),
     ("solverlab_driver.py", include_str!("solverlab_driver.py")),
     ("solverlab_program.py", include_str!("solverlab_program.py")),
     ("solverlab_choices.py", include_str!("solverlab_choices.py")),
@@ -120,7 +121,7 @@ impl Language for Python {
     }
 
     fn has(&self, build: Build) -> bool {
-        matches!(build, Build::Plain | Build::Counting | Build::Recording)
+        matches!(build, Build::Plain | Build::Counting | Build::Profiling | Build::Recording)
     }
 
     /// A package is used with all that is in it.
@@ -142,7 +143,7 @@ impl Language for Python {
 
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
         let ((python, folder), mut calls) = (prepare(source)?, calls.to_json(source.folder()));
-        calls["counts"] = (build == Build::Counting).into();
+        calls["build"] = format!("{build:?}").into();
         Ok(launch(vec![python, folder.join("solverlab_driver.py"), calls.to_string().into()]))
     }
 

@@ -16,7 +16,6 @@ import traceback
 from typing import Any
 
 import solverlab_limits
-import solverlab_steps
 
 # As on the judges, the modules are imported last, so `bisect` is the module and not its function.
 STARRED = """string re datetime collections heapq bisect copy math random statistics itertools
@@ -86,13 +85,14 @@ def supply(scope: dict[str, Any]) -> None:
     scope.update(__name__="solution", ListNode=ListNode, TreeNode=TreeNode, assume=assume)
 
 
-def load(scope: dict[str, Any]) -> tuple[Any, dict[str, str], str]:
-    """Runs the file. Returns its counter of steps, why each name that is missing is, and any crash.
+def load(scope: dict[str, Any], meter: Any) -> tuple[dict[str, str], str]:
+    """Runs the file. Returns why each name that is missing is, and any crash.
 
     A demonstration may want input, and an import may be of something that only the author has.
     """
     tree = ast.parse(read_source(), "solution.py")
-    step = solverlab_steps.count_steps(tree, scope) if CALL["counts"] else None
+    if meter:
+        meter.prepare(tree, "")
     futures = [each for each in tree.body if getattr(each, "module", "") == "__future__"]
     missing = dict.fromkeys(SORTED, "it needs the package sortedcontainers")
     real_input, sys.stdin = sys.stdin, NoInput()
@@ -103,14 +103,14 @@ def load(scope: dict[str, Any]) -> tuple[Any, dict[str, str], str]:
         except BaseException as error:  # noqa: BLE001
             cause = excuse(error, missing, scope)
             if not cause:
-                return step, missing, describe(error) + ", while the file was loaded"
+                return missing, describe(error) + ", while the file was loaded"
             for node in ast.walk(statement):
                 is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
                 name = getattr(node, "asname", None) or getattr(node, "name", None)
                 name = getattr(node, "id", None) if is_stored else name
                 missing.setdefault(str(name).split(".")[0], cause)
     sys.stdin = real_input
-    return step, missing, ""
+    return missing, ""
 
 
 def excuse(error: BaseException, missing: dict[str, str], scope: dict[str, Any]) -> str:
@@ -168,10 +168,10 @@ def plain(value: Any, kind: str) -> Any:
 
 
 class Solves:
-    """Makes the calls of some cases, and adds up their time and steps."""
+    """Makes the calls of some cases, and adds up their time."""
 
-    def __init__(self, scope: dict[str, Any], step: Any) -> None:
-        self.scope, self.step, self.seconds, self.steps = scope, step, 0.0, 0
+    def __init__(self, scope: dict[str, Any], meter: Any) -> None:
+        self.scope, self.meter, self.seconds = scope, meter, 0.0
         self.clock = getattr(time, "perf_counter", time.time)
         self.found = scope[(CALL["owners"] + [CALL["first"]["name"]])[0]]
         for owner in CALL["owners"][1:]:
@@ -180,15 +180,17 @@ class Solves:
     def call(self, function: Any, how: Any, arguments: list[Any], writes: bool) -> tuple[Any, Any]:
         """What the function returns, and the answer as JSON can hold it."""
         inputs = [build(*pair, scope=self.scope) for pair in zip(arguments, how["types"])]
-        step, clock = self.step, self.clock
-        before = step() if step else 0
+        meter, clock = self.meter, self.clock
+        if meter:
+            meter.begin()
         start = clock()
         try:
             result = function(*inputs)
         except Refused:
             return None, {"assume": False}
         self.seconds += clock() - start
-        self.steps += step() - before - 1 if step else 0
+        if meter:
+            meter.end(result)
         answer = result if how["changes"] is None else inputs[how["changes"]]
         return result, plain(answer, how["result"]) if writes and how["result"] != "void" else None
 
@@ -208,15 +210,15 @@ class Solves:
         return answers
 
 
-def solve(cases: list[str], passes: int, scope: dict[str, Any], step: Any) -> dict[str, Any]:
-    solves, answers, counts = Solves(scope, step), [], []
+def solve(cases: list[str], passes: int, scope: dict[str, Any], meter: Any) -> dict[str, Any]:
+    solves, answers, counts = Solves(scope, meter), [], []
     run = solves.methods if CALL["methods"] else solves.function
     for left in reversed(range(passes)):
         for case in cases:
-            solves.steps = 0
             answer = run(json.loads(case), left == 0)
+            own = [meter.finish()] if meter else []
             if left == 0:
-                counts += [{"steps": solves.steps}] if step else []
+                counts += own
                 answers.append(answer)
     return {"answers": answers, "counts": counts, "ns": int(solves.seconds * 1e9)}
 
@@ -233,8 +235,10 @@ def serve() -> None:
     sys.path.append(CALL["folder"])
     sys.modules["solution"] = module = type(sys)("solution")
     scope = vars(module)
+    is_metered = CALL["build"] != "Plain"
+    meter = is_metered and __import__("solverlab_meters").start(CALL["build"], CALL["folder"])
     supply(scope)
-    step, missing, crash = load(scope)
+    missing, crash = load(scope, meter)
     send({"protocol": 1, "problems": []})
 
     cases: list[str] = []
@@ -246,7 +250,7 @@ def serve() -> None:
             continue
         take, passes = int(words[1]), int(words[2])
         try:
-            send({"crash": crash} if crash else solve(cases[:take], passes, scope, step))
+            send({"crash": crash} if crash else solve(cases[:take], passes, scope, meter))
         except BaseException as error:  # noqa: BLE001
             cause = excuse(error, missing, scope)
             send({"crash": "it cannot be run here: " + cause if cause else describe(error)})

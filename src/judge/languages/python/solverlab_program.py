@@ -9,9 +9,11 @@ import os
 import sys
 
 
-def save_steps() -> None:
-    with open(os.environ["SOLVERLAB_STEPS"], "w") as steps:
-        steps.write(str(step() - 1))
+def save_counts() -> None:
+    meter.end(None)
+    counts = meter.finish()
+    with open(os.environ.get("SOLVERLAB_STEPS", os.devnull), "w") as file:
+        __import__("json").dump(counts, file)
 
 
 wrapper, main = sys.modules["__main__"], type(sys)("__main__")
@@ -20,15 +22,17 @@ main.__file__ = sys.argv[0]
 with open(os.path.join(sys.path[0], "solverlab-source", "solution.py"), "rb") as file:
     source = file.read()
 code = compile(source, "solution.py", "exec", 0, True)
-if build == "Counting":
+if build in ("Counting", "Profiling"):
     import ast
 
-    import solverlab_steps
+    import solverlab_meters
 
+    meter = solverlab_meters.start(build, os.path.dirname(sys.argv[0]))
     tree = ast.parse(source, "solution.py")
-    step = solverlab_steps.count_steps(tree, vars(main))
+    meter.prepare(tree, "")
     code = compile(tree, "solution.py", "exec", 0, True)
-    atexit.register(save_steps)
+    atexit.register(save_counts)
+    meter.begin()
 elif build == "Recording":
     __import__("solverlab_choices")
 # The main thread has a deep stack. Those that the program starts get the usual one.

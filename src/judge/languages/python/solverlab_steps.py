@@ -1,31 +1,68 @@
-"""Changes a solution's syntax tree to count its steps."""
+"""Changes a solution's syntax tree so that it reports its work to the hooks of a meter."""
 
 import ast
-import itertools
 from typing import Any
 
+# The built-ins that go through all of their first argument, and the methods that go through all of
+# their object. Those that may stop early are not here: only the clock shows their work.
+READ_ARGUMENT = {"sum", "min", "max", "set", "frozenset", "list", "tuple", "Counter", "deque"}
+READ_ARGUMENT |= {"heapify", "join", "extend"}
+READ_OBJECT = {"count", "copy", "reverse", "split", "lower", "upper", "translate"}
 
-def expression(text: str, place: ast.AST) -> Any:
-    node = ast.parse(text, mode="eval").body
+
+def parsed(text: str, place: ast.AST) -> Any:
+    node = ast.parse(text).body[0]
     for part in ast.walk(node):
         ast.copy_location(part, place)
     return node
 
 
-def count_steps(tree: ast.AST, scope: dict[str, Any]) -> Any:
+def through(hook: str, value: Any) -> Any:
+    """Passes a value through a hook."""
+    call = parsed("_solverlab_" + hook + "(0)", value).value
+    call.args[0] = value
+    return call
+
+
+class BuiltIns(ast.NodeTransformer):
+    """Has the work inside the common built-ins charged by the size of what they get or give."""
+
+    def visit_Call(self, node: Any) -> Any:
+        self.generic_visit(node)
+        is_method = isinstance(node.func, ast.Attribute)
+        name = getattr(node.func, "attr" if is_method else "id", "")
+        is_starred = any(type(each).__name__ == "Starred" for each in node.args)
+        if name in READ_ARGUMENT and len(node.args) == 1 and not is_starred:
+            node.args[0] = through("scanning", node.args[0])
+        elif is_method and (name == "sort" or (name in READ_OBJECT and len(node.args) <= 1)):
+            node.func.value = through("sorting" if name == "sort" else "scanning", node.func.value)
+        return through("sorting", node) if name == "sorted" else node
+
+    def visit_Subscript(self, node: Any) -> Any:
+        self.generic_visit(node)
+        is_copy = isinstance(node.slice, ast.Slice) and isinstance(node.ctx, ast.Load)
+        return through("scanning", node) if is_copy else node
+
+    def visit_BinOp(self, node: Any) -> Any:
+        self.generic_visit(node)
+        is_repeat = isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List)
+        return through("scanning", node) if is_repeat else node
+
+
+def add_steps(tree: ast.AST, place: str) -> None:
     """Makes each statement, each round of a loop and each call of a lambda one step.
 
-    Returns a function that takes a step itself, and gives the number of steps before it.
+    `place` is the argument of each step, with `{}` for its line.
     """
 
-    def step(place: ast.AST) -> Any:
-        return ast.copy_location(ast.Expr(expression("_solverlab_step()", place)), place)
+    def step(node: Any, rest: str = "") -> Any:
+        return parsed("_solverlab_step(" + place.replace("{}", str(node.lineno)) + ")" + rest, node)
 
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.comprehension):
-            node.ifs.insert(0, expression("_solverlab_step()", node.iter))
+            node.ifs.insert(0, step(node.iter).value)
         elif isinstance(node, ast.Lambda):
-            both = expression("_solverlab_step() and 0", node)
+            both = step(node, " and 0").value
             both.values[1], node.body = node.body, both
         for field in ("body", "orelse", "finalbody"):
             block = getattr(node, field, None)
@@ -38,6 +75,12 @@ def count_steps(tree: ast.AST, scope: dict[str, Any]) -> Any:
                     is_free = is_future or (isinstance(statement, ast.Expr) and is_text)
                     counted += [statement] if is_free else [step(statement), statement]
                 setattr(node, field, counted)
-    counter: Any = itertools.count(1)
-    scope["_solverlab_step"] = getattr(counter, "__next__", None) or counter.next
-    return scope["_solverlab_step"]
+
+
+def add_calls(tree: ast.AST) -> None:
+    """Has each function say when it is entered and left."""
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.FunctionDef):
+            guard = parsed("try: pass\nfinally: _solverlab_leave()", node)
+            guard.body = node.body
+            node.body = [parsed("_solverlab_enter()", node), guard]

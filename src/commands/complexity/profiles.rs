@@ -1,0 +1,84 @@
+//! The space of a solver on its hardest inputs, and the line that takes most of its time there.
+
+use std::time::{Duration, Instant};
+
+use super::study::Study;
+use crate::{
+    api::Metric,
+    catalog::{Build, Shape, SolverEntry},
+    engine::{
+        limit::Limit,
+        profile::{self, Wanted},
+    },
+    error::Result,
+    results::{Fit, HotLine, Point},
+    stats::{
+        complexity,
+        fit::{self, FEWEST_SIZES, Source},
+        growth::LEAST_TELLING_MEMORY,
+    },
+    worker::Dialect,
+};
+
+/// A solve is many times slower while it is profiled, so the line is sought in this much plain time.
+const PROFILED_NS: f64 = 15e6;
+const MOST_SOLVES: f64 = 200.0;
+const LONGEST: Limit = Limit(Duration::from_secs(2));
+
+/// The fit, and whether it takes in the input.
+pub(super) fn space(
+    study: &Study,
+    (solver, shape): (&SolverEntry, &Shape),
+    points: &[Point],
+) -> Result<(Fit, bool)> {
+    let is_offered = solver.builds.has(Build::Profiling);
+    let (mut bytes, began, mut last) = (Vec::new(), Instant::now(), Duration::ZERO);
+    for size in points.iter().map(|point| point.size).filter(|_| is_offered) {
+        if began.elapsed() + 4 * last > study.time / 2 && bytes.len() >= FEWEST_SIZES {
+            break;
+        }
+        let started = Instant::now();
+        let Some(load) = study.input(shape, size)? else { continue };
+        let profile = profile::take(solver, &load, (Wanted::Space, LONGEST), study.settings)?;
+        let Some(space) = profile.space else { break };
+        bytes.push((size as f64, space));
+        last = started.elapsed();
+    }
+    if !bytes.is_empty() {
+        return Ok((complexity::space(bytes), false));
+    }
+    let mut memory = Point::values(points, Metric::Memory);
+    memory.retain(|point| point.1 >= LEAST_TELLING_MEMORY);
+    let is_function = solver.builds.get(Build::Plain)?.dialect != Dialect::PerCase;
+    Ok((fit::fit(&memory, Source::Timing), is_function))
+}
+
+pub(super) fn hot_line(
+    study: &Study,
+    (solver, shape): (&SolverEntry, &Shape),
+    points: &[Point],
+) -> Result<Option<HotLine>> {
+    let mut timed = points.iter().filter_map(|point| Some((point.size, point.ns?)));
+    let first = timed.clone().next();
+    let chosen = timed.rfind(|&(size, ns)| ns <= PROFILED_NS && size <= 1 << 15).or(first);
+    let Some((size, ns)) = chosen.filter(|_| solver.builds.has(Build::Profiling)) else {
+        return Ok(None);
+    };
+    let Some(load) = study.input(shape, size)? else { return Ok(None) };
+    // Each solve reads its input again, and a program would only write its profile again.
+    let solves = match solver.builds.get(Build::Plain)?.dialect {
+        Dialect::PerCase => 1.0,
+        _ => PROFILED_NS / 2.0 / ns.max(20.0 * load.cases()[0].text().len() as f64),
+    };
+    let wanted = Wanted::Lines(solves.clamp(1.0, MOST_SOLVES) as u64);
+    let lines = profile::take(solver, &load, (wanted, LONGEST), study.settings)?.lines;
+    let total: f64 = lines.iter().map(|line| line.cost).sum();
+    let hottest = lines.into_iter().max_by(|a, b| a.cost.total_cmp(&b.cost));
+    Ok(hottest.filter(|own| own.cost > 0.0 && own.runs > 0).map(|own| HotLine {
+        line: own.line,
+        file: own.file,
+        line_share: own.cost / total,
+        line_runs: own.runs,
+        line_size: size,
+    }))
+}

@@ -1,0 +1,134 @@
+//! Finds the sizes that a cost depends on, and how two of them combine.
+
+use std::time::{Duration, Instant};
+
+use crate::{
+    api::Metric,
+    catalog::{Extent, Shapes},
+    engine::hardest::{Cost, Gauge, Hardest},
+    error::Result,
+    report::document::listing,
+    results::{Fit, Point},
+    stats::{
+        fit::{FEWEST_SIZES, Source},
+        surface,
+    },
+};
+
+/// A size with a lower limit, beside one with a far higher limit, is taken for a constant.
+const SMALL_LIMIT: u64 = 64;
+/// The values of each of two sizes, over which a form is fitted.
+const GRID: i32 = 5;
+
+pub(super) struct Variables {
+    /// The places of the sizes that the cost grows with.
+    pub growing: Vec<usize>,
+    /// Those that it depends on too, but only within a small limit.
+    bounded: Vec<usize>,
+    /// Where all lengths and all growing sizes are at their most.
+    pub largest: u64,
+    /// If two sizes grow: the cost at some values of both.
+    grid: Vec<([f64; 2], Cost)>,
+}
+
+impl Variables {
+    pub fn find(
+        gauge: &mut Gauge,
+        Hardest { shape, size }: &Hardest,
+        time: Duration,
+    ) -> Result<Self> {
+        let (sizes, began) = (&gauge.shapes.sizes, Instant::now());
+        let (mut size, mut whole) = (*size, None);
+        // The hardest shape may be far slower than the typical one that the size was chosen for.
+        while sizes.len() > 1 && size >= 8 && began.elapsed() < time {
+            whole = gauge.cost(shape, Extent::of(size))?.filter(|cost| cost.ns < 20e6);
+            if whole.is_some() {
+                break;
+            }
+            size /= 2;
+        }
+        let (reached, mut felt) = ((gauge.shapes.reached)(size), Vec::new());
+        for (place, own) in sizes.iter().enumerate() {
+            let Some(whole) = whole else { break };
+            let cut = reached[place].isqrt().min(reached[place] / 4).max(own.least);
+            let less = gauge.cost(shape, Extent { all: size, fixed: vec![(place, cut)] })?;
+            felt.extend(
+                less.map_or(own.is_length, |less| whole.is_clearly_above(less)).then_some(place),
+            );
+        }
+        let lengths: Vec<usize> =
+            (0..sizes.len()).filter(|&place| sizes[place].is_length).collect();
+        if felt.is_empty() {
+            felt = if lengths.is_empty() { (0..sizes.len()).collect() } else { lengths.clone() };
+        }
+        let most_of = |places: &[usize]| places.iter().map(|&place| sizes[place].most).max();
+        let felt_lengths: Vec<usize> =
+            felt.iter().copied().filter(|&place| sizes[place].is_length).collect();
+        let leading = most_of(&felt_lengths).or(most_of(&felt)).unwrap_or(0);
+        let (growing, bounded): (Vec<usize>, _) =
+            felt.iter().partition(|&&place| sizes[place].most >= SMALL_LIMIT.min(leading / 2));
+        let largest = most_of(&felt).max(most_of(&lengths)).unwrap_or(1);
+
+        let mut grid = Vec::new();
+        if let ([x, y], Some(_)) = (&growing[..], whole) {
+            let values = |place: usize| {
+                let (least, most) =
+                    (sizes[place].least.max(reached[place] / 64).max(2), reached[place]);
+                let factor = (most as f64 / least as f64).powf(1.0 / f64::from(GRID - 1));
+                (0..GRID).map(move |step| (least as f64 * factor.powi(step)).round() as u64)
+            };
+            let pairs = values(*x).flat_map(|first| values(*y).map(move |second| [first, second]));
+            for pair in pairs.take_while(|_| began.elapsed() < 2 * time) {
+                let fixed = vec![(*x, pair[0]), (*y, pair[1])];
+                let cost = gauge.cost(shape, Extent { all: size, fixed })?;
+                grid.extend(
+                    cost.filter(|cost| cost.ns.is_finite())
+                        .map(|cost| (pair.map(|own| own as f64), cost)),
+                );
+            }
+        }
+        Ok(Self { growing, bounded, largest, grid })
+    }
+
+    pub fn name(&self, shapes: &Shapes) -> String {
+        listing(&self.growing.iter().map(|&place| &shapes.sizes[place].name).collect::<Vec<_>>())
+    }
+
+    /// Whether every growing size keeps up from one size of the sweep to the next.
+    pub fn all_grow(&self, shapes: &Shapes, [from, to]: [u64; 2]) -> bool {
+        let [before, after] = [from, to].map(|size| (shapes.reached)(size));
+        let keeps_up = |&place: &usize| {
+            after[place] as f64 >= before[place] as f64 * (to as f64 / from as f64).powf(0.7)
+        };
+        self.growing.iter().all(keeps_up)
+    }
+
+    /// The points at which all growing sizes grow, and as far as possible no bounded one does.
+    pub fn window<'p>(&self, shapes: &Shapes, points: &'p [Point]) -> &'p [Point] {
+        let grows = |pair: &[Point]| self.all_grow(shapes, [pair[0].size, pair[1].size]);
+        let first = points.windows(2).position(grows).unwrap_or(0);
+        let end = first + 1 + points[first..].windows(2).take_while(|pair| grows(pair)).count();
+        let Some(growing) = points.get(first..end).filter(|own| own.len() >= FEWEST_SIZES) else {
+            return points;
+        };
+        let settled = self.bounded.iter().map(|&place| shapes.sizes[place].most).max().unwrap_or(0);
+        let later = &growing[growing.partition_point(|point| point.size < settled)..];
+        if later.len() >= FEWEST_SIZES { later } else { growing }
+    }
+
+    /// The form in two sizes, if just one suits both the grid and the fit along both sizes together.
+    pub fn form(&self, shapes: &Shapes, along_both: &Fit, rests_on: Metric) -> Option<String> {
+        let [x, y] = self.growing[..] else { return None };
+        let names = [x, y].map(|place| shapes.sizes[place].name.as_str());
+        let is_counted = rests_on == Metric::Steps;
+        let points = self.grid.iter().filter_map(|&([x, y], cost)| {
+            Some([x, y, if is_counted { cost.work? } else { cost.ns }])
+        });
+        let source = if is_counted { Source::Count } else { Source::Timing };
+        let fit = surface::fit(&points.collect::<Vec<_>>(), names, source);
+        let mut suited = fit.form.into_iter().chain(fit.also).filter(|form| {
+            along_both.is_telling() && along_both.allows(surface::class_along_both(form, names))
+        });
+        suited.next().filter(|_| suited.next().is_none())
+    }
+}

@@ -1,0 +1,244 @@
+//! The shapes that an input can keep at every size, such as ascending values or a tree that is one path.
+
+use super::{bounds::Constraints, intervals::Range};
+use crate::{api::Rng, judge::types::Type};
+
+/// Testing a larger number for primality by division would take too long.
+const LARGEST_PRIME: i128 = 1 << 40;
+
+/// One variant of each trait. `None` leaves that trait to chance.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shape {
+    pub(super) pattern: Option<Pattern>,
+    pub(super) sizes: Option<Sizes>,
+    pub(super) tree: Option<Tree>,
+    pub(super) links: Option<Links>,
+    /// The place of the method that is called most.
+    pub(super) common_method: Option<usize>,
+}
+
+/// The values of every array.
+#[derive(Clone, Copy)]
+pub(crate) enum Pattern {
+    AllHighest,
+    AllLowest,
+    AllEqual,
+    TwoValues,
+    Alternating,
+    Ascending,
+    Descending,
+    CountingUp,
+    CountingDown,
+    Small,
+    Few,
+    Halves,
+    EqualButLast,
+    Mirrored,
+}
+
+/// How the lengths and the whole arguments compare.
+#[derive(Clone, Copy)]
+pub(super) enum Sizes {
+    LaterOnesHalf,
+    LaterArgumentsLeast,
+    FirstArgumentLeast,
+    PrimeArguments,
+    OneLess,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tree {
+    /// From the number of open places, the one that the next node takes. `None` is any.
+    pub growth: Option<fn(usize, &mut Rng) -> usize>,
+    pub is_search_tree: bool,
+}
+
+/// The edges of a graph, or any other pairs. None of these has a directed cycle.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Links {
+    Path,
+    PathBackwards,
+    Star,
+    Ladder,
+}
+
+impl Pattern {
+    /// Every check tries the largest input with each of these first ones.
+    pub const EXTREMES: usize = 7;
+    pub const ALL: [(Self, &str); 14] = [
+        (Self::AllHighest, "all values at their most"),
+        (Self::AllLowest, "all values at their least"),
+        (Self::AllEqual, "all values in the middle"),
+        (Self::TwoValues, "two values"),
+        (Self::Alternating, "alternating values"),
+        (Self::Ascending, "ascending values"),
+        (Self::Descending, "descending values"),
+        (Self::CountingUp, "values that ascend by 1"),
+        (Self::CountingDown, "values that descend by 1"),
+        (Self::Small, "values no larger than the size"),
+        (Self::Few, "three small values"),
+        (Self::Halves, "one value, then another"),
+        (Self::EqualButLast, "equal values but for the last"),
+        (Self::Mirrored, "palindromes"),
+    ];
+
+    /// `count` values. They follow `before` others of the same argument, in an input of this `size`.
+    pub(super) fn items(
+        self,
+        [low, high]: Range,
+        (before, count): (usize, usize),
+        size: i128,
+        rng: &mut Rng,
+    ) -> Vec<i128> {
+        let (zero, size) = (0.clamp(low, high), size.min(high - low));
+        let any = |[low, high]: Range, rng: &mut Rng| low + rng.up_to((high - low) as u128) as i128;
+        let counted = |at: usize| (before + at) as i128 % (high - low + 1);
+        let item = |at: usize| match self {
+            Self::AllHighest => high,
+            Self::AllLowest => low,
+            Self::AllEqual => low.midpoint(high),
+            Self::TwoValues => rng.pick(&[low, high]),
+            Self::Alternating => [low, high][at % 2],
+            Self::Ascending | Self::Descending | Self::Mirrored => any([low, high], rng),
+            Self::CountingUp => low + counted(at),
+            Self::CountingDown => high - counted(at),
+            Self::Small => any([zero, high.min(zero + size)], rng),
+            Self::Few => any([zero, high.min(zero + 2)], rng),
+            Self::Halves => high.min(zero + i128::from(2 * at >= count)),
+            Self::EqualButLast => high.min(zero + i128::from(at + 1 == count)),
+        };
+        let mut items: Vec<i128> = (0..count).map(item).collect();
+        match self {
+            Self::Ascending => items.sort_unstable(),
+            Self::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
+            Self::Mirrored => (0..count / 2).for_each(|at| items[count - 1 - at] = items[at]),
+            _ => {}
+        }
+        items
+    }
+}
+
+impl Sizes {
+    const ALL: [(Self, &str); 5] = [
+        (Self::LaterOnesHalf, "the later sizes half as large"),
+        (Self::LaterArgumentsLeast, "small whole arguments"),
+        (Self::FirstArgumentLeast, "a small first whole argument"),
+        (Self::PrimeArguments, "prime arguments"),
+        (Self::OneLess, "arguments just below the size"),
+    ];
+
+    /// What becomes of a length or whole argument that would be `value`. `argument` is its place among
+    /// the whole arguments, if it is one.
+    pub fn resized(self, value: i128, is_first: bool, argument: Option<usize>) -> i128 {
+        let is_prime = |&number: &i128| (2..=number.isqrt()).all(|factor| number % factor != 0);
+        match (self, argument) {
+            (Self::LaterOnesHalf, _) if !is_first => value / 2,
+            (Self::LaterArgumentsLeast, Some(_)) if !is_first => 1,
+            (Self::FirstArgumentLeast, Some(0)) => 1,
+            (Self::PrimeArguments, Some(_)) if value <= LARGEST_PRIME => {
+                (2..=value).rev().find(is_prime).unwrap_or(value)
+            }
+            (Self::OneLess, Some(_)) => value - 1,
+            _ => value,
+        }
+    }
+}
+
+impl Tree {
+    pub const COMPLETE: fn(usize, &mut Rng) -> usize = |_, _| 0;
+    pub const RIGHT: fn(usize, &mut Rng) -> usize = |open, _| open - 1;
+    pub const LEFT: fn(usize, &mut Rng) -> usize = |open, _| open.saturating_sub(2);
+
+    const ALL: [(Self, &str); 6] = [
+        (Self { growth: Some(Self::COMPLETE), is_search_tree: false }, "a complete tree"),
+        (Self { growth: Some(Self::RIGHT), is_search_tree: false }, "a path to the right"),
+        (Self { growth: Some(Self::LEFT), is_search_tree: false }, "a path to the left"),
+        (Self { growth: None, is_search_tree: true }, "a search tree"),
+        (Self { growth: Some(Self::RIGHT), is_search_tree: true }, "a search tree leaning right"),
+        (Self { growth: Some(Self::LEFT), is_search_tree: true }, "a search tree leaning left"),
+    ];
+}
+
+impl Links {
+    const ALL: [(Self, &str); 4] = [
+        (Self::Path, "pairs that form a path"),
+        (Self::PathBackwards, "pairs that form a path backwards"),
+        (Self::Star, "pairs that form a star"),
+        (Self::Ladder, "an acyclic graph with many paths"),
+    ];
+
+    /// The edge at this place, among `nodes` that are numbered from 0. Once the edges have come to the
+    /// last node, they begin again with longer ones.
+    pub fn edge(self, place: i128, nodes: i128) -> [i128; 2] {
+        let from_each = if self == Self::Ladder { 2 } else { 1 };
+        let (mut place, mut longest) = (place, from_each);
+        while longest + from_each < nodes && place >= (nodes - longest) * from_each {
+            (place, longest) = (place - (nodes - longest) * from_each, longest + from_each);
+        }
+        let from = place / from_each;
+        let to = from + longest - place % from_each;
+        match self {
+            Self::PathBackwards => [to, from],
+            Self::Star => [longest - 1, to],
+            _ => [from, to],
+        }
+    }
+}
+
+const METHODS: [(usize, &str); 3] = [
+    (0, "mostly calls of the first method"),
+    (1, "mostly calls of the second method"),
+    (2, "mostly calls of the third method"),
+];
+
+impl Shape {
+    /// For each trait, its variants in words. One that these inputs cannot have has none.
+    pub fn traits(constraints: &Constraints) -> Vec<Vec<&'static str>> {
+        fn words<T>(all: &[(T, &'static str)], applies: bool) -> Vec<&'static str> {
+            all.iter().filter(|_| applies).map(|(_, words)| *words).collect()
+        }
+        let has =
+            |is_it: &dyn Fn(&Type) -> bool| constraints.keys.iter().any(|key| is_it(&key.kind));
+        let has_calls = constraints.keys.iter().any(|key| key.name == super::names::CALLS);
+        let has_rows = has(&|kind| kind.item().and_then(Type::item) == Some(&Type::Int));
+        vec![
+            words(&Pattern::ALL, has_calls || has(&|kind| kind.item().is_some())),
+            words(
+                &Sizes::ALL,
+                constraints.axes().count() > 1 || has(&|kind| kind.item().is_none()),
+            ),
+            words(&Tree::ALL, has(&|kind| *kind == Type::Tree)),
+            words(&Links::ALL, has_rows || !constraints.nodes.is_empty()),
+            words(&METHODS, has_calls),
+        ]
+    }
+
+    /// From the place of a variant for each of [`Self::traits`].
+    pub fn of(variants: &[Option<usize>]) -> Self {
+        Self {
+            pattern: variants[0].map(|place| Pattern::ALL[place].0),
+            sizes: variants[1].map(|place| Sizes::ALL[place].0),
+            tree: variants[2].map(|place| Tree::ALL[place].0),
+            links: variants[3].map(|place| Links::ALL[place].0),
+            common_method: variants[4].map(|place| METHODS[place].0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn links_are_distinct_and_all_point_one_way() {
+        for (links, name) in Links::ALL {
+            let edges: HashSet<_> = (0..50).map(|place| links.edge(place, 20)).collect();
+            let is_sound = |&[from, to]: &[i128; 2]| {
+                from.max(to) < 20 && from != to && (from > to) == (links == Links::PathBackwards)
+            };
+            assert!(edges.len() == 50 && edges.iter().all(is_sound), "{name}: {edges:?}");
+        }
+    }
+}

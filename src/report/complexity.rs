@@ -1,0 +1,88 @@
+//! How the summary of a folder's complexity reads.
+
+use super::{Block, growth::brief, units};
+use crate::{
+    api::Metric,
+    results::{AtLimit, Complexity, Fit, HotLine, ProblemRecord},
+};
+
+const DAY: f64 = 86_400.0;
+
+pub(crate) fn blocks(problem: &ProblemRecord) -> Vec<Block> {
+    let width = problem.summary.iter().map(|own| own.solver.chars().count()).max();
+    let Some(width) = width else { return Vec::new() };
+    let paragraphs = problem.summary.iter().map(|own| {
+        let names = [own.solver.as_str()].into_iter().chain(std::iter::repeat(""));
+        names.zip(lines(own)).map(|(name, line)| format!("{name:width$}   {line}\n")).collect()
+    });
+    let mut caveat =
+        "These are the hardest inputs that were found. Harder ones may exist.".to_string();
+    if !problem.check.unread.is_empty() {
+        caveat += " They may also break what was not understood of the statement.";
+    }
+    vec![Block::Verbatim(paragraphs.collect::<Vec<String>>().join("\n")), Block::Paragraph(caveat)]
+}
+
+fn lines(own: &Complexity) -> Vec<String> {
+    let space = match (own.space.is_telling(), own.space_includes_input) {
+        (false, _) => "space cannot be told".into(),
+        (true, true) => format!("space {}, with the input", brief(&own.space)),
+        (true, false) => format!("space {}", brief(&own.space)),
+    };
+    let time = own.form.clone().unwrap_or_else(|| with_exponent(&own.time));
+    let each = if own.axis.contains(" and ") { "each of " } else { "" };
+    let basis = if own.rests_on == Metric::Time { "the clock" } else { "counted steps" };
+    let typical = own.typical.as_ref().map(|fit| format!("; typical inputs take {}", brief(fit)));
+    let lines = [
+        Some(format!("time {time}, {space}")),
+        Some(format!("where n is {each}{}, by {basis}", own.axis)),
+        Some(format!("worst on: {}{}", own.hardest, typical.unwrap_or_default())),
+        own.hot_line.as_ref().map(hot_line),
+        own.at_limit.as_ref().map(at_limit),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+/// Where there is no one class, the measured exponent says more than the range.
+fn with_exponent(fit: &Fit) -> String {
+    let is_open = !fit.is_telling() || fit.span().is_some_and(|[least, most]| least != most);
+    let words = if fit.is_telling() { brief(fit) } else { "cannot be told".into() };
+    match fit.exponent.map(|own| own.value).or(fit.local_exponent).filter(|_| is_open) {
+        Some(exponent) => format!("{words} (measured: n^{})", units::hundredths(exponent)),
+        None => words,
+    }
+}
+
+fn hot_line(HotLine { line, file, line_share, line_runs, line_size }: &HotLine) -> String {
+    format!(
+        "{}: line {line}{}, with {:.0}%. It runs {} at n = {}",
+        if *line_share > 0.5 { "most of it" } else { "the largest part" },
+        file.as_ref().map(|file| format!(" of {file}")).unwrap_or_default(),
+        line_share * 100.0,
+        units::some(*line_runs, "time"),
+        units::whole(*line_size),
+    )
+}
+
+fn at_limit(&AtLimit { low, high, measured, time_limit, ref sizes }: &AtLimit) -> String {
+    let sizes = sizes.iter().map(|(name, value)| format!("{name} = {}", units::whole(*value)));
+    // Two digits are all that a projection has.
+    let rough = |seconds: f64| {
+        let unit = 10_f64.powf(seconds.max(1e-9).log10().floor() - 1.0);
+        units::time((seconds / unit).round() * unit * 1e9).replace(".0 ", " ").replace(".00 ", " ")
+    };
+    let time = match measured {
+        Some(seconds) => format!("it took {}", units::time(seconds * 1e9)),
+        None if low > DAY => "more than a day".into(),
+        None if high > DAY => format!("{} or far more", rough(low)),
+        None => format!("{} to {}", rough(low), rough(high)),
+    };
+    let verdict = match (low > time_limit, high > time_limit) {
+        (true, _) => "over",
+        (_, false) => "within",
+        _ if measured.is_some() => "close to",
+        _ => "which may be over",
+    };
+    let sizes = sizes.collect::<Vec<_>>().join(", ");
+    format!("at {sizes}: {time}, {verdict} the limit of {time_limit} s")
+}

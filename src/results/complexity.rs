@@ -1,0 +1,52 @@
+//! The short answer to "what is my complexity, will it time out, and on which line?".
+
+use serde::{Deserialize, Serialize};
+
+use super::Fit;
+use crate::api::Metric;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Complexity {
+    pub solver: String,
+    /// The size that is `n` in the fits, or the sizes that are all `n`.
+    pub axis: String,
+    pub time: Fit,
+    /// What that was fitted to: the steps, or the time itself.
+    pub rests_on: Metric,
+    /// Such as `a.length*b.length`, where two sizes could be told apart.
+    pub form: Option<String>,
+    /// The time on typical inputs, where it is of a lower class.
+    pub typical: Option<Fit>,
+    pub space: Fit,
+    /// Whether that is the memory of the whole process, with the input in it.
+    pub space_includes_input: bool,
+    /// The inputs that all this was measured on.
+    pub hardest: String,
+    #[serde(flatten)]
+    pub hot_line: Option<HotLine>,
+    pub at_limit: Option<AtLimit>,
+}
+
+/// The line that takes most time.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct HotLine {
+    pub line: u32,
+    /// If it is not the solver's own.
+    pub file: Option<String>,
+    pub line_share: f64,
+    /// How often it runs in one solve, and the `n` of that.
+    pub line_runs: u64,
+    pub line_size: u64,
+}
+
+/// The time on the largest input of the hardest shape. All times are in seconds.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct AtLimit {
+    pub low: f64,
+    pub high: f64,
+    /// If it was run there.
+    pub measured: Option<f64>,
+    pub time_limit: f64,
+    /// Each size that the time depends on, with its value there.
+    pub sizes: Vec<(String, u64)>,
+}
