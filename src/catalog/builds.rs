@@ -30,6 +30,8 @@ pub(crate) struct Builds {
     plain: Slot,
     /// The plain build serves for any that is not here.
     others: Vec<(Build, Slot)>,
+    /// Whether the solver carries work from one solve to the next, once that has been tried.
+    pub remembers: OnceLock<bool>,
 }
 
 impl Builds {
@@ -38,7 +40,7 @@ impl Builds {
         make: impl Fn(Build) -> Result<Arc<Launch>> + Send + Sync + 'static,
     ) -> Self {
         let others = others.map(|build| (build, Slot::new())).collect();
-        Self { make: Box::new(make), plain: Slot::new(), others }
+        Self { make: Box::new(make), plain: Slot::new(), others, remembers: OnceLock::new() }
     }
 
     pub fn get(&self, build: Build) -> Result<Arc<Launch>> {

@@ -11,6 +11,7 @@ use crate::pages;
 use crate::{
     catalog::Build,
     commands::{worst::Search, worst_starts},
+    engine::settings::Settings,
     error::{Error, Result},
     import::json_cases,
     progress::Progress,
@@ -49,7 +50,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         &named.cloned().collect::<Vec<_>>(),
         Build::Plain,
     )?;
-    let (problem, settings) = (&opened.problem, &opened.settings);
+    let problem = &opened.problem;
+    let settings = &Settings { shrinks_timeouts: false, ..opened.settings.clone() };
     let solver = args
         .solver
         .as_ref()

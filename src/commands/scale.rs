@@ -39,6 +39,7 @@ pub(crate) fn budget(time: Duration, settings: &Settings) -> Budget {
         heap_bytes: settings.memory_mib as f64 * f64::from(1 << 20) / 2.0,
         reference: time,
         drawing: Duration::MAX,
+        is_brief: false,
         cut_off: Limit(cut_off),
     }
 }
@@ -50,6 +51,7 @@ pub(crate) fn brief_budget(time: Duration, settings: &Settings) -> Budget {
         counting: time / 3,
         reference: time / 4,
         drawing: time / 3,
+        is_brief: true,
         cut_off,
         ..budget(time, settings)
     }

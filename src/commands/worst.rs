@@ -24,7 +24,7 @@ use crate::{
     },
     error::{Error, Result},
     progress::Progress,
-    results::{MeanCounts, RowState, Worst},
+    results::{MeanCounts, Worst},
     stats::{
         median::median,
         ratio::{Ratio, mean},
@@ -177,17 +177,9 @@ impl Search<'_> {
 
     /// A count that all the solvers have, or else time. Steps of two languages cannot be compared.
     fn metric(&self, sampler: &mut Sampler) -> Result<Metric> {
-        let (mut all, batch) = (
-            Vec::new(),
-            Batch::new(
-                self.problem,
-                self.starts
-                    .iter()
-                    .take(if self.problem.has_sources() { 1 } else { 3 })
-                    .cloned()
-                    .collect(),
-            ),
-        );
+        let tried = self.hardest.iter().chain(&self.starts);
+        let tried = tried.take(if self.problem.has_sources() { 1 } else { 3 }).cloned().collect();
+        let (mut all, batch) = (Vec::new(), Batch::new(self.problem, tried));
         for solver in &self.solvers {
             // Only counting steps takes much longer than solving.
             let limit = match solver.builds.has(Build::Counting) {
@@ -256,6 +248,9 @@ impl Search<'_> {
         let mut all = Vec::new();
         for (start, script) in scripts {
             let began = Instant::now();
+            if !sampler.failures.is_empty() || !sampler.disputes.is_empty() {
+                break;
+            }
             if all.last().is_some_and(|last: &Candidate| {
                 began + last.effort > self.at(STARTS_END + SMALL_SHARE)
             }) {
@@ -265,10 +260,7 @@ impl Search<'_> {
                 .redraw
                 .as_ref()
                 .map_or(Ok((start.case.clone(), Vec::new())), |redraw| redraw(script));
-            let is_sound =
-                self.solvers.iter().all(|solver| sampler.standing(&solver.name) == RowState::Timed);
-            if let Some((case, choices)) =
-                made.ok().filter(|(case, _)| is_sound && self.problem.may_pose(case))
+            if let Some((case, choices)) = made.ok().filter(|(case, _)| self.problem.may_pose(case))
             {
                 let test = TestCase { case, ..start.clone() };
                 all.extend(self.price(&test, metric, sampler)?.map(|cost| Candidate {

@@ -12,8 +12,7 @@ use crate::{
 
 const DEFAULT_BATCH: usize = 32;
 
-/// The most instances at one size of an axis, and the most JSON that they may take up.
-const AXIS_BATCH: u64 = 8;
+/// The most JSON that the instances at one size of an axis may take up.
 const AXIS_BYTES: usize = 100_000;
 
 #[derive(Clone)]
@@ -26,6 +25,9 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
+    /// The usual number of instances at one size of an axis.
+    pub const AT_EACH_SIZE: u64 = 8;
+
     pub fn new(problem: &ProblemEntry, cases: Vec<TestCase>) -> Self {
         let load = Load::new(&problem.name, cases.iter().map(|test| test.case.to_json()).collect());
         Self { name: String::new(), about: String::new(), cases, load }
@@ -70,12 +72,12 @@ impl Batch {
     pub fn at_size(
         problem: &ProblemEntry,
         axis: &Axis<Drawn>,
-        size: u64,
+        (size, instances): (u64, u64),
         seed: u64,
     ) -> Result<Self> {
         let name = format!("{} = {size}", axis.name);
         let (mut cases, mut inputs) = (Vec::new(), Vec::<Json>::new());
-        for index in 0..AXIS_BATCH {
+        for index in 0..instances {
             if inputs.iter().map(|input| input.text().len()).sum::<usize>() > AXIS_BYTES {
                 break;
             }

@@ -87,6 +87,9 @@ fn failure(
             return Err(Error::in_file(&solver.name, cause));
         }
     }
+    if fault.kind == Kind::Timeout && !settings.shrinks_timeouts {
+        return as_found(Shrinking::NotShrunk);
+    }
     // A smaller case than an example may be one that the statement rules out.
     if found.expected.is_some() && !problem.doubts.unread.is_empty() {
         return as_found(Shrinking::NotShrunk);

@@ -105,7 +105,7 @@ impl Gauge<'_> {
     /// A size at which a typical input shows its cost and is still quick, with that cost.
     fn telling_size(&mut self, until: Instant) -> Result<Option<(u64, Cost)>> {
         let (typical, largest) = (self.shapes.typical_shape(), self.shapes.largest());
-        let (factor, most_bytes) = match self.solver.builds.get(Build::Strict)?.dialect {
+        let (factor, most_bytes) = match self.solver.builds.get(self.examiner.build)?.dialect {
             Dialect::PerCase => (4, TELLING_BYTES_OF_PROGRAMS),
             _ => (2, TELLING_BYTES),
         };

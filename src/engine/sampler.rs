@@ -31,6 +31,8 @@ const MOST_TRIED: usize = 8;
 /// So many generated instances are enough for a solver that needs a process for each.
 const MOST_FRESH: usize = 8;
 const LEAST_TABLE: Duration = Duration::from_millis(2);
+/// A quicker batch seldom needs enough memory to show above that of its runtime.
+const LEAST_WEIGHED: Duration = Duration::from_millis(3);
 
 /// Why a solver gave no sample.
 pub(crate) enum Setback {
@@ -55,6 +57,8 @@ pub(crate) struct Sampler<'a> {
     pub(super) progress: &'a dyn Progress,
     /// Ends any task, however many solves it holds. Without it only the limit of one solve counts.
     pub cut_off: Option<Limit>,
+    /// Whether it saves on fresh processes, where they could add little to what is known.
+    pub is_brief: bool,
     /// Whether each solver so far carries work from one solve to the next.
     remembers: HashMap<String, bool>,
     /// The solvers whose present process has been warmed up, and those whose times never settled.
@@ -79,6 +83,7 @@ impl<'a> Sampler<'a> {
             settings,
             progress,
             cut_off: None,
+            is_brief: false,
             remembers,
             warm,
             unsettled,
@@ -188,8 +193,13 @@ impl<'a> Sampler<'a> {
         let is_driver = matches!(launch.dialect, Dialect::Driver(_));
         let is_new = !self.remembers.contains_key(&solver.name);
         if is_new {
-            let remembers =
-                is_driver && memory::remembers_anywhere(oracle.problem, solver, self.settings)?;
+            let remembers = match solver.builds.remembers.get() {
+                Some(&known) => known,
+                None => {
+                    is_driver && memory::remembers_anywhere(oracle.problem, solver, self.settings)?
+                }
+            };
+            solver.builds.remembers.get_or_init(|| remembers);
             self.remembers.insert(solver.name.clone(), remembers);
         }
         if self.remembers[&solver.name] {
@@ -201,7 +211,7 @@ impl<'a> Sampler<'a> {
         // Before a JIT has warmed up, its own work hides what a repeat saves.
         let is_suspect =
             if launch.has_jit { is_new } else { memory::looks_kept(cold.time, repeat) };
-        if is_suspect {
+        if is_suspect && !(self.is_brief && cold.time < LEAST_TABLE) {
             let (load, limit) = (
                 oracle.batch.load.part(&Vec::from_iter(0..first.take)),
                 self.examiner.limit.for_solves(first.take as u64),
@@ -337,8 +347,12 @@ impl<'a> Sampler<'a> {
             }
             Err(setback) => return Err(setback),
         };
+        let has_own_space = self.is_brief
+            && matches!(solver.builds.get(Build::Plain)?.dialect, Dialect::Driver(_))
+            && solver.builds.has(Build::Profiling);
         // A process keeps its pages, so only a fresh one shows what a batch needs.
-        if solver.builds.get(Build::Plain)?.dialect != Dialect::Protocol {
+        let is_slight = self.is_brief && (elapsed < LEAST_WEIGHED || has_own_space);
+        if solver.builds.get(Build::Plain)?.dialect != Dialect::Protocol && !is_slight {
             let limit = self.examiner.limit.for_solves(oracle.batch.len() as u64);
             let done = Examiner::new(self.settings).run(
                 solver,

@@ -23,6 +23,8 @@ pub(crate) struct Settings {
     /// 0 leaves the choice to rayon: `RAYON_NUM_THREADS`, or else one for each core.
     pub threads: usize,
     pub apply_laws: bool,
+    /// Whether a smaller input is sought for a timeout, which waits for the solver many times.
+    pub shrinks_timeouts: bool,
     pub replays: Replays,
     pub by_user: Stated,
 }
@@ -37,8 +39,15 @@ impl Settings {
         let limit = Limit(DEFAULT_TIMEOUT * if cfg!(debug_assertions) { 5 } else { 1 });
         let replays = Replays { program, flags, out: "reports/latest".into() };
         let threads = by_user.threads.unwrap_or(0);
-        let mut settings =
-            Self { limit, memory_mib: DEFAULT_MEMORY, threads, apply_laws: true, replays, by_user };
+        let mut settings = Self {
+            limit,
+            memory_mib: DEFAULT_MEMORY,
+            threads,
+            apply_laws: true,
+            shrinks_timeouts: true,
+            replays,
+            by_user,
+        };
         settings.adopt(Stated::default());
         settings
     }

@@ -21,6 +21,9 @@ use crate::{
 /// A shorter time is mostly the noise of talking to a worker, and says nothing about growth.
 const LEAST_TELLING_NS: f64 = 1e6;
 
+/// The most instances at one size of a brief walk.
+const FEW_INSTANCES: u64 = 2;
+
 /// What one solver may spend on one axis.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -36,6 +39,8 @@ pub(crate) struct Budget {
     pub reference: Duration,
     /// The walk ends before a size whose inputs would take longer to make.
     pub drawing: Duration,
+    /// Whether it takes fewer instances and fresh processes, as one of many walks.
+    pub is_brief: bool,
     /// When a guess was too low, the solver is stopped here.
     pub cut_off: Limit,
 }
@@ -118,7 +123,8 @@ impl<'a> Walk<'a> {
             self.solvers.iter().map(|solver| Reach::new(solver, self)).collect();
         let (mut oracles, mut reference) = (Vec::new(), Trend::new(self.axis.is_exponential));
         let mut drawing = Trend::new(self.axis.is_exponential);
-        sampler.cut_off = Some(self.budget.cut_off);
+        (sampler.cut_off, sampler.is_brief) = (Some(self.budget.cut_off), self.budget.is_brief);
+        let instances = if self.budget.is_brief { FEW_INSTANCES } else { Batch::AT_EACH_SIZE };
         for &size in self.sizes {
             if !reaches.iter().any(Reach::is_active) {
                 break;
@@ -128,13 +134,14 @@ impl<'a> Walk<'a> {
                 break;
             }
             let began = Instant::now();
-            let mut oracle = match Batch::at_size(self.problem, self.axis, size, self.seed) {
-                Err(error) if error.is_refused_input() && !oracles.is_empty() => {
-                    progress.note(&format!("{} ends before {size}: {error}", self.axis.name));
-                    break;
-                }
-                batch => Oracle::new(self.problem, batch?),
-            };
+            let mut oracle =
+                match Batch::at_size(self.problem, self.axis, (size, instances), self.seed) {
+                    Err(error) if error.is_refused_input() && !oracles.is_empty() => {
+                        progress.note(&format!("{} ends before {size}: {error}", self.axis.name));
+                        break;
+                    }
+                    batch => Oracle::new(self.problem, batch?),
+                };
             drawing.push(size, (began.elapsed().as_nanos() as f64).max(LEAST_TELLING_NS));
             reaches
                 .iter_mut()
@@ -255,7 +262,8 @@ impl<'a> Reach<'a> {
     ) -> Attempt<()> {
         let mut point = Point { size, ..Point::default() };
         if let Some(timing) = budget.timing.filter(|_| self.is_timing) {
-            let pace = sampler.pace(oracle, self.solver, timing.turn, usize::MAX)?;
+            let fewest = if budget.is_brief { 1 } else { usize::MAX };
+            let pace = sampler.pace(oracle, self.solver, timing.turn, fewest)?;
             self.time.push(size, pace.ns);
             self.spent_ns += pace.turn_ns() * timing.turns as f64;
             // It may have turned out far slower than was guessed.

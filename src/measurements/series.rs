@@ -183,6 +183,7 @@ fn add(
         .replace("[]", "")
         .replace("()", "")
         .trim_start_matches('/')
+        .trim_end_matches("::")
         .trim()
         .to_string();
     let named =

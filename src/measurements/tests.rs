@@ -20,6 +20,14 @@ fn outline(content: &str) -> String {
 }
 
 #[test]
+fn digits_are_grouped_only_where_they_are_one_number() {
+    let names = |names: [&str; 2]| outline(&format!("name;time\n{};1\n{};2", names[0], names[1]));
+    assert_eq!(names(["mul<100,100>", "mul<200,200>"]), "mul<>: 100=1 200=2");
+    assert_eq!(names(["u32_50", "u32_100"]), "u32: 50=1 100=2");
+    assert_eq!(names(["sort_1_000", "sort_16_384"]), "sort: 1000=1 16384=2");
+}
+
+#[test]
 fn every_layout_gives_the_same_series() {
     for content in [
         "n,a,b\n10,1.5,3\n20,2.5,4\n40,3.5,5",

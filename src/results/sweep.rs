@@ -33,7 +33,7 @@ pub(crate) struct Series {
 }
 
 /// Timing and counting have budgets of their own, so the last points may have only one of them.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Point {
     pub size: u64,
     /// The least of `samples`.
@@ -181,9 +181,13 @@ impl Fit {
         Some([*open.first()?, *open.last()?])
     }
 
-    /// Among more classes than three, the likeliest is hardly more than a guess.
+    /// Among more classes than three, the likeliest is hardly more than a guess. n^2 log n adds no doubt
+    /// where the classes on both sides of it are left.
     pub fn is_telling(&self) -> bool {
-        (1..=3).contains(&self.open().len())
+        let is_enclosed = [Class::Quadratic, Class::QuadraticLog, Class::Cubic]
+            .iter()
+            .all(|&class| self.allows(class));
+        (1..=3 + usize::from(is_enclosed)).contains(&self.open().len())
     }
 
     pub fn allows(&self, class: Class) -> bool {

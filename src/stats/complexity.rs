@@ -6,7 +6,7 @@
 use super::fit::{self, Source};
 use crate::{
     api::{Class, Metric},
-    results::{Fit, Point},
+    results::{Fit, Growth, Point},
 };
 
 /// Caches and branch prediction can make a step this many times slower on a large input.
@@ -16,6 +16,10 @@ const LARGEST_RISE: f64 = 12.0;
 const BUILT_IN_WEIGHT: f64 = 0.3;
 /// A call that finds the caches cold loses up to this much time. That is no growth.
 const COLD_NS: f64 = 10e3;
+/// How far lesser terms can move an exponent.
+const EXPONENT_MARGIN: f64 = 0.3;
+/// A hash table may keep its room while the size grows by this factor.
+const LONGEST_STAIR: f64 = 6.0;
 /// Space that changes by less than this does not grow.
 const LEVEL_BYTES: f64 = 400.0;
 
@@ -66,12 +70,22 @@ fn counted(points: &[Point]) -> Option<Fit> {
 
 /// Counts that jump about, as with an early exit, are fitted by the most that they have been.
 fn of_counts(mut values: Vec<(f64, f64)>) -> Fit {
-    let plain = fit::fit(&values, Source::Count);
+    let plain = near_exponent(fit::fit(&values, Source::Count));
     if plain.is_telling() {
         return plain;
     }
     (1..values.len()).for_each(|at| values[at].1 = values[at].1.max(values[at - 1].1));
-    Some(fit::fit(&values, Source::Count)).filter(Fit::is_telling).unwrap_or(plain)
+    Some(near_exponent(fit::fit(&values, Source::Count))).filter(Fit::is_telling).unwrap_or(plain)
+}
+
+/// Drops the rivals that are far from the exponent of the counts. They suit only a part of the sizes.
+fn near_exponent(mut fit: Fit) -> Fit {
+    if let Some(exponent) = fit.exponent.filter(|_| fit.class > Some(Class::Log)) {
+        let near = exponent.low - EXPONENT_MARGIN..=exponent.high + EXPONENT_MARGIN;
+        fit.also
+            .retain(|&class| near.contains(&Growth { class, exponent: exponent.value }.order()));
+    }
+    fit
 }
 
 /// How many times as long a step takes at the last sizes as it did at best.
@@ -100,7 +114,17 @@ pub(crate) fn space(mut bytes: Vec<(f64, f64)>) -> Fit {
         return Fit { class: Some(Class::Constant), curve: bytes, ..Fit::default() };
     }
     bytes.iter_mut().for_each(|point| point.1 += 1.0);
-    of_counts(bytes)
+    let last = bytes.last().map_or(0.0, |point| point.0);
+    let fit = of_counts(bytes);
+    match fit.from.filter(|&from| fit.class == Some(Class::Constant) && last < LONGEST_STAIR * from)
+    {
+        Some(_) => Fit {
+            note: Some("it stands still for too few sizes".into()),
+            also: Class::ALL.into(),
+            ..Fit::default()
+        },
+        None => fit,
+    }
 }
 
 #[cfg(test)]

@@ -11,7 +11,16 @@ const MARGINS: [f64; 2] = [0.7, 1.5];
 /// Caches add this much more to the exponent, the further it reaches.
 const DRIFT: f64 = 0.1;
 /// Times are cut off here, at about 30 million years, so that they stay numbers.
-const LONGEST: f64 = 1e15;
+const LONGEST_NS: f64 = 1e24;
+
+/// The time at `size` if the last of `times` go on as a power, which is at least the first.
+pub(crate) fn guess(times: &[(f64, f64)], size: f64) -> f64 {
+    let exponent = match times {
+        [.., before, last] => (last.1 / before.1).ln() / (last.0 / before.0).ln(),
+        _ => 1.0,
+    };
+    times.last().map_or(0.0, |last| last.1 * (size / last.0).powf(exponent.max(1.0)))
+}
 
 /// The least time at the first of `sizes`, and the most at the second. `times` has pairs of size and
 /// time, in rising order.
@@ -44,7 +53,7 @@ pub(crate) fn range(times: &[(f64, f64)], fit: &Fit, sizes: [f64; 2]) -> Option<
     };
     Some(
         [low.exp() * MARGINS[0], high.exp() * MARGINS[1]]
-            .map(|factor| (time * factor).min(LONGEST)),
+            .map(|factor| (time * factor).min(LONGEST_NS)),
     )
 }
 

@@ -214,3 +214,11 @@ fn a_timeout_costs_only_its_own_workload() {
         find(&race["rows"], &[("solver", "mine.py"), ("workload", workload), ("state", state)]);
     }
 }
+
+#[test]
+fn a_timeout_that_needs_a_graph_without_cycles_is_found() {
+    if let Some(run) = run("exponential-on-dags", "check . --cases 101 --timeout 1 --json") {
+        assert_statuses("exponential-on-dags", run, 1, "nomemo.py=timeout", "acyclic graph")
+            .unwrap();
+    }
+}

@@ -138,3 +138,27 @@ fn go_results_need_no_iterations_and_none_is_dropped_without_a_word() {
     let run = lab().feed("fit - --json", &text).exits(0).says("left out line 6");
     find(&run.json(), &[("class", "n")]);
 }
+
+#[test]
+fn a_coarse_clock_digits_in_names_and_padded_columns_hide_no_square() {
+    for (file, name) in [
+        ("coarse-clock.csv", "coarse-clock"),
+        ("digits-in-names.csv", "sort_u32"),
+        ("divan-padded.txt", "sums::pairs"),
+    ] {
+        let fit = format!("fit '{}/tests/measurements/{file}'", env!("CARGO_MANIFEST_DIR"));
+        let fits = lab().run(&format!("{fit} --json")).exits(0).json();
+        assert_eq!(fits.as_array().unwrap().len(), 1, "{fits}");
+        find(&fits, &[("name", name), ("class", "n^2")]);
+        assert!(!lab().run(&fit).stdout.contains("cannot tell"), "{file}");
+    }
+}
+
+#[test]
+fn what_a_report_is_and_what_it_leaves_out_are_said() {
+    let lines =
+        [100, 200, 400].map(|n| format!("test mul<{n},{n}> ... bench: {n} ns/iter (+/- 1)\n"));
+    lab().feed("fit -", &lines.concat()).says("libtest's");
+    let csv = "command,mean,stddev,median,user,system,min,max,parameter_n\nf 1,1,0,1,1,0,1,1,1\nf 2,2,0,2,2,0,2,2,2\n";
+    lab().feed("fit -", csv).says("does not say whether a command failed");
+}

@@ -7,6 +7,7 @@ mod check;
 mod classes;
 #[cfg(unix)]
 mod compare;
+mod complexity;
 mod contests;
 #[cfg(target_os = "linux")]
 mod endings;

@@ -107,6 +107,7 @@ impl Comparer<'_> {
             heap_bytes: 64e6,
             reference: Duration::from_secs(1),
             drawing: Duration::MAX,
+            is_brief: false,
             cut_off: self.options.settings.limit.for_reference(),
         };
         let solvers = &pairs.iter().flatten().collect::<Vec<_>>();

@@ -8,16 +8,18 @@ mod variables;
 
 use std::time::Duration;
 
+use limit::Extended;
+use rayon::prelude::*;
 use study::Study;
 use variables::Variables;
 
 use super::scale;
 use crate::{
-    catalog::{ProblemEntry, Shape, Shapes, SolverEntry, sizes},
+    catalog::{Build, ProblemEntry, Shape, Shapes, SolverEntry, sizes},
     engine::{batch::Batch, examiner::Examiner, hardest::Gauge, settings::Settings, walk::Walk},
     error::Result,
     progress::Progress,
-    results::{Complexity, Fit, Kind, Point, ProblemRecord, Reason, Sweep},
+    results::{Complexity, Fit, Kind, ProblemRecord, Reason, Series, Sweep},
     stats::{complexity, fit::FEWEST_SIZES},
 };
 
@@ -41,6 +43,11 @@ pub(crate) fn run(
 ) -> Result<()> {
     let Some(shapes) = &problem.inputs.shapes else { return Ok(()) };
     let study = Study { problem, shapes, time, seed, settings, progress };
+    progress.begin(&format!("build {} for counting", problem.name), 0);
+    let builds = solvers
+        .par_iter()
+        .flat_map(|solver| [(solver, Build::Counting), (solver, Build::Profiling)]);
+    builds.for_each(|(solver, build)| _ = solver.builds.has(build));
     progress.begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
     let mut subjects = Vec::new();
     for &solver in solvers {
@@ -70,7 +77,7 @@ pub(crate) fn run(
         .any(|failure| failure.solver == *name && failure.kind != Kind::Timeout);
         let measured = sweeps.iter().filter_map(|(shape, sweep)| {
             let series = sweep.as_ref()?.series.iter().find(|series| series.solver == *name)?;
-            (!series.points.is_empty()).then_some((*shape, &series.points[..]))
+            (!series.points.is_empty()).then_some((*shape, series))
         });
         if !is_wrong {
             results.summary.extend(summarize(&study, subject, measured.collect())?);
@@ -99,8 +106,9 @@ fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<S
     let is_decisive = subjects.iter().any(|subject| subject.shape == *shape);
     let budget = scale::brief_budget(study.time / if is_decisive { 2 } else { 4 }, settings);
     let along = |mut sizes: Vec<u64>| {
-        sizes
-            .retain(|&size| size > TIGHT_SIZE || Batch::at_size(problem, axis, size, seed).is_ok());
+        sizes.retain(|&size| {
+            size > TIGHT_SIZE || Batch::at_size(problem, axis, (size, 1), seed).is_ok()
+        });
         match scale::run(
             &Walk { problem, axis, sizes: &sizes, solvers, budget, seed },
             settings,
@@ -111,6 +119,13 @@ fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<S
         }
     };
     let first = along(axis.sizes.clone())?;
+    let cut_offs = || first.iter().flat_map(|sweep| &sweep.series).filter_map(|own| own.cut_off);
+    // A promise that was not understood, such as that some value repeats, often holds by itself in longer inputs.
+    let doubted =
+        cut_offs().filter(|own| own.reason == Reason::Unverified && own.size < TIGHT_SIZE / 2);
+    if doubted.count() > 0 && !problem.doubts.unread.is_empty() {
+        return along(axis.sizes.iter().copied().filter(|&size| size >= TIGHT_SIZE / 2).collect());
+    }
     // An exponential cost leaves few of the usual sizes, so those below where it ended are filled in.
     let ends = first.iter().flat_map(|sweep| &sweep.series).filter_map(|series| {
         let cut_off = series.cut_off.filter(|cut_off| cut_off.reason == Reason::Time)?;
@@ -126,36 +141,39 @@ fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<S
     }
 }
 
-/// `measured` has the points on typical inputs first, if there are any.
+/// `measured` has the series of typical inputs first, if there is one.
 fn summarize(
     study: &Study,
     Subject { solver, variables, .. }: &Subject,
-    measured: Vec<(&Shape, &[Point])>,
+    measured: Vec<(&Shape, &Series)>,
 ) -> Result<Option<Complexity>> {
     let shapes = study.shapes;
-    let fitted = measured
-        .into_iter()
-        .map(|(shape, points)| (shape, points, complexity::time(variables.window(shapes, points))));
+    let fitted = measured.into_iter().map(|(shape, series)| {
+        (shape, series, complexity::time(variables.window(shapes, &series.points)).0)
+    });
     let mut fitted: Vec<_> = fitted.collect();
     let is_above = |one: &Fit, other: &Fit| {
         let spans = one.span().zip(other.span());
         spans.is_some_and(|([least, _], [_, most])| least.order() > most.order())
     };
     // A shape that costs more at a small size may still grow more slowly.
-    if let [(.., (typical, _)), (.., (hardest, _))] = &fitted[..]
+    if let [(.., typical), (.., hardest)] = &fitted[..]
         && is_above(typical, hardest)
     {
         fitted.pop();
     }
-    let Some((shape, points, (time, rests_on))) = fitted.pop() else { return Ok(None) };
-    let typical = fitted.pop().map(|(.., (fit, _))| fit).filter(|fit| is_above(&time, fit));
+    let Some((shape, series, _)) = fitted.pop() else { return Ok(None) };
+    let extended = Extended::new(study, (solver, shape), series, variables.largest)?;
+    let points = &extended.points[..];
+    let (time, rests_on) = complexity::time(variables.window(shapes, points));
+    let typical = fitted.pop().map(|(.., fit)| fit).filter(|fit| is_above(&time, fit));
     let (space, space_includes_input) =
         profiles::space(study, (solver, shape), variables.window(shapes, points))?;
     Ok(Some(Complexity {
         solver: solver.name.clone(),
         axis: variables.name(shapes),
         form: variables.form(shapes, &time, rests_on),
-        at_limit: limit::at_limit(study, (solver, shape), variables, (points, &time))?,
+        at_limit: extended.at_limit(study, variables, &time, series.start_up_ns.unwrap_or(0.0)),
         hot_line: profiles::hot_line(study, (solver, shape), points)?,
         hardest: shapes.describe(shape),
         time,

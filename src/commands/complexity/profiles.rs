@@ -23,6 +23,9 @@ use crate::{
 /// A solve is many times slower while it is profiled, so the line is sought in this much plain time.
 const PROFILED_NS: f64 = 15e6;
 const MOST_SOLVES: f64 = 200.0;
+/// Below this size, the buffers of a runtime may hide all that grows.
+const TELLING_SIZE: u64 = 2048;
+const LONG_RUN: Duration = Duration::from_millis(400);
 const LONGEST: Limit = Limit(Duration::from_secs(2));
 
 /// The fit, and whether it takes in the input.
@@ -33,8 +36,12 @@ pub(super) fn space(
 ) -> Result<(Fit, bool)> {
     let is_offered = solver.builds.has(Build::Profiling);
     let (mut bytes, began, mut last) = (Vec::new(), Instant::now(), Duration::ZERO);
-    for size in points.iter().map(|point| point.size).filter(|_| is_offered) {
-        if began.elapsed() + 4 * last > study.time / 2 && bytes.len() >= FEWEST_SIZES {
+    // Each size takes a process, so a long sweep gives only its powers of two.
+    let is_long = points.last().is_some_and(|point| point.size >= TELLING_SIZE);
+    let is_chosen = |&size: &u64| is_offered && (!is_long || (size >= 8 && size.is_power_of_two()));
+    for size in points.iter().map(|point| point.size).filter(is_chosen) {
+        let is_enough = bytes.len() >= FEWEST_SIZES && (size > TELLING_SIZE || last > LONG_RUN);
+        if is_enough && began.elapsed() + 3 * last > study.time / 2 {
             break;
         }
         let started = Instant::now();

@@ -34,10 +34,14 @@ const POWER_DOUBT: f64 = 5.0;
 /// The classes that may take over late from a slower one, and how close that account must come.
 const LATE_CLASSES: [Class; 2] = [Class::Quadratic, Class::Cubic];
 const LATE_DOUBT: f64 = 2.0;
+const LATE_LEAD: f64 = 6.0;
 /// For describing only the last regime.
 const REGIME_PRICE: f64 = 4.0;
 /// For the free base of `b^n` and the free exponent of `n^k`.
 const PARAMETER_PRICE: f64 = 3.0;
+
+/// A square that leaves the caches looks like n^2 log n, and is far more common.
+const RARE_PRICE: f64 = 2.0;
 
 /// A class's best account of the series, from the point at `from` on.
 struct Candidate {
@@ -82,14 +86,18 @@ fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
     let mut candidates: Vec<Candidate> =
         Class::ALL.iter().map(|&class| best_account(&whole, points.len(), class)).collect();
     candidates.sort_by(|a, b| a.price.total_cmp(&b.price));
-    // A late change of class can be read into any series, so it must explain the data as well as any class does.
-    let to_beat = candidates[0].price + LATE_DOUBT;
+    // A late change of class can be read into any series, so it must explain the data as well as any class
+    // does. Leaving a cache looks just like it, so among times it is named only if it does far better.
+    let (to_beat, mut late_classes) = (candidates[0].price, Vec::new());
+    let lead = if source == Source::Timing { LATE_LEAD } else { -LATE_DOUBT };
     for candidate in
         candidates.iter_mut().filter(|candidate| LATE_CLASSES.contains(&candidate.curve.class))
     {
-        let late = whole.fit_late(candidate.curve.class);
-        if let Some(curve) = late.filter(|late| late.path.price < to_beat.min(candidate.price)) {
+        let Some(curve) = whole.fit_late(candidate.curve.class) else { continue };
+        if curve.path.price < (to_beat - lead).min(candidate.price) {
             *candidate = Candidate { curve, from: 0, price: curve.path.price };
+        } else if curve.path.price < to_beat + LATE_DOUBT {
+            late_classes.push(curve.class);
         }
     }
     candidates.sort_by(|a, b| a.price.total_cmp(&b.price));
@@ -106,7 +114,8 @@ fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
         *price <= least + if curve.class == Class::Power { POWER_DOUBT } else { DOUBT }
             || (is_uneven && !curve.class.has_parameter() && whole.climbs_stairs_of(curve.class))
             || late_rivals.contains(&curve.class)
-            || (is_taking_off && curve.class > best)
+            || late_classes.contains(&curve.class)
+            || (is_taking_off && curve.class > best && curve.class != Class::Factorial)
             || (has_cache_effects
                 && !curve.class.has_parameter()
                 && regime.is_within_cache_reach(curve.class))
@@ -157,6 +166,11 @@ fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
 
 fn best_account(whole: &Series, points: usize, class: Class) -> Candidate {
     let is_free = class.has_parameter();
+    let own_price = match (class, whole.source) {
+        (Class::QuadraticLog, Source::Timing) => RARE_PRICE,
+        _ if is_free => PARAMETER_PRICE,
+        _ => 0.0,
+    };
     // A plateau needs few points to show. A new kind of growth needs enough to tell it from a cache.
     let shortest = match (class, whole.source) {
         (Class::Constant, _) | (_, Source::Count) => 4,
@@ -168,11 +182,7 @@ fn best_account(whole: &Series, points: usize, class: Class) -> Candidate {
             0 => (whole.fit(class), 0.0),
             _ => (whole.tail(from, !is_free).fit(class), REGIME_PRICE + whole.price_of_head(from)),
         };
-        Candidate {
-            curve,
-            from,
-            price: curve.path.price + head + if is_free { PARAMETER_PRICE } else { 0.0 },
-        }
+        Candidate { curve, from, price: curve.path.price + head + own_price }
     };
     let accounts = (0..=points.saturating_sub(shortest)).map(account);
     accounts.min_by(|a, b| a.price.total_cmp(&b.price)).expect("the whole series is one account")

@@ -74,7 +74,10 @@ impl Job {
         }
         for &size in &self.sizes {
             let axis = problem.axis(&self.subject)?;
-            batches.push((Some(size), Batch::at_size(problem, axis, size, self.seed)?));
+            batches.push((
+                Some(size),
+                Batch::at_size(problem, axis, (size, Batch::AT_EACH_SIZE), self.seed)?,
+            ));
         }
 
         let criterion = Criterion::default()

@@ -152,7 +152,9 @@ impl C {
             command.arg(self.file("profile"));
         }
         let folder = recipe.make(|folder| {
-            if self == Self::PlusPlus && matches!(build, Build::Plain | Build::Strict) && wants_all
+            if self == Self::PlusPlus
+                && matches!(build, Build::Plain | Build::Strict | Build::Profiling)
+                && wants_all
             {
                 command.args(
                     self.precompiled(source, own)

@@ -34,7 +34,9 @@ def size(items: Any) -> int:
 
 def publish(**hooks: Any) -> None:
     for name, hook in hooks.items():
-        setattr(sys.modules.get("__builtin__") or sys.modules["builtins"], "_solverlab_" + name, hook)
+        setattr(
+            sys.modules.get("__builtin__") or sys.modules["builtins"], "_solverlab_" + name, hook
+        )
 
 
 class Steps:
@@ -166,7 +168,12 @@ class Lines:
     def finish(self) -> Any:
         self.first_runs = self.first_runs or self.runs.copy()
         lines = [
-            {"file": at[0] or None, "line": at[1], "cost": max(cost, 0), "runs": self.first_runs[at]}
+            {
+                "file": at[0] or None,
+                "line": at[1],
+                "cost": max(cost, 0),
+                "runs": self.first_runs[at],
+            }
             for at, cost in self.seconds.items()
             if at
         ]

@@ -7,7 +7,9 @@ from typing import Any
 # their object. Those that may stop early are not here: only the clock shows their work.
 READ_ARGUMENT = {"sum", "min", "max", "set", "frozenset", "list", "tuple", "Counter", "deque"}
 READ_ARGUMENT |= {"heapify", "join", "extend"}
-READ_OBJECT = {"count", "copy", "reverse", "split", "lower", "upper", "translate"}
+# With the most arguments: a further one may end the work early.
+READ_OBJECT = dict.fromkeys(["count", "copy", "reverse", "split", "lower", "upper", "translate"], 1)
+READ_OBJECT["replace"] = 3
 
 
 def parsed(text: str, place: ast.AST) -> Any:
@@ -34,7 +36,7 @@ class BuiltIns(ast.NodeTransformer):
         is_starred = any(type(each).__name__ == "Starred" for each in node.args)
         if name in READ_ARGUMENT and len(node.args) == 1 and not is_starred:
             node.args[0] = through("scanning", node.args[0])
-        elif is_method and (name == "sort" or (name in READ_OBJECT and len(node.args) <= 1)):
+        elif is_method and (name == "sort" or len(node.args) <= READ_OBJECT.get(name, -1)):
             node.func.value = through("sorting" if name == "sort" else "scanning", node.func.value)
         return through("sorting", node) if name == "sorted" else node
 

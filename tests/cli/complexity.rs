@@ -1,0 +1,128 @@
+//! The summary of `scale FOLDER`. The limits here are small, so a large
+//! budget is never spent, and a busy machine reaches the same sizes.
+
+use serde_json::Value;
+
+use crate::{
+    folders::{folder, function},
+    has,
+    support::{Lab, find},
+};
+
+const QUICKSORT: &str = "def f(nums):
+    if len(nums) < 2: return nums
+    low = [x for x in nums[1:] if x < nums[0]]
+    high = [x for x in nums[1:] if x >= nums[0]]
+    return f(low) + nums[:1] + f(high)";
+
+fn of_array(result: &str, most: u32) -> String {
+    let constraints = format!("1 <= nums.length <= {most}; 0 <= nums[i] <= 10^9");
+    function(&format!("f(nums: int[]) -> {result}"), &constraints)
+}
+
+fn summary(lab: &Lab) -> Value {
+    lab.run("scale . --budget 40 --json").exits(0).json()["summary"].take()
+}
+
+#[test]
+fn the_class_is_that_of_the_hardest_shape_with_its_line_and_its_limit() {
+    let Some(lab) = folder(&[("problem.toml", &of_array("int[]", 512)), ("quick.py", QUICKSORT)])
+    else {
+        return;
+    };
+    let own = &summary(&lab)[0];
+    assert_eq!([&own["time"]["class"], &own["axis"]], ["n^2", "nums.length"], "{own}");
+    assert!(own["typical"]["class"] == "n log n" && own["hardest"] != "uniform values", "{own}");
+    assert!([3, 4].contains(&own["line"].as_u64().unwrap()), "{own}");
+    assert!(own["at_limit"]["measured"].as_f64() > own["at_limit"]["low"].as_f64(), "{own}");
+    let page = lab.read("reports/latest/scale/README.md");
+    assert!(page.find("time n^2").unwrap() < page.find("The solvers").unwrap(), "{page}");
+}
+
+#[test]
+fn work_in_helpers_and_built_ins_is_not_missed() {
+    let in_list = "def f(nums):\n seen = []\n for x in nums:\n  if x not in seen: seen.append(x)\n return len(seen)";
+    let Some(lab) = folder(&[
+        ("problem.toml", &of_array("int", 1024)),
+        ("in-list.py", in_list),
+        ("helped.py", "import pairs\ndef f(nums): return pairs.count(nums)"),
+        (
+            "pairs.py",
+            "def count(a):\n return sum([x for x in a[:i] if x == a[i]] == [] for i in range(len(a)))",
+        ),
+        ("sorting.py", "def f(nums): return len(sorted(set(nums)))"),
+    ]) else {
+        return;
+    };
+    let all = summary(&lab);
+    let helped =
+        find(&all, &[("solver", "helped.py"), ("rests_on", "steps"), ("file", "pairs.py")]);
+    assert!(helped["time"]["class"] == "n^2" && helped["line"] == 2, "{helped}");
+    assert_eq!(find(&all, &[("solver", "sorting.py")])["time"]["class"], "n log n");
+    let listed = find(&all, &[("solver", "in-list.py"), ("rests_on", "time")]);
+    assert!(listed["time"]["class"] != "n" && listed["line"] == 4, "{listed}");
+    assert!(lab.read("reports/latest/scale/README.md").contains("n, but they miss work"));
+}
+
+#[test]
+fn two_sizes_get_a_form_and_recursion_is_space() {
+    let sizes = "1 <= a.length <= 128; 1 <= b.length <= 128";
+    let pairs = "def f(a, b):\n t = 0\n for x in a:\n  for y in b: t += x == y\n return t";
+    let counts = "def f(a, b):\n c = Counter(b)\n def go(i): return i and c[a[i - 1]] + go(i - 1)\n for y in b: pass\n return go(len(a))";
+    let Some(lab) = folder(&[
+        ("problem.toml", &function("f(a: string, b: string) -> int", sizes)),
+        ("pairs.py", pairs),
+        ("counts.py", counts),
+    ]) else {
+        return;
+    };
+    let all = summary(&lab);
+    let pairs = find(&all, &[("solver", "pairs.py"), ("form", "a.length*b.length")]);
+    let counts = find(&all, &[("solver", "counts.py"), ("form", "a.length + b.length")]);
+    assert_eq!([&pairs["space"]["class"], &counts["space"]["class"]], ["1", "n"], "{all}");
+}
+
+#[test]
+fn c_has_a_line_and_a_space_too() {
+    let source = "long long f(int* a, int n) {
+  long long t = 0, *seen = calloc(n, sizeof *seen);
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < i; j++) t += seen[i] = (a[i] + 1LL) * a[j] % (a[j] / 7 + 3) % (a[i] / 3 + 1);
+  free(seen);
+  return t;
+}";
+    let lab = folder(&[("problem.toml", &of_array("long", 2048)), ("pairs.c", source)]);
+    let Some(lab) = lab.filter(|_| has("cc") && has("addr2line")) else { return };
+    let own = &summary(&lab)[0];
+    assert_eq!([&own["time"]["class"], &own["space"]["class"]], ["n^2", "n"], "{own}");
+    let (size, runs) = (own["line_size"].as_u64().unwrap(), own["line_runs"].as_u64().unwrap());
+    assert!(own["line"] == 4 && runs.abs_diff(size * size / 2) <= size, "{own}");
+}
+
+#[test]
+fn a_generator_is_run_again_with_its_choices_in_order() {
+    let generator = "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint([random.randint(0, 10**9) for _ in range(min(300, int(sys.argv[2])))])";
+    let toml = "signature = 'f(nums: int[]) -> int[]'\ngenerators = ['gen.py {seed} {size}']";
+    let Some(lab) =
+        folder(&[("problem.toml", toml), ("gen.py", generator), ("quick.py", QUICKSORT)])
+    else {
+        return;
+    };
+    let worst = lab.run("worst . --solver quick.py --size 200 --budget 24 --json").exits(0).json();
+    assert!(worst["cost"].as_f64().unwrap() > 6.0 * worst["typical"].as_f64().unwrap(), "{worst}");
+}
+
+#[test]
+fn the_nodes_make_room_for_distinct_edges() {
+    let constraints = "1 <= n <= 2000; 0 <= edges.length <= 5000; edges[i].length == 2; 0 <= edges[i][j] < n; distinct(edges)";
+    let Some(lab) = folder(&[
+        ("problem.toml", &function("f(n: int, edges: int[][]) -> int", constraints)),
+        ("a.py", "def f(n, edges): return len([0 for _ in edges])"),
+    ]) else {
+        return;
+    };
+    let sweep = "scale . --axis edges.length --sizes 100,200,400,800,1600,3200 --budget 40 --json";
+    let result = lab.run(sweep).exits(0).json();
+    find(&result["fits"], &[("metric", "steps"), ("formula", "n + 1")]);
+    assert_eq!(result["sweeps"][0]["series"][0]["points"][5]["size"], 3200);
+}
