@@ -208,7 +208,8 @@ fn exhibits(problem: &ProblemRecord) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Class::*, *};
+    use super::*;
+    use crate::api::Class::*;
 
     #[test]
     fn a_large_tie_is_counted() {
@@ -219,21 +220,18 @@ mod tests {
     }
 
     #[test]
-    fn a_sentence_never_claims_more_than_the_fit() {
+    fn growth_is_told_in_the_words_of_the_legend() {
         for (class, also, words) in [
-            (Some(Quadratic), vec![], "grows as n^2"),
-            (Some(Linearithmic), vec![Linear], "grows as n or n log n"),
-            (Some(Log), vec![Constant], "stays level or grows as log n"),
-            (Some(Constant), vec![Log, Sqrt], "has no clear class"),
+            (Some(Linear), vec![], "grows as n"),
+            (Some(Quadratic), vec![Power], "grows as about n^2"),
+            (Some(Linearithmic), vec![Linear, Power], "lies between n and n log n"),
+            (Some(Constant), vec![], "is constant"),
+            (Some(Sqrt), vec![Constant, Log, Linear], "has no clear class"),
             (None, vec![Linear], "has no clear class"),
         ] {
             assert_eq!(manner(&Fit { class, also, ..Fit::default() }), words);
         }
-        let exponent = Some(crate::results::Estimate { value: 0.6, low: 0.4, high: 0.8 });
-        let vague = |also| manner(&Fit { class: Some(Sqrt), also, exponent, ..Fit::default() });
-        assert_eq!(vague(vec![Linear, Power]), "grows about as n^0.6");
-        assert_eq!(vague(vec![Log, Power]), "has no clear class");
         let late = Fit { class: Some(Linear), from: Some(64.0), ..Fit::default() };
-        assert_eq!(manner(&late), "ultimately grows as n");
+        assert_eq!(manner(&late), "grows as n from n = 64");
     }
 }

@@ -222,7 +222,7 @@ mod tests {
 
     #[test]
     fn a_form_has_a_class_along_both_sizes() {
-        let classes = ["m + n", "n*log(m) + m", "m*n", "m*2^n"]
+        let classes = ["m + n", "n*log(n) + m", "m*n", "m*2^n"]
             .map(|form| class_along_both(form, ["m", "n"]));
         assert_eq!(
             classes,

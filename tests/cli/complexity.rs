@@ -21,7 +21,7 @@ fn of_array(result: &str, most: u32) -> String {
 }
 
 fn summary(lab: &Lab) -> Value {
-    lab.run("scale . --budget 40 --json").exits(0).json()["summary"].take()
+    lab.run("scale . --budget 40 --out out --json").exits(0).json()["summary"].take()
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn the_class_is_that_of_the_hardest_shape_with_its_line_and_its_limit() {
     assert!(own["typical"]["class"] == "n log n" && own["hardest"] != "uniform values", "{own}");
     assert!([3, 4].contains(&own["line"].as_u64().unwrap()), "{own}");
     assert!(own["at_limit"]["measured"].as_f64() > own["at_limit"]["low"].as_f64(), "{own}");
-    let page = lab.read("reports/latest/scale/README.md");
+    let page = lab.read("out/scale/README.md");
     assert!(page.find("time n^2").unwrap() < page.find("The solvers").unwrap(), "{page}");
 }
 
@@ -61,7 +61,7 @@ fn work_in_helpers_and_built_ins_is_not_missed() {
     assert_eq!(find(&all, &[("solver", "sorting.py")])["time"]["class"], "n log n");
     let listed = find(&all, &[("solver", "in-list.py"), ("rests_on", "time")]);
     assert!(listed["time"]["class"] != "n" && listed["line"] == 4, "{listed}");
-    assert!(lab.read("reports/latest/scale/README.md").contains("n, but they miss work"));
+    assert!(lab.read("out/scale/README.md").contains("n, but they miss work"));
 }
 
 #[test]
@@ -84,9 +84,9 @@ fn two_sizes_get_a_form_and_recursion_is_space() {
 
 #[test]
 fn c_has_a_line_and_a_space_too() {
-    let source = "long long f(int* a, int n) {
-  long long t = 0, *seen = calloc(n, sizeof *seen);
-  for (int i = 0; i < n; i++)
+    let source = "long long f(int* a, int aSize) {
+  long long t = 0, *seen = calloc(aSize, sizeof *seen);
+  for (int i = 0; i < aSize; i++)
     for (int j = 0; j < i; j++) t += seen[i] = (a[i] + 1LL) * a[j] % (a[j] / 7 + 3) % (a[i] / 3 + 1);
   free(seen);
   return t;
@@ -101,14 +101,14 @@ fn c_has_a_line_and_a_space_too() {
 
 #[test]
 fn a_generator_is_run_again_with_its_choices_in_order() {
-    let generator = "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint([random.randint(0, 10**9) for _ in range(min(300, int(sys.argv[2])))])";
+    let generator = "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint('nums =', [random.randint(0, 10**9) for _ in range(min(300, int(sys.argv[2])))])";
     let toml = "signature = 'f(nums: int[]) -> int[]'\ngenerators = ['gen.py {seed} {size}']";
     let Some(lab) =
         folder(&[("problem.toml", toml), ("gen.py", generator), ("quick.py", QUICKSORT)])
     else {
         return;
     };
-    let worst = lab.run("worst . --solver quick.py --size 200 --budget 24 --json").exits(0).json();
+    let worst = lab.run("worst . --solver quick.py --size 200 --budget 16 --json").exits(0).json();
     assert!(worst["cost"].as_f64().unwrap() > 6.0 * worst["typical"].as_f64().unwrap(), "{worst}");
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{api::Size, judge::constraints::Shape};
+use crate::{api::Size, judge::constraints::Pattern};
 
 /// A slash parts the lines of a format and of an input, and a semicolon those of the constraints.
 fn format(input: &str, constraints: Option<&str>, samples: &[&str]) -> Result<Format, Fault> {
@@ -146,7 +146,7 @@ fn what_is_drawn_is_valid_and_shrinks_to_next_to_nothing() {
         assert_eq!(constraints.complete(), Ok(Vec::new()), "{input}");
         for index in 0..40 {
             let rng = &mut Rng::new(1, input, index as u64);
-            let mut style = match Shape::ALL.get(index) {
+            let mut style = match Pattern::ALL[..Pattern::EXTREMES].get(index) {
                 Some((shape, _)) => Style::extreme(*shape, rng),
                 None => Style::of_size([Size::Small, Size::Judge][index % 2], rng),
             };

@@ -16,7 +16,7 @@ from typing import Any
 import solverlab_steps
 
 SIZED = (list, tuple, str, bytes, set, frozenset, dict, collections.deque, type(range(0)))
-SIZED_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+SIZED_VIEWS: Any = (type({}.keys()), type({}.values()), type({}.items()))
 HALVING = {
     bisect: ["bisect", "bisect_left", "bisect_right", "insort", "insort_left", "insort_right"],
     heapq: ["heappush", "heappop", "heappushpop", "heapreplace"],
@@ -54,7 +54,7 @@ class Steps:
                 setattr(module, name, self.halving(getattr(module, name)))
 
     def sorting(self, items: Any) -> Any:
-        self.running["sorting"] += int(size(items) * math.log(max(size(items), 1), 2))
+        self.running["sorting"] += int(size(items) * math.log(max(size(items), 1)) / math.log(2))
         return items
 
     def scanning(self, items: Any) -> Any:
@@ -190,7 +190,8 @@ def start(build: str, folder: str) -> Any:
     """The meter of a build. From now on it also measures what is imported from `folder`."""
     kinds = {"Counting": Steps, "Profiling": Lines if os.environ.get("SOLVERLAB_LINES") else Space}
     meter: Any = kinds[build]()
-    if sys.version_info[0] > 2:
+    # Python 2 has no such loader, and its imports stay as they are.
+    if "_frozen_importlib_external" in sys.modules:
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
         usual = loader.get_code
 
