@@ -95,6 +95,29 @@ fn a_promise_is_understood_or_unread() {
 }
 
 #[test]
+fn what_is_said_of_all_rows_holds_across_them() {
+    let body = "You are given an array of strings lines, all of the same length.";
+    let table =
+        toml_of(body, [r#"lines = ["ab","cd"]"#, "1"], "1 <= lines.length, lines[i].length <= 9");
+    assert!(lines(&table, "constraints").contains("columns == lines[i].length"), "{table}");
+    let body = "You are given two arrays p and q of equal length.";
+    let table = toml_of(
+        body,
+        ["p = [1], q = [2]", "1"],
+        "1 <= p.length, q.length <= 9; 0 <= p[i], q[i] <= 9",
+    );
+    assert!(lines(&table, "constraints").contains("L == p.length\nL == q.length"), "{table}");
+    let bounds = "n == grid.length == grid[i].length; 2 <= n <= 5; 0 <= grid[i][j] < n * n";
+    for items in ["integers", "values"] {
+        let constraints = format!("{bounds}; All {items} in grid are unique.");
+        let table = toml_of("", ["grid = [[0,1],[2,3]]", "1"], &constraints);
+        assert!(lines(&table, "constraints").contains("distinct(each(grid))"), "{table}");
+    }
+    let output = "2\nExplanation: Either 2 or 3 is the nearest.";
+    assert_eq!(lines(&toml_of("", ["k = 1", output], "1 <= k <= 5"), "answers"), "several");
+}
+
+#[test]
 fn a_line_that_an_example_breaks_is_not_used() {
     let table = toml_of("", ["k = 7", "1"], "1 <= k <= 5");
     assert!(
