@@ -35,6 +35,7 @@ impl Answers {
         // An explanation also says "another solution" of another way to the same number.
         let is_built = results().any(|result| result.item().is_some());
         let is_several = says("several answers", &text)
+            || (is_built && says("any that is valid", &text) && !says("which to take", &text))
             || says("a choice of answers", &parts.examples.concat())
             || (is_built && !is_unordered && says("another answer", &parts.examples.concat()));
         let rows = signed.examples.iter().flat_map(|(_, answer)| answer.as_array()).flatten();

@@ -113,8 +113,24 @@ fn what_is_said_of_all_rows_holds_across_them() {
         let table = toml_of("", ["grid = [[0,1],[2,3]]", "1"], &constraints);
         assert!(lines(&table, "constraints").contains("distinct(each(grid))"), "{table}");
     }
-    let output = "2\nExplanation: Either 2 or 3 is the nearest.";
-    assert_eq!(lines(&toml_of("", ["k = 1", output], "1 <= k <= 5"), "answers"), "several");
+}
+
+#[test]
+fn a_statement_may_allow_other_answers_without_saying_so() {
+    for (body, output, answers) in [
+        ("", "2\nExplanation: Either 2 or 3 is the nearest.", "several"),
+        ("Arrange 1 to k so that no neighbours differ by 1.", "[1]", "several"),
+        ("Arrange 1 to k so that no neighbours differ by 1. Take the smallest.", "[1]", ""),
+        ("List the seats. The order of the listed seats does not matter.", "[1]", "any-order"),
+    ] {
+        assert_eq!(
+            lines(&toml_of(body, ["k = 1", output], "1 <= k <= 5"), "answers"),
+            answers,
+            "{body}"
+        );
+    }
+    let circular = "Split a circular linked list.\nExample 1:\nInput: k = 1\nOutput: 1\nConstraints:\n1 <= k <= 5";
+    assert!(read_as("statement.txt", circular).is_err());
 }
 
 #[test]
