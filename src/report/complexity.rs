@@ -1,6 +1,6 @@
 //! How the summary of a folder's complexity reads.
 
-use super::{Block, growth::brief, units};
+use super::{Block, document::listing, growth::brief, units};
 use crate::{
     api::Metric,
     results::{AtLimit, Complexity, Fit, HotLine, ProblemRecord},
@@ -33,9 +33,12 @@ fn lines(own: &Complexity) -> Vec<String> {
     let each = if own.axis.contains(" and ") { "each of " } else { "" };
     let basis = if own.rests_on == Metric::Time { "the clock" } else { "counted steps" };
     let typical = own.typical.as_ref().map(|fit| format!("; typical inputs take {}", brief(fit)));
+    let constants = own.constants.iter().map(|(name, most)| format!("{name} (at most {most})"));
+    let constants: Vec<String> = constants.collect();
     let lines = [
         Some(format!("time {time}, {space}")),
         Some(format!("where n is {each}{}, by {basis}", own.axis)),
+        (!constants.is_empty()).then(|| format!("it also grows with {}", listing(&constants))),
         Some(format!("worst on: {}{}", own.hardest, typical.unwrap_or_default())),
         own.hot_line.as_ref().map(hot_line),
         own.at_limit.as_ref().map(at_limit),

@@ -10,6 +10,8 @@ pub(crate) struct Complexity {
     pub solver: String,
     /// The size that is `n` in the fits, or the sizes that are all `n`.
     pub axis: String,
+    /// The sizes that the time depends on too, each with the small limit that makes it a constant.
+    pub constants: Vec<(String, u64)>,
     pub time: Fit,
     /// What that was fitted to: the steps, or the time itself.
     pub rests_on: Metric,

@@ -1,6 +1,6 @@
 //! Names one class for the time of a source, from its counts where they tell the whole story.
 //!
-//! Counts have no noise, and no cache bends them. But they may miss work, as inside `x in list`. Then the
+//! Counts have no noise, and no cache bends them. But they may miss work, as inside `list.remove`. Then the
 //! time for each step rises with the size, and the clock decides.
 
 use super::fit::{self, Source};
@@ -28,9 +28,13 @@ pub(crate) fn time(points: &[Point]) -> (Fit, Metric) {
     let timed = fit::fit(&Point::values(points, Metric::Time), Source::Timing);
     let Some(counted) = counted(points) else { return (timed, Metric::Time) };
     let (rise, [least, most]) = (rise_of_step(points), counted.span().expect("it has a class"));
+    // A collector or a cache bends the last times, which a far higher class may then fit best.
+    let timed = near_exponent(timed);
+    let is_steeper = rise >= LARGEST_RISE
+        || timed.exponent.is_none_or(|own| own.value > most.order() + EXPONENT_MARGIN);
     let [timed_least, timed_most] = match timed.span() {
         _ if rise < USUAL_RISE => return (counted, Metric::Steps),
-        Some(span) if span[1].order() > most.order() => span,
+        Some(span) if span[1].order() > most.order() && is_steeper => span,
         None if rise >= LARGEST_RISE => return (timed, Metric::Time),
         _ => return (counted, Metric::Steps),
     };
@@ -61,7 +65,10 @@ fn counted(points: &[Point]) -> Option<Fit> {
         let value = |point: &Point| point.named_value(Metric::Steps, counter).unwrap_or(0.0);
         of_counts(counted().map(|point| (point.size as f64, value(point))).collect())
     };
-    let steps = Some(fit_of(None)).filter(Fit::is_telling)?;
+    let all = || counted().filter_map(|point| Some((point.size as f64, point.counts.all_steps()?)));
+    let steps = Some(fit_of(None))
+        .filter(Fit::is_telling)
+        .or_else(|| Some(of_counts(all().collect())).filter(Fit::is_telling))?;
     let counters = counted().next_back()?.counts.counters.keys().map(|name| fit_of(Some(name)));
     let rank = |fit: &Fit| fit.span().map(|[least, most]| [most.order(), least.order()]);
     let faster = |best: Fit, other: Fit| if rank(&other) > rank(&best) { other } else { best };
@@ -78,7 +85,7 @@ fn of_counts(mut values: Vec<(f64, f64)>) -> Fit {
     Some(near_exponent(fit::fit(&values, Source::Count))).filter(Fit::is_telling).unwrap_or(plain)
 }
 
-/// Drops the rivals that are far from the exponent of the counts. They suit only a part of the sizes.
+/// Drops the rivals that are far from the exponent. They suit only a part of the sizes.
 fn near_exponent(mut fit: Fit) -> Fit {
     if let Some(exponent) = fit.exponent.filter(|_| fit.class > Some(Class::Log)) {
         let near = exponent.low - EXPONENT_MARGIN..=exponent.high + EXPONENT_MARGIN;

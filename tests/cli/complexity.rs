@@ -42,9 +42,11 @@ fn the_class_is_that_of_the_hardest_shape_with_its_line_and_its_limit() {
 #[test]
 fn work_in_helpers_and_built_ins_is_not_missed() {
     let in_list = "def f(nums):\n seen = []\n for x in nums:\n  if x not in seen: seen.append(x)\n return len(seen)";
+    let hidden = in_list.replace("x not in seen", "not seen.__contains__(x)");
     let Some(lab) = folder(&[
         ("problem.toml", &of_array("int", 1024)),
         ("in-list.py", in_list),
+        ("hidden.py", &hidden),
         ("helped.py", "import pairs\ndef f(nums): return pairs.count(nums)"),
         (
             "pairs.py",
@@ -59,7 +61,8 @@ fn work_in_helpers_and_built_ins_is_not_missed() {
         find(&all, &[("solver", "helped.py"), ("rests_on", "steps"), ("file", "pairs.py")]);
     assert!(helped["time"]["class"] == "n^2" && helped["line"] == 2, "{helped}");
     assert_eq!(find(&all, &[("solver", "sorting.py")])["time"]["class"], "n log n");
-    let listed = find(&all, &[("solver", "in-list.py"), ("rests_on", "time")]);
+    assert_eq!(find(&all, &[("solver", "in-list.py")])["time"]["class"], "n^2");
+    let listed = find(&all, &[("solver", "hidden.py"), ("rests_on", "time")]);
     assert!(listed["time"]["class"] != "n" && listed["line"] == 4, "{listed}");
     assert!(lab.read("out/scale/README.md").contains("n, but they miss work"));
 }

@@ -141,6 +141,14 @@ fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<S
     }
 }
 
+/// Whether `one` is the slower at the last two sizes at which both were timed.
+fn ends_above(one: &Series, other: &Series) -> bool {
+    let ratios = one.points.iter().rev().filter_map(|point| {
+        Some(point.ns? / other.points.iter().find(|own| own.size == point.size)?.ns?)
+    });
+    ratios.take(2).all(|ratio| ratio > 1.0)
+}
+
 /// `measured` has the series of typical inputs first, if there is one.
 fn summarize(
     study: &Study,
@@ -157,8 +165,9 @@ fn summarize(
         spans.is_some_and(|([least, _], [_, most])| least.order() > most.order())
     };
     // A shape that costs more at a small size may still grow more slowly.
-    if let [(.., typical), (.., hardest)] = &fitted[..]
+    if let [(_, usual, typical), (_, hard, hardest)] = &fitted[..]
         && is_above(typical, hardest)
+        && ends_above(usual, hard)
     {
         fitted.pop();
     }
@@ -172,6 +181,7 @@ fn summarize(
     Ok(Some(Complexity {
         solver: solver.name.clone(),
         axis: variables.name(shapes),
+        constants: variables.constants(shapes),
         form: variables.form(shapes, &time, rests_on),
         at_limit: extended.at_limit(study, variables, &time, series.start_up_ns.unwrap_or(0.0)),
         hot_line: profiles::hot_line(study, (solver, shape), points)?,

@@ -94,6 +94,12 @@ impl Variables {
         listing(&self.growing.iter().map(|&place| &shapes.sizes[place].name).collect::<Vec<_>>())
     }
 
+    /// The sizes that are taken for constants, each with its limit.
+    pub fn constants(&self, shapes: &Shapes) -> Vec<(String, u64)> {
+        let named = |&place: &usize| (shapes.sizes[place].name.clone(), shapes.sizes[place].most);
+        self.bounded.iter().map(named).collect()
+    }
+
     /// Whether every growing size keeps up from one size of the sweep to the next.
     pub fn all_grow(&self, shapes: &Shapes, [from, to]: [u64; 2]) -> bool {
         let [before, after] = [from, to].map(|size| (shapes.reached)(size));

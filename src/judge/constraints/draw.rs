@@ -211,9 +211,17 @@ impl<'a> Draw<'a> {
         }
         for (_, rule) in &self.constraints.rules {
             let Rule::Among(Expression::Term(term), among) = rule else { continue };
-            let all = values_of(input, among);
+            let mut all = values_of(input, among);
+            let is_distinct = self.taken.iter().any(|(member, ..)| member.covers(term));
             if let Some(value) = input.get_mut(&term.name).filter(|_| !all.is_empty()) {
-                replace(value, &term.indices, &mut || self.rng.pick(&all));
+                replace(value, &term.indices, &mut || {
+                    let place = self.rng.below(all.len() as u64) as usize;
+                    if is_distinct && all.len() > 1 {
+                        all.swap_remove(place)
+                    } else {
+                        all[place].clone()
+                    }
+                });
             }
         }
     }

@@ -48,7 +48,9 @@ class Steps:
         self.running = {"sorting": 0, "scanning": 0}
         self.before: dict[str, int] = {}
         self.total: Any = collections.Counter()
-        publish(step=self.step, sorting=self.sorting, scanning=self.scanning)
+        publish(
+            step=self.step, sorting=self.sorting, scanning=self.scanning, contains=self.contains
+        )
         for module, names in HALVING.items():
             for name in names:
                 setattr(module, name, self.halving(getattr(module, name)))
@@ -60,6 +62,13 @@ class Steps:
     def scanning(self, items: Any) -> Any:
         self.running["scanning"] += size(items)
         return items
+
+    def contains(self, item: Any, items: Any) -> bool:
+        """A search that fails has gone through all of a sequence."""
+        is_found = item in items
+        if not is_found and isinstance(items, (list, tuple, str, collections.deque)):
+            self.running["scanning"] += len(items)
+        return is_found
 
     def halving(self, function: Any) -> Any:
         def charged(*arguments: Any, **named: Any) -> Any:

@@ -40,6 +40,15 @@ class BuiltIns(ast.NodeTransformer):
             node.func.value = through("sorting" if name == "sort" else "scanning", node.func.value)
         return through("sorting", node) if name == "sorted" else node
 
+    def visit_Compare(self, node: Any) -> Any:
+        self.generic_visit(node)
+        if len(node.ops) > 1 or not isinstance(node.ops[0], (ast.In, ast.NotIn)):
+            return node
+        call = through("contains", node.left)
+        call.args.append(node.comparators[0])
+        is_negated = isinstance(node.ops[0], ast.NotIn)
+        return ast.copy_location(ast.UnaryOp(ast.Not(), call), node) if is_negated else call
+
     def visit_Subscript(self, node: Any) -> Any:
         self.generic_visit(node)
         is_copy = isinstance(node.slice, ast.Slice) and isinstance(node.ctx, ast.Load)
