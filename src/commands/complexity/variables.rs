@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::{
-    api::Metric,
+    api::{Class, Metric},
     catalog::{Extent, Shapes},
     engine::hardest::{Cost, Gauge, Hardest},
     error::Result,
@@ -123,6 +123,7 @@ impl Variables {
     }
 
     /// The form in two sizes, if just one suits both the grid and the fit along both sizes together.
+    /// The only form with no named class there is a fourth power.
     pub fn form(&self, shapes: &Shapes, along_both: &Fit, rests_on: Metric) -> Option<String> {
         let [x, y] = self.growing[..] else { return None };
         let names = [x, y].map(|place| shapes.sizes[place].name.as_str());
@@ -133,7 +134,12 @@ impl Variables {
         let source = if is_counted { Source::Count } else { Source::Timing };
         let fit = surface::fit(&points.collect::<Vec<_>>(), names, source);
         let mut suited = fit.form.into_iter().chain(fit.also).filter(|form| {
-            along_both.is_telling() && along_both.allows(surface::class_along_both(form, names))
+            let class = surface::class_along_both(form, names);
+            along_both.is_telling()
+                && along_both
+                    .open()
+                    .iter()
+                    .any(|own| own.class == class && (class != Class::Power || own.exponent > 3.5))
         });
         suited.next().filter(|_| suited.next().is_none())
     }
