@@ -54,7 +54,7 @@ pub(crate) fn time(points: &[Point]) -> (Fit, Metric) {
 
 /// Whether the time grows in a higher class than the steps alone.
 pub(crate) fn steps_miss_work(points: &[Point], steps: &Fit) -> bool {
-    let highest = |fit: &Fit| fit.span().map(|[_, most]| most.order());
+    let highest = |fit: &Fit| fit.span().filter(|_| fit.is_telling()).map(|[_, most]| most.order());
     highest(steps).zip(highest(&time(points).0)).is_some_and(|(steps, time)| time > steps)
 }
 

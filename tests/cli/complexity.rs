@@ -104,7 +104,7 @@ fn c_has_a_line_and_a_space_too() {
 
 #[test]
 fn a_generator_is_run_again_with_its_choices_in_order() {
-    let generator = "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint('nums =', [random.randint(0, 10**9) for _ in range(min(300, int(sys.argv[2])))])";
+    let generator = "import json, random, sys\nrandom.seed(int(sys.argv[1]))\nprint(json.dumps({'nums': [random.randint(0, 10**9) for _ in range(min(300, int(sys.argv[2])))]}))";
     let toml = "signature = 'f(nums: int[]) -> int[]'\ngenerators = ['gen.py {seed} {size}']";
     let Some(lab) =
         folder(&[("problem.toml", toml), ("gen.py", generator), ("quick.py", QUICKSORT)])

@@ -19,7 +19,10 @@
 #endif
 
 #ifdef __cplusplus
+#define NO_THROW noexcept
 extern "C" {
+#else
+#define NO_THROW
 #endif
 
 enum { MOST_SAMPLES = 4000, MOST_FRAMES = 64, SAMPLE_MICROSECONDS = 250, MOST_LINES = 1 << 16 };
@@ -54,10 +57,10 @@ UNCOUNTED static void *note(void *block, int sign) {
   return block;
 }
 
-UNCOUNTED void *malloc(size_t size) __THROW { return note(__libc_malloc(size), 1); }
-UNCOUNTED void *calloc(size_t count, size_t size) __THROW { return note(__libc_calloc(count, size), 1); }
-UNCOUNTED void *realloc(void *old, size_t size) __THROW { return note(__libc_realloc(note(old, -1), size), 1); }
-UNCOUNTED void free(void *block) __THROW { __libc_free(note(block, -1)); }
+UNCOUNTED void *malloc(size_t size) NO_THROW { return note(__libc_malloc(size), 1); }
+UNCOUNTED void *calloc(size_t count, size_t size) NO_THROW { return note(__libc_calloc(count, size), 1); }
+UNCOUNTED void *realloc(void *old, size_t size) NO_THROW { return note(__libc_realloc(note(old, -1), size), 1); }
+UNCOUNTED void free(void *block) NO_THROW { __libc_free(note(block, -1)); }
 
 UNCOUNTED static void sample(int signal) {
   if (is_watching && samples < MOST_SAMPLES) backtrace(stacks[samples], MOST_FRAMES), samples = samples + 1;
