@@ -56,7 +56,7 @@ wait $! || status=1
 fuzz results tests/fixtures/results-*.json &
 fuzz sources tests/solutions/* || status=1
 wait $! || status=1
-fuzz manifests tests/fixtures/{problem,format}.toml examples/lightest-path/problem.toml &
+fuzz manifests tests/fixtures/{problem,format}.toml &
 fuzz messages tests/fixtures/messages.jsonl || status=1
 wait $! || status=1
 fuzz statements tests/statements/{function.*,class.txt} || status=1
