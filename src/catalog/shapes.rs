@@ -69,12 +69,16 @@ impl Shapes {
         self.sizes.iter().map(|size| size.most).max().unwrap_or(1)
     }
 
-    pub fn draw(&self, shape: &Shape, extent: Extent, seed: u64) -> Result<TestCase> {
+    /// `None` if no valid input of this shape and extent was found.
+    pub fn draw(&self, shape: &Shape, extent: Extent, seed: u64) -> Result<Option<TestCase>> {
         let origin = format!("an input with {}, seed {seed}", self.describe(shape));
         let (generate, shape) = (self.generate.clone(), shape.clone());
         let generate: Generator<(), Drawn> =
             Arc::new(move |(), rng| generate((shape.clone(), extent.clone()), rng));
-        TestCase::drawn(&generate, (), &mut Rng::new(seed, "shape", 0), origin)
+        match TestCase::drawn(&generate, (), &mut Rng::new(seed, "shape", 0), origin) {
+            Err(error) if error.is_refused_input() => Ok(None),
+            test => test.map(Some),
+        }
     }
 
     /// The axis along which all sizes grow together, up to `most`.

@@ -44,10 +44,7 @@ pub(crate) fn hardest(
     let examiner = Examiner::new(settings);
     let hardest = Gauge { problem, shapes, solver, examiner, counts: true, seed }.hardest(time)?;
     let shape = hardest.map(|own| own.shape).filter(|shape| *shape != shapes.typical_shape());
-    match shape.map(|shape| shapes.draw(&shape, extent, seed)) {
-        Some(Err(error)) if error.is_refused_input() => Ok(None),
-        drawn => drawn.transpose(),
-    }
+    shape.map_or(Ok(None), |shape| shapes.draw(&shape, extent, seed))
 }
 
 /// Inputs of the size wanted, and of an eighth of it where that is still large enough to show a pattern.

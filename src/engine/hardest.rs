@@ -67,10 +67,7 @@ impl Cost {
 impl Gauge<'_> {
     /// `None` if there is no such input, or the solver has no answer to it for another reason than time.
     pub fn cost(&mut self, shape: &Shape, extent: Extent) -> Result<Option<Cost>> {
-        let test = match self.shapes.draw(shape, extent, self.seed) {
-            Err(error) if error.is_refused_input() => return Ok(None),
-            test => test?,
-        };
+        let Some(test) = self.shapes.draw(shape, extent, self.seed)? else { return Ok(None) };
         let load = Batch::new(self.problem, vec![test]).load;
         let Some(ns) = self.time(&load)? else { return Ok(None) };
         let mut cost = Cost { ns, work: None, bytes: load.cases()[0].text().len() };

@@ -90,11 +90,15 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
     script
 }
 
+/// For a number from 2 on.
+pub(crate) fn is_prime(&number: &i128) -> bool {
+    (2..=number.isqrt()).all(|factor| number % factor != 0)
+}
+
 /// Fills each block of values with the multiples of another prime near their number. A hash table with
 /// so many buckets has one of those blocks in one bucket, and another move then goes on with that block.
 fn multiples(values: &mut [i128], [low, high]: [i128; 2], rng: &mut Rng) {
     let count = values.len() as i128;
-    let is_prime = |&number: &i128| (2..=number.isqrt()).all(|factor| number % factor != 0);
     let primes = (count.max(2) + rng.up_to(count as u128 * 5 / 4) as i128..).filter(is_prime);
     for (block, prime) in values.chunks_mut(2 * count.isqrt() as usize).rev().zip(primes) {
         (1..).zip(block).for_each(|(place, value)| *value = (low + place * prime).min(high));

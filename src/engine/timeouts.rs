@@ -29,10 +29,7 @@ pub(super) fn seek(
     examiner.skips_slow_cases = true;
     let beyond = Some(shapes.largest()).filter(|&largest| Some(largest) != longest);
     for size in longest.into_iter().chain(beyond) {
-        let test = match shapes.draw(&hardest.shape, Extent::of(size), seed) {
-            Err(error) if error.is_refused_input() => continue,
-            test => test?,
-        };
+        let Some(test) = shapes.draw(&hardest.shape, Extent::of(size), seed)? else { continue };
         if let Some(fault) = examiner.fault(problem, test.clone(), solver)? {
             return Ok(Some((test, fault)));
         }

@@ -24,9 +24,7 @@ pub(super) struct Study<'a> {
 impl Study<'_> {
     /// One input, if there is one of this shape and size.
     pub fn input(&self, shape: &Shape, size: u64) -> Result<Option<Load>> {
-        match self.shapes.draw(shape, Extent::of(size), self.seed) {
-            Err(error) if error.is_refused_input() => Ok(None),
-            test => Ok(Some(Batch::new(self.problem, vec![test?]).load)),
-        }
+        let test = self.shapes.draw(shape, Extent::of(size), self.seed)?;
+        Ok(test.map(|test| Batch::new(self.problem, vec![test]).load))
     }
 }

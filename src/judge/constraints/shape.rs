@@ -1,7 +1,7 @@
 //! The shapes that an input can keep at every size, such as ascending values or a tree that is one path.
 
 use super::{bounds::Constraints, intervals::Range};
-use crate::{api::Rng, judge::types::Type};
+use crate::{api::Rng, engine::moves::is_prime, judge::types::Type};
 
 /// Testing a larger number for primality by division would take too long.
 const LARGEST_PRIME: i128 = 1 << 40;
@@ -130,7 +130,6 @@ impl Sizes {
     /// What becomes of a length or whole argument that would be `value`. `argument` is its place among
     /// the whole arguments, if it is one.
     pub fn resized(self, value: i128, is_first: bool, argument: Option<usize>) -> i128 {
-        let is_prime = |&number: &i128| (2..=number.isqrt()).all(|factor| number % factor != 0);
         match (self, argument) {
             (Self::LaterOnesHalf, _) if !is_first => value / 2,
             (Self::LaterArgumentsLeast, Some(_)) if !is_first => 1,
