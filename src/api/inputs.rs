@@ -198,4 +198,11 @@ impl<P: 'static> Grid<P> {
             generate: Arc::new(generate),
         }
     }
+
+    /// Says that raising a parameter never makes an instance easier. A map then spares a solver the cells
+    /// beyond one that it could not afford, and the report maps this grid before any other.
+    #[must_use]
+    pub fn of_sizes(self) -> Self {
+        Self { are_sizes: true, ..self }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::overruns::Overruns;
 use crate::{error::Result, worker::Launch};
 
 /// What a build is for.
@@ -32,6 +33,8 @@ pub(crate) struct Builds {
     others: Vec<(Build, Slot)>,
     /// Whether the solver carries work from one solve to the next, once that has been tried.
     pub remembers: OnceLock<bool>,
+    /// Those of the plain build.
+    pub overruns: Overruns,
 }
 
 impl Builds {
@@ -40,7 +43,8 @@ impl Builds {
         make: impl Fn(Build) -> Result<Arc<Launch>> + Send + Sync + 'static,
     ) -> Self {
         let others = others.map(|build| (build, Slot::new())).collect();
-        Self { make: Box::new(make), plain: Slot::new(), others, remembers: OnceLock::new() }
+        let (plain, remembers, overruns) = Default::default();
+        Self { make: Box::new(make), plain, others, remembers, overruns }
     }
 
     pub fn get(&self, build: Build) -> Result<Arc<Launch>> {
@@ -49,9 +53,14 @@ impl Builds {
         slot.get_or_init(|| (self.make)(build)).clone()
     }
 
+    /// Whether the plain build serves for this one.
+    pub fn is_plain(&self, build: Build) -> bool {
+        self.others.iter().all(|(kind, _)| *kind != build)
+    }
+
     /// Whether there is such a build apart from the plain one, and it can be made.
     pub fn has(&self, build: Build) -> bool {
-        self.others.iter().any(|(kind, _)| *kind == build) && self.get(build).is_ok()
+        !self.is_plain(build) && self.get(build).is_ok()
     }
 }
 

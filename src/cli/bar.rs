@@ -1,5 +1,7 @@
 //! The progress bar.
 
+use std::time::Duration;
+
 pub(super) use indicatif::ProgressBar;
 use indicatif::ProgressStyle;
 
@@ -12,6 +14,7 @@ pub(super) fn start(stage: &str, steps: u64) -> Option<ProgressBar> {
     let style = ProgressStyle::with_template(template);
     let style = style.expect("the template is valid").progress_chars("=> ");
     let bar = ProgressBar::new(steps).with_style(style).with_message(stage.to_string());
-    bar.tick();
+    // Seldom, so as not to disturb timings.
+    bar.enable_steady_tick(Duration::from_secs(1));
     Some(bar)
 }

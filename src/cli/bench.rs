@@ -17,6 +17,9 @@ use crate::{
     results::ProblemRecord,
 };
 
+/// The builds for timing, for counting, and for the summary that a quick run does without.
+const TIMED: [Build; 3] = [Build::Plain, Build::Counting, Build::Profiling];
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A regular expression for PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER
@@ -52,7 +55,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         _ => Baseline::None,
     };
     let open = |name: &String| {
-        SourceFlags::default().request(&args.run, context).open(Some(name), &[], Build::Strict)
+        let request = SourceFlags::default();
+        let opened = request.request(&args.run, context).open(Some(name), &[], Build::Strict)?;
+        opened.build(if args.quick { &TIMED[..2] } else { &TIMED });
+        Ok::<_, Error>(opened)
     };
     let opened = args.problem.as_ref().map(open).transpose()?;
     let (settings, problems) = &match &opened {

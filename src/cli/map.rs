@@ -18,6 +18,7 @@ use crate::{
     results::{Record, Run},
 };
 
+const USUAL_BUDGET: Duration = Duration::from_secs(15);
 const MOST_VALUES: usize = 20;
 
 #[derive(clap::Args)]
@@ -30,9 +31,9 @@ pub(super) struct Args {
     /// The one that runs up
     #[arg(long, value_name = "NAME[=LIST]", value_parser = parameter)]
     y: Option<(String, Vec<u64>)>,
-    /// Close cells get more heats until this much time has passed
-    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = seconds)]
-    budget: Duration,
+    /// The most time for the whole command, builds apart [default: 15, or what 6 heats need]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    budget: Option<Duration>,
     #[command(flatten)]
     solvers: SolverFlag,
     #[command(flatten)]
@@ -42,11 +43,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let opened = args.sources.request(&args.run, context).open(
+    let mut opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &args.solvers.names,
         Build::Plain,
     )?;
+    let began = opened.start_clock(&[], args.budget);
     let (problem, settings) = (&opened.problem, &opened.settings);
 
     let [x, y] = [&args.x, &args.y].map(|given| given.as_ref().map(|(name, _)| name.as_str()));
@@ -63,7 +65,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 
     let (run, solvers) = (Run::starting_now("map", None, args.run.seed), opened.to_time()?);
     let effort = Effort {
-        budget: args.budget,
+        until: Some(began + args.budget.unwrap_or(USUAL_BUDGET)),
         cut_off: args.run.timeout.map_or(map::CUT_OFF, Limit),
         seed: args.run.seed,
     };

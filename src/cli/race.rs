@@ -18,6 +18,8 @@ use crate::{
     stats::median::FEWEST_SAMPLES,
 };
 
+const USUAL_BUDGET: Duration = Duration::from_secs(12);
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A problem, or a folder [default: the only problem]
@@ -31,9 +33,9 @@ pub(super) struct Args {
     /// Give each solver's time over this one's
     #[arg(long, value_name = "SOLVER")]
     against: Option<String>,
-    /// After 9 heats, add as many as intervals of about 5% need, but for no longer than this
-    #[arg(long, value_name = "SECONDS", default_value = "12", value_parser = seconds, conflicts_with = "heats")]
-    budget: Duration,
+    /// The most time for the whole command, builds apart [default: 12, or what 9 heats need]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "heats")]
+    budget: Option<Duration>,
     /// Run just this many heats. Each is a fresh process with fresh instances
     #[arg(long, value_name = "N", value_parser = count(FEWEST_SAMPLES, 10_000))]
     heats: Option<usize>,
@@ -53,11 +55,13 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let mut selected = args.solvers.clone();
     selected.names.extend(args.against.clone().filter(|_| !args.solvers.names.is_empty()));
-    let opened = args.sources.request(&args.run, context).open(
+    let mut opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &selected.names,
         Build::Plain,
     )?;
+    let began = opened.start_clock(&[Build::Counting], args.budget);
+    let budget = args.heats.is_none().then(|| args.budget.unwrap_or(USUAL_BUDGET));
     let (problem, settings) = (&opened.problem, &opened.settings);
 
     let solvers = &opened.to_time()?;
@@ -66,7 +70,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     solvers.extend(against.filter(|against| {
         against.role != Role::KnownWrong && solvers.iter().all(|solver| solver.name != against.name)
     }));
-    let entries = batches(args, &opened, context)?.into_iter().map(|batch| {
+    let entries = batches(args, &opened, budget, context)?.into_iter().map(|batch| {
         let workload = problem.workload(&batch.name).ok().filter(|_| args.file.is_none());
         Entry {
             batch,
@@ -80,7 +84,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     context.console.warn_if_debug();
     let options = Options {
         heats: args.heats.unwrap_or(FEWEST_HEATS),
-        budget: if args.heats.is_some() { Duration::ZERO } else { args.budget },
+        until: budget.map(|budget| began + budget),
         batch: args.batch,
         seed: args.run.seed,
         against: args.against.as_deref(),
@@ -119,6 +123,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 fn batches(
     args: &Args,
     Opened { problem, form, .. }: &Opened,
+    budget: Option<Duration>,
     context: &Context,
 ) -> Result<Vec<Batch>> {
     if let Some(path) = &args.file {
@@ -129,8 +134,10 @@ fn batches(
     }
     args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;
     let mut batches = Vec::new();
-    for workload in problem.select_workloads(&args.workloads) {
-        match Batch::of_workload(problem, workload, args.run.seed, args.batch, 0)? {
+    let workloads = problem.select_workloads(&args.workloads);
+    for workload in &workloads {
+        let time = budget.map(|budget| budget / workloads.len() as u32);
+        match race::first_batch(problem, workload, (args.run.seed, args.batch), time)? {
             batch if batch.len() > 0 => batches.push(batch),
             _ if !problem.keeps_to_judge => context.console.note(&format!(
                 "{} is left out: the reference vouches for too few of its inputs",

@@ -21,6 +21,9 @@ use crate::{
     results::{Complexity, FitRow, Record, Run, Surface, Sweep},
 };
 
+/// What each solver gets on each axis, if no budget is given.
+const USUAL_TIME: Duration = Duration::from_secs(3);
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A problem, or a folder [default: the only problem]
@@ -34,9 +37,9 @@ pub(super) struct Args {
     /// Fit a cost in these two variables, such as m,n, over a grid of both
     #[arg(long, value_name = "X,Y", value_parser = pair, conflicts_with = "sizes")]
     grid: Option<(String, String)>,
-    /// The time that each solver may spend on each axis. A whole folder takes about four times this
-    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
-    budget: Duration,
+    /// The time for the whole command, builds apart [default: 3 for each solver and axis, or about 10 for each solver of a folder]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    budget: Option<Duration>,
     /// Print every fitted exponent and base with its interval
     #[arg(long)]
     details: bool,
@@ -58,11 +61,15 @@ struct Summary<'a> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
-    let opened = args.sources.request(&args.run, context).open(
+    let mut opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &args.solvers.names,
         Build::Plain,
     )?;
+    let is_whole = args.axes.is_empty() && args.grid.is_none();
+    let builds =
+        if is_whole { &[Build::Counting, Build::Profiling][..] } else { &[Build::Counting] };
+    opened.start_clock(builds, args.budget);
     let (problem, settings) = (&opened.problem, &opened.settings);
 
     let solvers = &opened.to_time()?;
@@ -88,17 +95,21 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
 
     let (run, seed) = (Run::starting_now("scale", None, args.run.seed), args.run.seed);
     // With no axis named, a folder's time goes to the hardest inputs, and its axes share a little.
-    let shapes = problem.inputs.shapes.as_ref().filter(|_| args.axes.is_empty() && plane.is_none());
-    let budget = match shapes {
-        Some(_) => scale::brief_budget(args.budget / 3 / walks.len() as u32, settings),
-        None => scale::budget(args.budget, settings),
+    let shapes = problem.inputs.shapes.as_ref().filter(|_| is_whole);
+    let parts = walks.len() as u32 + u32::from(plane.is_some());
+    let for_study =
+        args.budget.map_or(USUAL_TIME, |all| all / (complexity::TIMES * solvers.len() as u32));
+    let budget = |shares: u32| match (shapes, args.budget) {
+        (Some(_), _) => scale::brief_budget(for_study / 3 / parts, settings),
+        (None, Some(all)) => scale::shared_budget(all / parts / shares, solvers.len(), settings),
+        (None, None) => scale::budget(USUAL_TIME / shares, settings),
     };
     let mut results = problem.blank_record();
     for (axis, sizes) in &walks {
         if shapes.is_some_and(|shapes| complexity::sweeps_axis(shapes, &axis.name)) {
             continue;
         }
-        let walk = Walk { problem, axis, sizes, solvers, budget, seed };
+        let walk = Walk { problem, axis, sizes, solvers, budget: budget(1), seed };
         match scale::run(&walk, settings, context.console) {
             Err(error) if error.is_refused_input() && args.axes.is_empty() => {
                 context.console.note(&format!("{} is left out: {error}", axis.name));
@@ -110,7 +121,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         complexity::run(
             problem,
             solvers,
-            (args.budget, seed),
+            (for_study, seed),
             (settings, context.console),
             &mut results,
         )?;
@@ -118,11 +129,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     }
 
     if let Some(plane) = &plane {
-        let (time, seed) = (args.budget, args.run.seed);
         results.surfaces.push(scale::over_plane(
             (problem, plane),
             solvers,
-            (time, seed),
+            (&budget, seed),
             settings,
             context.console,
         )?);

@@ -1,6 +1,6 @@
 //! `worst`
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{
     context::{Context, Found},
@@ -11,7 +11,6 @@ use crate::pages;
 use crate::{
     catalog::Build,
     commands::{worst::Search, worst_starts},
-    engine::settings::Settings,
     error::{Error, Result},
     import::json_cases,
     progress::Progress,
@@ -34,7 +33,7 @@ pub(super) struct Args {
     /// That size
     #[arg(long, value_name = "N")]
     size: Option<u64>,
-    /// How long to search
+    /// The time for the whole command, builds apart
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     budget: Duration,
     #[command(flatten)]
@@ -45,13 +44,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let named = args.solver.iter().chain(args.against.iter().filter(|_| args.solver.is_some()));
-    let opened = args.sources.request(&args.run, context).open(
+    let mut opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &named.cloned().collect::<Vec<_>>(),
         Build::Plain,
     )?;
-    let problem = &opened.problem;
-    let settings = &Settings { shrinks_timeouts: false, ..opened.settings.clone() };
+    let began = opened.start_clock(&[Build::Counting], Some(args.budget));
+    let (problem, settings) = (&opened.problem, &opened.settings);
     let solver = args
         .solver
         .as_ref()
@@ -59,11 +58,6 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         .map_or_else(|| problem.preferred(), |name| problem.solver(name))?;
     let against = args.against.as_ref().map(|name| problem.solver(name)).transpose()?;
     let (axis, seed) = (args.axis.as_deref(), args.run.seed);
-    // The budget leaves the builds out.
-    for solver in [solver].into_iter().chain(against) {
-        solver.builds.has(Build::Counting);
-    }
-    let began = Instant::now();
     let (starts, smaller) =
         worst_starts::starts(problem, axis, args.size, (began + args.budget / 16, seed))?;
     let hardest = worst_starts::hardest(

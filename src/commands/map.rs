@@ -1,6 +1,6 @@
 //! Which one should I use for my sizes? A brief race in each cell of a grid of two parameters.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::race::{self, Entry, Options};
 use crate::{
@@ -18,8 +18,8 @@ const BATCH: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
-    /// Until this is spent, close cells get more heats.
-    pub budget: Duration,
+    /// When it should end. Until then, close cells get more heats.
+    pub until: Option<Instant>,
     pub cut_off: Limit,
     pub seed: u64,
 }
@@ -28,7 +28,7 @@ pub(crate) fn run(
     problem: &ProblemEntry,
     plane: &Plane,
     solvers: &[&SolverEntry],
-    Effort { budget, cut_off, seed }: Effort,
+    Effort { until, cut_off, seed }: Effort,
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<WinnerMap> {
@@ -58,7 +58,7 @@ pub(crate) fn run(
     }
     let options = Options {
         heats: FEWEST_SAMPLES,
-        budget,
+        until,
         batch: Some(BATCH),
         seed,
         against: None,

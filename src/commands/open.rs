@@ -1,6 +1,11 @@
 //! Finds the problem that a command is for, and gives it all its solvers.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use rayon::prelude::*;
 
 use crate::{
     catalog::{Build, Hints, ProblemEntry, Registry, Role, SolverEntry},
@@ -146,6 +151,23 @@ impl Opened {
     pub fn to_time(&self) -> Result<Vec<&SolverEntry>> {
         ProblemEntry::require_known(&[&self.problem], &self.selected)?;
         self.problem.select_to_time(&self.selected)
+    }
+
+    /// Makes these `builds` of the selected solvers side by side. An error shows where one is used.
+    pub fn build(&self, builds: &[Build]) {
+        let solvers = self.problem.select(&self.selected);
+        let all =
+            solvers.par_iter().flat_map(|solver| builds.par_iter().map(move |&own| (solver, own)));
+        all.for_each(|(solver, build)| _ = solver.builds.get(build));
+    }
+
+    /// Makes these `builds`, and then starts the clock. `firm` is a budget that the user has set.
+    pub fn start_clock(&mut self, builds: &[Build], firm: Option<Duration>) -> Instant {
+        self.build(builds);
+        let began = Instant::now();
+        self.settings.deadline = firm.map(|budget| began + budget);
+        self.settings.shrinks_timeouts = false;
+        began
     }
 
     /// Refuses a run from which a solver is missing. The reasons have been noted already.

@@ -3,7 +3,7 @@
 //! The walk counts the work and finds out what each solver can afford. The times come afterwards,
 //! from heats that visit the sizes in random order, so that a slow spell cannot pass for growth.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::{
     api::{Claim, Rng},
@@ -23,13 +23,16 @@ use crate::{
 };
 
 const HEATS: usize = FEWEST_SAMPLES;
+/// A sweep that has overrun the user's budget ends after this many.
+const FEWEST_HEATS: usize = 2;
+const LEAST_CUT_OFF: Duration = Duration::from_secs(1);
 /// States and allocations that one second of budget buys for counting.
 const WORK_PER_SECOND: f64 = 10e6;
 
 /// What `time` buys one solver on one axis.
 pub(crate) fn budget(time: Duration, settings: &Settings) -> Budget {
     let cut_off = (time * 4).max(Duration::from_secs(2));
-    let turn = (time / 400).clamp(Duration::from_micros(400), Duration::from_millis(4));
+    let turn = (time / 800).clamp(Duration::from_micros(400), Duration::from_millis(4));
     Budget {
         // Each heat runs a size at most twice, once to warm up, and the walk runs it once.
         timing: Some(Timing { total: time, turn, turns: 2 * HEATS + 1 }),
@@ -41,12 +44,20 @@ pub(crate) fn budget(time: Duration, settings: &Settings) -> Budget {
         drawing: Duration::MAX,
         is_brief: false,
         cut_off: Limit(cut_off),
+        until: None,
     }
+}
+
+/// What each of so many solvers gets, if all together have `time` for the axis.
+pub(crate) fn shared_budget(time: Duration, solvers: usize, settings: &Settings) -> Budget {
+    let own = time / solvers.max(1) as u32;
+    let cut_off = Limit(time.max(LEAST_CUT_OFF));
+    Budget { counting: own, cut_off, until: Some(Instant::now() + time), ..budget(own, settings) }
 }
 
 /// The same for one of many sweeps of a folder, where counting and drawing must keep to the clock too.
 pub(crate) fn brief_budget(time: Duration, settings: &Settings) -> Budget {
-    let cut_off = Limit(time.max(Duration::from_secs(1)));
+    let cut_off = Limit(time.max(LEAST_CUT_OFF));
     Budget {
         counting: time / 3,
         reference: time / 4,
@@ -67,11 +78,11 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
     Ok(sweep)
 }
 
-/// A cost in two variables: one walk along `x` for each value of `y`. They share the `time`.
+/// A cost in two variables: one walk along `x` for each value of `y`. `budget` is that of one in so many walks.
 pub(crate) fn over_plane(
     (problem, plane): (&ProblemEntry, &Plane),
     solvers: &[&SolverEntry],
-    (time, seed): (Duration, u64),
+    (budget, seed): (&dyn Fn(u32) -> Budget, u64),
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Surface> {
@@ -79,10 +90,9 @@ pub(crate) fn over_plane(
     let steps = plane.y.values.len() * (plane.x.values.len() + HEATS);
     progress.begin(&format!("scale {} {x},{y}", problem.name), steps as u64);
     let mut surface = Surface { x, y, about, ..Surface::default() };
-    let (mut sound, budget) =
-        (solvers.to_vec(), budget(time / plane.y.values.len() as u32, settings));
+    let mut sound = solvers.to_vec();
     for &y in plane.y.values.iter().filter(|&&y| y > 0) {
-        let axis = &plane.axis(y);
+        let (axis, budget) = (&plane.axis(y), budget(plane.y.values.len() as u32));
         let walk = Walk { problem, axis, sizes: &axis.sizes, solvers: &sound, budget, seed };
         let Sweep { series, mut failures, mut disputes, .. } = measure(&walk, settings, progress)?;
         sound.retain(|solver| {
@@ -111,6 +121,9 @@ fn measure(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> Result<
     let mut sampler = Sampler::new(settings, progress);
     let (mut oracles, mut reaches) = walk.run(&mut sampler, progress)?;
     for number in 0..HEATS {
+        if number >= FEWEST_HEATS && settings.is_late_after(Duration::ZERO) {
+            break;
+        }
         let rng = &mut Rng::new(seed, "heat", number as u64);
         let mut steps: Vec<usize> = (0..oracles.len()).collect();
         rng.shuffle(&mut steps);

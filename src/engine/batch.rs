@@ -46,6 +46,16 @@ impl Batch {
         size: Option<usize>,
         heat: u64,
     ) -> Result<Self> {
+        Self::begun(problem, workload, (seed, size, heat), |_| false)
+    }
+
+    /// The first of those instances. It ends early once so many are `enough`.
+    pub fn begun(
+        problem: &ProblemEntry,
+        workload: &Workload<Drawn>,
+        (seed, size, heat): (u64, Option<usize>, u64),
+        enough: impl Fn(usize) -> bool,
+    ) -> Result<Self> {
         let size = size.or(workload.batch).unwrap_or(DEFAULT_BATCH);
         let mut cases = Vec::new();
         let stride = 4 * size as u64;
@@ -62,7 +72,7 @@ impl Batch {
                 problem.inputs.answers.iter().find(|given| Arc::ptr_eq(&given.case, &test.case));
             test = given.map_or(test, TestCase::clone);
             cases.extend(Some(test).filter(|test| problem.may_pose(&test.case)));
-            if cases.len() == size {
+            if cases.len() == size || (!cases.is_empty() && enough(cases.len())) {
                 return Ok(Self::new(problem, cases).named(&workload.name, &workload.about));
             }
         }

@@ -59,7 +59,8 @@ fn run_in_pool(
     {
         tallies.solvers[0].first_fault = None;
     }
-    if let Some(seed) = plan.seed_of_hardest() {
+    if let Some(seed) = plan.seed_of_hardest().filter(|_| timeouts::can_seek(problem)) {
+        progress.begin(&format!("seek timeouts of {}", problem.name), solvers.len() as u64);
         let sound = solvers
             .par_iter()
             .zip(&mut tallies.solvers)
@@ -67,6 +68,7 @@ fn run_in_pool(
         sound.try_for_each(|(solver, tally)| {
             let found = timeouts::seek(problem, solver, seed, settings)?;
             tally.first_fault = found.map(|(test, fault)| (u64::MAX, test, fault));
+            progress.step();
             Ok::<_, Error>(())
         })?;
     }
@@ -81,6 +83,9 @@ fn run_in_pool(
     let dispute =
         if is_moot { None } else { first_dispute(problem, &solvers, &mut tallies, settings)? };
 
+    if plan.is_generated && tallies.solvers.iter().any(|tally| tally.first_fault.is_some()) {
+        progress.begin(&format!("shrink the failures of {}", problem.name), 0);
+    }
     let failures = solvers.par_iter().zip(&tallies.solvers).map(|(solver, tally)| {
         let shrunk = |(_, test, fault): (_, TestCase, _)| {
             let may_swap = plan.is_generated || test.redraw.is_some();

@@ -9,7 +9,7 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    catalog::{Build, ProblemEntry, SolverEntry, TestCase},
+    catalog::{Build, Overrun, ProblemEntry, SolverEntry, TestCase},
     error::{Result, cut_short},
     json::Json,
     results::Kind,
@@ -81,9 +81,14 @@ impl Examiner {
         limit: Limit,
     ) -> Result<Outcome> {
         let launch = solver.builds.get(build)?;
-        self.workers
-            .run(&launch, &solver.own_name, load, task, limit.0)
-            .map_err(|error| error.about(&solver.name))
+        let outcome = self.workers.run(&launch, &solver.own_name, load, task, limit.0);
+        let outcome = outcome.map_err(|error| error.about(&solver.name))?;
+        if matches!(outcome, Err(Stop::Timeout(_))) && solver.builds.is_plain(build) {
+            for input in load.cases() {
+                solver.builds.overruns.add(Overrun::Suspected, input, limit.0);
+            }
+        }
+        Ok(outcome)
     }
 
     /// The start of what a function prints on one input. If it `stops` there, its last words are known already.
@@ -99,8 +104,9 @@ impl Examiner {
         let Some(launch) = solver.builds.get(Build::Strict)?.printing_to(&file, stops) else {
             return Ok(None);
         };
-        let (load, limit) =
-            (Load::new(&problem.name, vec![input.clone()]), self.limit.0.min(LONGEST_PRINTING));
+        let overruns = solver.builds.overruns.has(Overrun::Confirmed, input, self.limit.0);
+        let limit = self.limit.0.min(LONGEST_PRINTING / if overruns { 5 } else { 1 });
+        let load = Load::new(&problem.name, vec![input.clone()]);
         let _ = self.workers.run(&launch.into(), &solver.own_name, &load, Task::SOLVE, limit);
         let bytes = std::fs::read(file).unwrap_or_default();
         Ok(Some(cut_short(String::from_utf8_lossy(&bytes).trim_end(), MOST_PRINTED))
@@ -136,8 +142,14 @@ impl Examiner {
         let mut solved: Vec<Solved> =
             declined.into_iter().map(|index| (index, Err(Stop::Declined))).collect();
         let mut longest = Duration::ZERO;
+        let has_overrun = |&index: &usize| {
+            let has =
+                |overrun| solver.builds.overruns.has(overrun, &batch.load.cases()[index], limit.0);
+            has(Overrun::Suspected) || has(Overrun::Confirmed)
+        };
         let together = match taken.len() {
             0 | 1 => Err(Stop::Declined),
+            _ if taken.iter().any(has_overrun) => Err(Stop::Declined),
             _ => self.run(solver, &batch.load.part(&taken), Task::SOLVE, limit.for_trial())?,
         };
         match together {
@@ -148,24 +160,7 @@ impl Examiner {
             Err(together) => {
                 let mut failed_at = None;
                 for &index in &taken {
-                    let load = batch.load.part(&[index]);
-                    let mut outcome = self.run(solver, &load, Task::SOLVE, limit)?;
-                    // A stalled machine looks like a hang, but hardly twice in a row. Sanitizers and the leaks
-                    // of earlier solves take time, memory and stack that this case is not to blame for.
-                    if let Err(stop) = &outcome
-                        && stop.is_exhaustion()
-                        && !solver.is_expected_to(Kind::Timeout)
-                        && !(matches!(stop, Stop::Timeout(_))
-                            && limit.outlasts_stalls()
-                            && !solver.builds.has(Build::Strict))
-                    {
-                        self.workers.restart();
-                        match self.run_build(solver, Build::Plain, &load, Task::SOLVE, limit)? {
-                            // Only the sanitizer knows the name of this crash.
-                            Err(Stop::Crash(_)) if matches!(stop, Stop::OutOfStack(_)) => {}
-                            plain => outcome = plain,
-                        }
-                    }
+                    let outcome = self.solve_alone(solver, &batch.load.part(&[index]), limit)?;
                     longest = longest.max(outcome.as_ref().map_or(longest, |done| done.time));
                     failed_at = outcome.as_ref().is_err_and(Stop::is_failure).then_some(index);
                     solved.push((index, outcome.map(|mut done| done.answers.remove(0))));
@@ -188,6 +183,38 @@ impl Examiner {
         self.slowest = self.slowest.max(longest);
         solved.sort_by_key(|&(index, _)| index);
         Ok((solved, longest))
+    }
+
+    /// Solves the one case of `load`. Running out of time, memory or stack must happen twice to count.
+    ///
+    /// A stalled machine looks like a hang, but hardly twice in a row. Sanitizers and the leaks of earlier
+    /// solves take time, memory and stack that this case is not to blame for.
+    fn solve_alone(&mut self, solver: &SolverEntry, load: &Load, limit: Limit) -> Result<Outcome> {
+        let (overruns, input) = (&solver.builds.overruns, &load.cases()[0]);
+        if overruns.has(Overrun::Confirmed, input, limit.0) {
+            return Ok(Err(Stop::Timeout(limit.0)));
+        }
+        let is_repeat = overruns.has(Overrun::Suspected, input, limit.0)
+            && self.workers.is_fresh(&solver.builds.get(self.build)?);
+        let mut outcome = self.run(solver, load, Task::SOLVE, limit)?;
+        if let Err(stop) = &outcome
+            && stop.is_exhaustion()
+            && !solver.is_expected_to(Kind::Timeout)
+            && !(matches!(stop, Stop::Timeout(_))
+                && (is_repeat || limit.outlasts_stalls())
+                && solver.builds.is_plain(self.build))
+        {
+            self.workers.restart();
+            match self.run_build(solver, Build::Plain, load, Task::SOLVE, limit)? {
+                // Only the sanitizer knows the name of this crash.
+                Err(Stop::Crash(_)) if matches!(stop, Stop::OutOfStack(_)) => {}
+                plain => outcome = plain,
+            }
+        }
+        if matches!(outcome, Err(Stop::Timeout(_))) {
+            overruns.add(Overrun::Confirmed, input, limit.0);
+        }
+        Ok(outcome)
     }
 
     /// Tells the oracle the reference's answers to the cases from `first` on, up to its first failure.

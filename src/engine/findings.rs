@@ -1,6 +1,6 @@
 //! Turns a fault or a dispute into a finding: repeated in a fresh process, and shrunk.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{
     batch::Batch,
@@ -11,8 +11,9 @@ use super::{
 };
 use crate::{
     api::Case,
-    catalog::{Build, ProblemEntry, SolverEntry, TestCase},
-    error::{Error, Result},
+    catalog::{Build, ProblemEntry, Role, SolverEntry, TestCase},
+    error::{Error, Result, excerpt},
+    progress::Progress,
     results::{Dispute, Failure, Kind, Shrinking},
     worker::{Dialect, Load, Stop, Task},
 };
@@ -20,11 +21,39 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(60);
 /// With sources, each try may be three processes.
 const PATIENCE_WITH_SOURCES: Duration = Duration::from_secs(20);
+/// However little is left of a budget.
+const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Solvers that have been given a long time limit need longer.
 fn patience(problem: &ProblemEntry, settings: &Settings) -> Duration {
     let usual = if problem.has_sources() { PATIENCE_WITH_SOURCES } else { PATIENCE };
-    usual.max(settings.by_user.timeout.unwrap_or_default() * 10)
+    let usual = usual.max(settings.by_user.timeout.unwrap_or_default() * 10);
+    let left = settings.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+    left.map_or(usual, |left| usual.min(left + LEAST_PATIENCE))
+}
+
+/// Tells of a source's fault at once, as the rest of the check and the shrinking take a while.
+pub(super) fn announce(
+    problem: &ProblemEntry,
+    solver: &SolverEntry,
+    (test, fault): (&TestCase, &Fault),
+    progress: &dyn Progress,
+) {
+    let has_excuse = fault.is_excused || solver.excuse.is_some() || !solver.alternatives.is_empty();
+    let is_news =
+        solver.is_for_judge && solver.role == Role::Contender && !problem.is_reference(solver);
+    if is_news && !has_excuse && problem.may_blame(test, fault.kind) {
+        let what = match fault.got.as_ref().zip(fault.expected.as_ref()) {
+            Some((got, expected)) => {
+                format!("it gives {}, not {}", excerpt(got.text()), excerpt(expected.text()))
+            }
+            None => fault.kind.to_string(),
+        };
+        progress.note(&format!(
+            "{} seems to fail on {}: {what}. The verdict follows",
+            solver.name, test.origin
+        ));
+    }
 }
 
 /// A failure, or why it cannot be told whether the solver is to blame.

@@ -8,11 +8,6 @@ use super::{
 };
 use crate::{api::Rng, catalog::SolverEntry, worker::Task};
 
-/// A turn longer than this averages out interruptions by itself, and is taken only once a heat.
-const LONG_TURN_NS: f64 = 20e6;
-/// Nothing that a warm-up does matters to a solve longer than this.
-const LONG_SOLVE_NS: f64 = 500e6;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Order {
     /// This many rounds, each in a new random order.
@@ -39,12 +34,10 @@ impl Order {
                     rng.shuffle(&mut order);
                     for &at in &order {
                         turns.extend(
-                            (round == 0 && paces[at].ns < LONG_SOLVE_NS)
-                                .then_some(Turn::WarmUp(at, 1)),
+                            (round == 0 && paces[at].is_warmed_up()).then_some(Turn::WarmUp(at, 1)),
                         );
                         turns.extend(
-                            (round == 0 || paces[at].turn_ns() <= LONG_TURN_NS)
-                                .then_some(Turn::Timed(at)),
+                            (round == 0 || paces[at].is_repeated()).then_some(Turn::Timed(at)),
                         );
                     }
                 }

@@ -47,17 +47,28 @@ pub(super) fn looks_kept(first: Duration, repeat: Duration) -> bool {
     first > repeat.mul_f64(KEPT_GAIN) + LEAST_KEPT_GAIN
 }
 
-/// Whether it remembers on any of the problem's workloads. Small instances alone would not show that.
+/// One instance of each of the problem's workloads. Small instances alone would not show a memo.
+pub(super) fn trial_batches(problem: &ProblemEntry) -> Result<Vec<Batch>> {
+    let workloads = problem.select_workloads(&[]).into_iter();
+    workloads.map(|workload| Batch::of_workload(problem, workload, 0, Some(1), 0)).collect()
+}
+
+/// Whether it remembers on any of the [`trial_batches`].
 pub(super) fn remembers_anywhere(
-    problem: &ProblemEntry,
+    (problem, batches): (&ProblemEntry, &[Batch]),
     solver: &SolverEntry,
     settings: &Settings,
 ) -> Result<bool> {
-    for workload in problem.select_workloads(&[]) {
-        let batch = Batch::of_workload(problem, workload, 0, Some(1), 0)?;
+    for batch in batches {
         if batch.cases.iter().any(|test| solver.accepts(&test.case)) {
-            match Trial::new(problem, solver, batch.load, Limit(4 * LONGEST_TRIAL), settings)?
-                .remembers()?
+            match Trial::new(
+                problem,
+                solver,
+                batch.load.clone(),
+                Limit(4 * LONGEST_TRIAL),
+                settings,
+            )?
+            .remembers()?
             {
                 Some(false) => {}
                 found => return Ok(found.is_some()),
@@ -90,6 +101,7 @@ impl<'a> Trial<'a> {
     /// In a fresh process, which is returned too.
     fn twice(&self, task: Task) -> Result<Option<(Done, Done, Examiner)>> {
         let mut examiner = Examiner::of_build(Build::Interpreted, self.settings);
+        examiner.workers.may_fork = task == Task::COUNT;
         if !self.tiny.cases().is_empty() {
             let _ = examiner.run(self.solver, &self.tiny, task, self.limit)?;
         }

@@ -7,6 +7,7 @@
 pub(crate) mod batch;
 mod brute_force;
 pub(crate) mod check;
+mod counting;
 mod doubts;
 pub(crate) mod examiner;
 mod findings;

@@ -6,6 +6,10 @@ use crate::worker::Task;
 
 /// A turn is cut short if its untimed part would take this many times its length.
 const MOST_OVERHEAD: f64 = 5.0;
+/// A turn longer than this averages out interruptions by itself, and is taken only once a heat.
+const LONG_TURN_NS: f64 = 20e6;
+/// Nothing that a warm-up does matters to a solve longer than this.
+const LONG_SOLVE_NS: f64 = 100e6;
 
 /// Some passes over the first `take` instances of a batch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +18,12 @@ pub(crate) struct Pace {
     pub passes: u64,
     /// A first guess at the time of one solve.
     pub ns: f64,
+    /// What each solve takes beside that, such as the copying of its input.
+    pub untimed_ns: f64,
+    /// Whether a heat has only one turn of it, however short.
+    pub is_single: bool,
+    /// Whether each solve is a process, which nothing warms up.
+    pub starts_anew: bool,
     /// Whether the solver remembers earlier solves. Each timed solve then gets a fresh process.
     pub keeps_answers: bool,
     /// Whether it spreads its work over several threads.
@@ -32,7 +42,8 @@ impl Pace {
     pub fn filling(turn: Duration, (fewest, all): (usize, usize), ns: f64, whole_ns: f64) -> Self {
         let solves = turn.as_nanos() as f64 / ns.max(whole_ns / MOST_OVERHEAD);
         let take = (solves as usize).max(fewest).min(all);
-        Self { take, passes: (solves / take as f64).ceil() as u64, ns, ..Self::default() }
+        let (passes, untimed_ns) = ((solves / take as f64).ceil() as u64, (whole_ns - ns).max(0.0));
+        Self { take, passes, ns, untimed_ns, ..Self::default() }
     }
 
     pub fn task(self) -> Task {
@@ -45,5 +56,28 @@ impl Pace {
 
     pub fn turn_ns(self) -> f64 {
         self.ns * self.solves()
+    }
+
+    pub fn is_warmed_up(self) -> bool {
+        !self.starts_anew && self.ns < LONG_SOLVE_NS
+    }
+
+    pub fn is_repeated(self) -> bool {
+        !self.is_single && self.turn_ns() <= LONG_TURN_NS
+    }
+
+    /// The time of a heat of up to this many turns.
+    pub fn heat_ns(self, turns: usize) -> f64 {
+        let turns = if self.is_repeated() { turns as f64 } else { 1.0 };
+        (self.ns + self.untimed_ns) * (self.solves() * turns + f64::from(self.is_warmed_up()))
+    }
+
+    /// The pace at which a heat of up to `turns` takes about `allowance_ns` at most. It gives up
+    /// repeats first, then passes, and instances last.
+    pub fn within(self, allowance_ns: f64, turns: usize) -> Self {
+        let solves = allowance_ns / (self.ns + self.untimed_ns);
+        let take = (solves as usize).clamp(1, self.take);
+        let passes = ((solves / take as f64) as u64).clamp(1, self.passes);
+        Self { take, passes, is_single: 3.0 * self.heat_ns(turns) > allowance_ns, ..self }
     }
 }

@@ -2,10 +2,12 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use super::{
+    batch::Batch,
+    counting::Counters,
     examiner::Examiner,
     limit::Limit,
     memory::{self, Trial},
@@ -14,7 +16,7 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    catalog::{Build, SolverEntry},
+    catalog::{Build, Overrun, ProblemEntry, SolverEntry},
     error::{Error, Result},
     json::Json,
     progress::Progress,
@@ -28,6 +30,8 @@ const COARSEST_CLOCK: Duration = Duration::from_millis(100);
 
 /// The first instances of a batch are enough to find a pace.
 const MOST_TRIED: usize = 8;
+/// So is one that takes this long.
+const SLOW_SOLVE: Duration = Duration::from_millis(3);
 /// So many generated instances are enough for a solver that needs a process for each.
 const MOST_FRESH: usize = 8;
 const LEAST_TABLE: Duration = Duration::from_millis(2);
@@ -60,7 +64,10 @@ pub(crate) struct Sampler<'a> {
     /// Whether it saves on fresh processes, where they could add little to what is known.
     pub is_brief: bool,
     /// Whether each solver so far carries work from one solve to the next.
-    remembers: HashMap<String, bool>,
+    pub(super) remembers: HashMap<String, bool>,
+    /// One instance of each workload to find that out on, once they have been drawn.
+    memory_trials: Option<Vec<Batch>>,
+    pub(super) counters: Counters<'a>,
     /// The solvers whose present process has been warmed up, and those whose times never settled.
     warm: HashSet<String>,
     unsettled: HashSet<String>,
@@ -76,7 +83,7 @@ pub(crate) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Self {
         let mut examiner = Examiner::new(settings);
-        examiner.skips_slow_cases = true;
+        (examiner.skips_slow_cases, examiner.workers.may_fork) = (true, true);
         let (remembers, warm, unsettled, timed, waited, failures, disputes) = Default::default();
         Self {
             examiner,
@@ -85,6 +92,8 @@ impl<'a> Sampler<'a> {
             cut_off: None,
             is_brief: false,
             remembers,
+            memory_trials: None,
+            counters: Counters::default(),
             warm,
             unsettled,
             saw_threads: false,
@@ -99,6 +108,7 @@ impl<'a> Sampler<'a> {
     pub fn restart(&mut self) {
         self.examiner.workers.restart();
         self.warm.clear();
+        self.counters = Counters::default();
     }
 
     pub fn is_unsettled(&self, solver: &str) -> bool {
@@ -129,6 +139,10 @@ impl<'a> Sampler<'a> {
         }
         let each = examiner.limit_on(oracle);
         let limit = self.cut_off.unwrap_or(each.beside(Duration::from_nanos(usual_ns as u64)));
+        let overruns = &solver.builds.overruns;
+        if batch.load.cases().iter().any(|input| overruns.has(Overrun::Confirmed, input, limit.0)) {
+            return Err(Setback::Stopped(Stop::Timeout(limit.0)));
+        }
         let mut outcome = examiner.run(solver, &batch.load, task, limit)?;
         // A batch may outlast the limit although no single solve does.
         if self.cut_off.is_none() && matches!(outcome, Err(Stop::Timeout(_))) {
@@ -185,7 +199,6 @@ impl<'a> Sampler<'a> {
     ) -> Attempt<Pace> {
         self.saw_threads = false;
         let (launch, instances) = (solver.builds.get(Build::Plain)?, (fewest, oracle.batch.len()));
-        let first = Pace::once(fewest.min(instances.1).min(MOST_TRIED));
         // As the reference it has seen these cases already.
         if oracle.problem.is_reference(solver) && oracle.reference_time.is_some() {
             self.restart();
@@ -195,9 +208,7 @@ impl<'a> Sampler<'a> {
         if is_new {
             let remembers = match solver.builds.remembers.get() {
                 Some(&known) => known,
-                None => {
-                    is_driver && memory::remembers_anywhere(oracle.problem, solver, self.settings)?
-                }
+                None => is_driver && self.remembers_anywhere(oracle.problem, solver)?,
             };
             solver.builds.remembers.get_or_init(|| remembers);
             self.remembers.insert(solver.name.clone(), remembers);
@@ -205,7 +216,7 @@ impl<'a> Sampler<'a> {
         if self.remembers[&solver.name] {
             return self.pace_afresh(oracle, solver, fewest);
         }
-        let cold = self.run(oracle, solver, first.task(), 0.0)?;
+        let (first, cold) = self.run_first(oracle, solver, fewest)?;
         let (mut ns, mut whole_ns) = self.time(oracle, solver, first)?;
         let repeat = Duration::from_nanos((ns * first.solves()) as u64);
         // Before a JIT has warmed up, its own work hides what a repeat saves.
@@ -245,7 +256,37 @@ impl<'a> Sampler<'a> {
             pace = Pace::filling(turn, instances, ns, whole_ns);
         }
         let set_up_ns = set_up.map(|time| time.as_nanos() as f64);
-        Ok(Pace { set_up_ns, is_parallel: self.saw_threads, ..pace })
+        let starts_anew = launch.dialect == Dialect::PerCase;
+        Ok(Pace { set_up_ns, is_parallel: self.saw_threads, starts_anew, ..pace })
+    }
+
+    fn remembers_anywhere(&mut self, problem: &ProblemEntry, solver: &SolverEntry) -> Result<bool> {
+        let batches = match &mut self.memory_trials {
+            Some(drawn) => drawn,
+            none => none.insert(memory::trial_batches(problem)?),
+        };
+        memory::remembers_anywhere((problem, batches), solver, self.settings)
+    }
+
+    /// The first solves of a batch, with their pace: a few, or only one if that is slow.
+    fn run_first(
+        &mut self,
+        oracle: &mut Oracle,
+        solver: &SolverEntry,
+        fewest: usize,
+    ) -> Attempt<(Pace, Done)> {
+        let [one, few] =
+            [1, fewest.min(MOST_TRIED)].map(|take| Pace::once(take.min(oracle.batch.len())));
+        let done = self.run(oracle, solver, one.task(), 0.0)?;
+        if few.take == one.take
+            || (done.time > SLOW_SOLVE && !solver.builds.get(Build::Plain)?.has_jit)
+        {
+            return Ok((one, done));
+        }
+        let more = self.run(oracle, solver, few.task(), 0.0)?;
+        // The first instance has been solved twice, and counts as it was the first time.
+        let others = more.time.mul_f64(1.0 - 1.0 / few.solves());
+        Ok((few, Done { time: done.time + others, start_up: done.start_up, ..more }))
     }
 
     fn pace_afresh(
@@ -263,8 +304,17 @@ impl<'a> Sampler<'a> {
         };
         // Every instance is judged, though only the first are timed.
         self.run(oracle, solver, Task::SOLVE, 0.0)?;
+        let began = Instant::now();
         let ns = self.time_first_solves(oracle, solver, Pace { take: 1, ..pace })?;
-        Ok(Pace { ns, is_parallel: self.saw_threads, ..pace })
+        let untimed_ns = (began.elapsed().as_nanos() as f64 - ns).max(0.0);
+        Ok(Pace {
+            ns,
+            untimed_ns,
+            is_single: true,
+            starts_anew: true,
+            is_parallel: self.saw_threads,
+            ..pace
+        })
     }
 
     /// Lets a JIT settle, once in each process.
@@ -292,6 +342,7 @@ impl<'a> Sampler<'a> {
         );
         let run = |index: usize| {
             let mut fresh = Examiner::new(self.settings);
+            fresh.workers.may_fork = task == Task::COUNT;
             fresh.workers.confinement = self.examiner.workers.confinement;
             if !tiny.cases().is_empty() {
                 let _ = fresh.run(solver, &tiny.part(&[0]), task, limit)?;

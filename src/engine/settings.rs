@@ -1,6 +1,9 @@
 //! How solvers are run.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use super::{limit::Limit, replay::Replays};
 
@@ -25,6 +28,8 @@ pub(crate) struct Settings {
     pub apply_laws: bool,
     /// Whether a smaller input is sought for a timeout, which waits for the solver many times.
     pub shrinks_timeouts: bool,
+    /// When the `--budget` that the user has set runs out.
+    pub deadline: Option<Instant>,
     pub replays: Replays,
     pub by_user: Stated,
 }
@@ -45,6 +50,7 @@ impl Settings {
             threads,
             apply_laws: true,
             shrinks_timeouts: true,
+            deadline: None,
             replays,
             by_user,
         };
@@ -59,6 +65,12 @@ impl Settings {
         if let Some(out) = self.by_user.out.clone().or(own.out) {
             self.replays.out = out;
         }
+    }
+
+    /// Whether `time` from now is past the deadline.
+    pub fn is_late_after(&self, time: Duration) -> bool {
+        self.deadline
+            .is_some_and(|deadline| deadline.saturating_duration_since(Instant::now()) <= time)
     }
 
     pub fn threads(&self) -> usize {

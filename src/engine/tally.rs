@@ -13,6 +13,7 @@ use std::{
 use super::{
     batch::Batch,
     examiner::Examiner,
+    findings,
     oracle::{Fault, Mark, Oracle},
     plan::Plan,
     settings::Settings,
@@ -133,8 +134,10 @@ pub(super) fn run(
                 // Generated cases have no end, so one expected failure is enough.
                 let has_end = problem.inputs.families.is_empty();
                 let allowed = tally.allowed_fault.iter().filter(|_| !has_end);
-                for (position, ..) in tally.first_fault.iter().chain(allowed) {
-                    failed_at.fetch_min(*position, Relaxed);
+                for (position, test, fault) in tally.first_fault.iter().chain(allowed) {
+                    if failed_at.fetch_min(*position, Relaxed) == u64::MAX {
+                        findings::announce(problem, solver, (test, fault), progress);
+                    }
                 }
             }
             for (position, (index, test)) in (first..).zip(oracle.batch.cases.iter().enumerate()) {

@@ -10,6 +10,10 @@ use crate::{
 
 const SEARCH: Duration = Duration::from_millis(1500);
 
+pub(super) fn can_seek(problem: &ProblemEntry) -> bool {
+    problem.inputs.shapes.as_ref().is_some_and(|shapes| shapes.has_limits)
+}
+
 /// That input with the solver's fault on it, if it has one.
 pub(super) fn seek(
     problem: &ProblemEntry,
@@ -18,7 +22,7 @@ pub(super) fn seek(
     settings: &Settings,
 ) -> Result<Option<(TestCase, Fault)>> {
     let is_held_to_limit = solver.role == Role::Contender && !problem.is_reference(solver);
-    let shapes = problem.inputs.shapes.as_ref().filter(|own| own.has_limits && is_held_to_limit);
+    let shapes = problem.inputs.shapes.as_ref().filter(|_| is_held_to_limit);
     let Some(shapes) = shapes else { return Ok(None) };
     let examiner = Examiner::strict(settings);
     let mut gauge = Gauge { problem, shapes, solver, examiner, counts: false, seed };

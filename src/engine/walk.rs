@@ -14,7 +14,8 @@ use crate::{
     catalog::{Drawn, ProblemEntry, SolverEntry},
     error::Result,
     progress::Progress,
-    results::{CutOff, Point, Reason, RowState},
+    results::{CutOff, MeanCounts, Point, Reason, RowState},
+    stats::fit::FEWEST_SIZES,
     worker::Stop,
 };
 
@@ -43,6 +44,8 @@ pub(crate) struct Budget {
     pub is_brief: bool,
     /// When a guess was too low, the solver is stopped here.
     pub cut_off: Limit,
+    /// When all solvers together must be done with the axis.
+    pub until: Option<Instant>,
 }
 
 #[derive(Clone, Copy)]
@@ -122,14 +125,24 @@ impl<'a> Walk<'a> {
         let mut reaches: Vec<Reach> =
             self.solvers.iter().map(|solver| Reach::new(solver, self)).collect();
         let (mut oracles, mut reference) = (Vec::new(), Trend::new(self.axis.is_exponential));
-        let mut drawing = Trend::new(self.axis.is_exponential);
+        let (mut drawing, mut last_visit) = (Trend::new(self.axis.is_exponential), Duration::ZERO);
         (sampler.cut_off, sampler.is_brief) = (Some(self.budget.cut_off), self.budget.is_brief);
         let instances = if self.budget.is_brief { FEW_INSTANCES } else { Batch::AT_EACH_SIZE };
         for &size in self.sizes {
             if !reaches.iter().any(Reach::is_active) {
                 break;
             }
-            if drawing.guess(size) > self.budget.drawing.as_nanos() as f64 {
+            // The next size takes longer than the last, and then all must be timed.
+            let owed = Duration::from_nanos(
+                reaches.iter().map(|reach| reach.spent_ns).sum::<f64>() as u64,
+            );
+            let is_late = self
+                .budget
+                .until
+                .is_some_and(|until| Instant::now() + 2 * last_visit + owed > until);
+            if (is_late && oracles.len() >= FEWEST_SIZES)
+                || drawing.guess(size) > self.budget.drawing.as_nanos() as f64
+            {
                 reaches.iter_mut().for_each(|reach| reach.stop_timing(size));
                 break;
             }
@@ -154,16 +167,41 @@ impl<'a> Walk<'a> {
                 let time = oracle.reference_time.filter(|_| oracle.unjudged() < oracle.batch.len());
                 reference.push(size, time.map_or(f64::MAX, |time| time.as_nanos() as f64));
             }
-            for reach in reaches.iter_mut().filter(|reach| reach.is_active()) {
-                if let Err(setback) = reach.visit(size, &mut oracle, sampler, &self.budget) {
-                    reach.fall(size, setback, &oracle, sampler)?;
-                }
-            }
+            self.visit(size, &mut oracle, &mut reaches, sampler)?;
             settle_disputes(size, &mut oracle, &mut reaches, sampler)?;
             oracles.push(oracle);
+            last_visit = began.elapsed();
             progress.step();
         }
         Ok((oracles, reaches))
+    }
+
+    /// Finds each solver's pace at this size, and then counts their work.
+    fn visit(
+        &self,
+        size: u64,
+        oracle: &mut Oracle,
+        reaches: &mut [Reach],
+        sampler: &mut Sampler,
+    ) -> Result<()> {
+        for reach in reaches.iter_mut().filter(|reach| reach.is_active()) {
+            reach.points.push(Point { size, ..Point::default() });
+            if let Err(setback) = reach.pace(size, oracle, sampler, &self.budget) {
+                reach.fall(size, setback, oracle, sampler)?;
+            }
+        }
+        let (solvers, counted): (Vec<_>, Vec<&mut Reach>) = reaches
+            .iter_mut()
+            .filter(|reach| reach.is_counting)
+            .map(|reach| (reach.solver, reach))
+            .unzip();
+        for (reach, counts) in counted.into_iter().zip(sampler.count_each(oracle, &solvers)) {
+            match counts {
+                Ok((counts, elapsed)) => reach.add_counts(&counts, elapsed, &oracle.batch),
+                Err(setback) => reach.fall(size, setback, oracle, sampler)?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -253,14 +291,13 @@ impl<'a> Reach<'a> {
         }
     }
 
-    fn visit(
+    fn pace(
         &mut self,
         size: u64,
         oracle: &mut Oracle,
         sampler: &mut Sampler,
         budget: &Budget,
     ) -> Attempt<()> {
-        let mut point = Point { size, ..Point::default() };
         if let Some(timing) = budget.timing.filter(|_| self.is_timing) {
             let fewest = if budget.is_brief { 1 } else { usize::MAX };
             let pace = sampler.pace(oracle, self.solver, timing.turn, fewest)?;
@@ -272,16 +309,17 @@ impl<'a> Reach<'a> {
                 false => self.paces.push(pace),
             }
         }
-        if self.is_counting {
-            let (counts, elapsed) = sampler.count(oracle, self.solver)?;
-            point.counts = counts.rounded();
-            let ns = (elapsed.as_nanos() as f64).max(LEAST_TELLING_NS);
-            self.counting_time.push(size, ns / oracle.batch.len() as f64);
-            self.work.push(size, point.counts.work());
-            self.heap.push(size, counts.heap.unwrap_or(0.0));
-        }
-        self.points.push(point);
         Ok(())
+    }
+
+    /// For its last point. Counting the `batch` took `elapsed`.
+    fn add_counts(&mut self, counts: &MeanCounts, elapsed: Duration, batch: &Batch) {
+        let point = self.points.last_mut().expect("the size has been visited");
+        point.counts = counts.rounded();
+        let ns = (elapsed.as_nanos() as f64).max(LEAST_TELLING_NS);
+        self.counting_time.push(point.size, ns / batch.len() as f64);
+        self.work.push(point.size, point.counts.work());
+        self.heap.push(point.size, counts.heap.unwrap_or(0.0));
     }
 
     /// Running out of time or memory is a cut-off here. Any other setback is a finding.

@@ -14,7 +14,7 @@ use super::languages::Source;
 use crate::{
     catalog::Build,
     error::{Error, Result},
-    worker::{Finished, Launch, Stop, execute, guard},
+    worker::{Finished, Launch, Stop, execute_by, guard},
 };
 
 pub(super) struct Tool {
@@ -109,7 +109,8 @@ impl Tool {
         stdin: &[u8],
     ) -> Result<Ran> {
         let folder = workplace(self.files.as_deref(), files)?;
-        let done = execute(
+        let done = execute_by(
+            launch.server(|| launch.command(self.memory_mib)).as_ref(),
             launch.command(self.memory_mib).args(arguments).current_dir(folder.path()),
             stdin,
             self.limit,

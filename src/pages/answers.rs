@@ -17,14 +17,29 @@ use crate::{
 const SAME_STATES: f64 = 1.05;
 
 pub(super) fn cards(problem: &ProblemRecord, stem: &str) -> Vec<Card> {
-    let usual = problem.contrasts.is_empty().then(|| usual_question(problem)).flatten();
-    let cards = (1..).zip(problem.contrasts.iter().chain(&usual)).map(|(number, contrast)| {
+    let contrasts = contrasts(problem);
+    let cards = (1..).zip(&contrasts).map(|(number, contrast)| {
         let gains = gain::all(&problem.race, contrast);
         let chart = (!gains.is_empty())
             .then(|| chart::gain::chart(contrast, &gains, &format!("{stem}-answer-{number}.svg")));
         Card { title: contrast.question.clone(), text: answer(contrast, &gains), chart }
     });
-    cards.filter(|_| !problem.race.workloads.is_empty()).collect()
+    cards.collect()
+}
+
+/// The same questions, each with only its verdict.
+pub(super) fn in_brief(problem: &ProblemRecord) -> Vec<String> {
+    let line = |contrast: Contrast| {
+        let text = verdict(&contrast, &gain::all(&problem.race, &contrast));
+        format!("{} {text}", contrast.question)
+    };
+    contrasts(problem).into_iter().map(line).collect()
+}
+
+fn contrasts(problem: &ProblemRecord) -> Vec<Contrast> {
+    let usual = problem.contrasts.is_empty().then(|| usual_question(problem)).flatten();
+    let all = problem.contrasts.iter().cloned().chain(usual);
+    all.filter(|_| !problem.race.workloads.is_empty()).collect()
 }
 
 /// The reference against the fastest of the others. A reference that is not raced gives way to the first solver.
@@ -54,7 +69,12 @@ fn usual_question(problem: &ProblemRecord) -> Option<Contrast> {
     })
 }
 
-fn answer(Contrast { plainer, solver, .. }: &Contrast, gains: &[Gain]) -> String {
+fn answer(contrast: &Contrast, gains: &[Gain]) -> String {
+    let causes = if gains.is_empty() { String::new() } else { causes(gains) };
+    format!("{} {causes}", verdict(contrast, gains)).trim_end().into()
+}
+
+fn verdict(Contrast { plainer, solver, .. }: &Contrast, gains: &[Gain]) -> String {
     let other = if plainer.len() > 1 {
         format!("the faster of {}", listing(plainer))
     } else {
@@ -99,17 +119,14 @@ fn answer(Contrast { plainer, solver, .. }: &Contrast, gains: &[Gain]) -> String
     let (clauses, unsure) =
         (clauses.collect::<Vec<_>>().join(", and "), having(Outcome::CannotTell).count() > 0);
     let doubt = on(Outcome::CannotTell) + &bound(having(Outcome::CannotTell));
-    let verdict = match (clauses.is_empty(), unsure) {
+    match (clauses.is_empty(), unsure) {
         (true, false) => {
-            return format!(
-                "Cannot tell: {solver} and {other} were not timed on the same workload."
-            );
+            format!("Cannot tell: {solver} and {other} were not timed on the same workload.")
         }
         (true, true) => format!("The times cannot tell {solver} from {other} {doubt}."),
         (false, true) => format!("{solver} {clauses}; the times cannot tell them apart {doubt}."),
         (false, false) => format!("{solver} {clauses}."),
-    };
-    format!("{verdict} {}", causes(gains)).trim_end().into()
+    }
 }
 
 /// Times that show no winner may still show that a difference is small.

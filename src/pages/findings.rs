@@ -11,9 +11,9 @@ const MOST_NAMED: usize = 4;
 
 /// What went wrong.
 pub(super) fn alarms(problem: &ProblemRecord) -> Vec<String> {
-    let failures = problem.failures().map(|failure| {
-        format!("{} failed ({}) and is not ranked.", failure.solver, check::kind(failure.kind))
-    });
+    let failures = problem
+        .failures()
+        .map(|failure| format!("{} failed ({}) and is not ranked.", failure.solver, failure.kind));
     let disputes =
         problem.disputes().map(|dispute| format!("Solvers disagree on {}.", dispute.origin));
     let in_pictures = problem.pictures.iter().filter(|picture| picture.has_findings());
@@ -100,7 +100,7 @@ fn gap(&(name, ratio): &(&String, f64)) -> String {
     format!("{name} takes {} times as long", units::number(ratio))
 }
 
-fn overall(race: &Race) -> Option<String> {
+pub(super) fn overall(race: &Race) -> Option<String> {
     let (leaders, rest) = podium(race.overall.iter().map(|total| (&total.solver, &total.placing)));
     let scope = match &race.workloads[..] {
         [only] => format!("on {}", only.name),

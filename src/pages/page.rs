@@ -35,11 +35,23 @@ fn blocks(record: &Record) -> Vec<Block> {
             "This is a debug build, so its times say little about a release build.".into(),
         ));
     }
+    if record.problems.len() > 1 {
+        blocks.extend(record.problems.iter().flat_map(in_brief));
+    }
     for (index, problem) in record.problems.iter().enumerate() {
         blocks.extend(section(problem, &format!("charts/{}", index + 1)));
     }
     blocks.extend(method(record));
     blocks
+}
+
+/// With several problems, the page opens with the answers of all.
+fn in_brief(problem: &ProblemRecord) -> [Block; 2] {
+    let title = Block::heading(3, format!("{}, in brief", problem.title));
+    let fastest = findings::overall(&problem.race).map(|text| format!("Which is fastest? {text}"));
+    let lines =
+        findings::alarms(problem).into_iter().chain(answers::in_brief(problem)).chain(fastest);
+    [title, Block::List(lines.collect())]
 }
 
 /// What went wrong, then the answers, then the other solvers. The full tables are folded away.

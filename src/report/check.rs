@@ -39,8 +39,8 @@ fn table(check: &Check) -> Vec<Block> {
         let failure =
             check.failures.iter().chain(&check.exhibits).find(|own| own.solver == row.solver);
         let verdict = match (failure, row.status) {
-            (Some(own), Status::WrongAsExpected) => format!("{}, as expected", kind(own.kind)),
-            (Some(own), Status::Failed) => format!("FAILED: {}", kind(own.kind)),
+            (Some(own), Status::WrongAsExpected) => format!("{}, as expected", own.kind),
+            (Some(own), Status::Failed) => format!("FAILED: {}", own.kind),
             _ => outcome(row, check),
         };
         let first = failure.map(|own| short_name(&own.origin).into()).unwrap_or_default();
@@ -169,14 +169,6 @@ fn outcome(row: &Standing, check: &Check) -> String {
     extras.fold(verdict, |text, (count, what)| format!("{text}; {} {what}", units::whole(*count)))
 }
 
-pub(crate) fn kind(kind: Kind) -> &'static str {
-    match kind {
-        Kind::WrongAnswer => "wrong answer",
-        Kind::Crash => "crash",
-        Kind::Timeout => "timeout",
-    }
-}
-
 fn failure(failure: &Failure, remark: &str) -> Block {
     let found = match failure.shrinking {
         Shrinking::Minimal => format!("shrunk from {}", failure.origin),
@@ -212,7 +204,7 @@ fn failure(failure: &Failure, remark: &str) -> Block {
     Block::Verbatim(format!(
         "{}{remark}: {}\n{}",
         failure.solver,
-        kind(failure.kind),
+        failure.kind,
         labelled(lines, failure.shown.is_none())
     ))
 }

@@ -94,7 +94,10 @@ fn title(workload: &RacedWorkload) -> String {
 fn row(row: &RaceRow) -> Vec<String> {
     let [rank, ratio, range, ties] = placing(row.placing.as_ref());
     let show = |value: Option<f64>, unit: fn(f64) -> String| value.map(unit).unwrap_or_default();
+    let share = row.batch.filter(|_| !row.counts.are_alike);
+    let share = share.map(|taken| format!("{} a heat", units::some(taken as u64, "instance")));
     let remarks = [
+        (share.is_some(), share.as_deref().unwrap_or_default()),
         (row.keeps_answers, "remembers earlier solves, so each was timed in a fresh process"),
         (row.is_unsettled, "its JIT had not settled"),
         (!ties.is_empty(), &ties),

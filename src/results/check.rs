@@ -126,6 +126,16 @@ pub(crate) enum Kind {
     Timeout,
 }
 
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::WrongAnswer => "wrong answer",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Shrinking {

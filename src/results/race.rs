@@ -74,6 +74,9 @@ pub(crate) struct RaceRow {
     pub ns: Option<f64>,
     /// The time of one solve, in each heat.
     pub samples: Vec<f64>,
+    /// The fewest instances that it was timed on in a heat, if that is not the whole batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<usize>,
     pub placing: Option<Placing>,
     /// The mean score of its answers, and a solver that is both as good and as fast, and better in one.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -28,6 +28,9 @@ const SET_UP_LIMIT: Duration = Duration::from_secs(120);
 /// At most one process for each program. None starts before it is needed.
 pub(crate) struct Workers {
     pub confinement: Confinement,
+    /// Whether a fresh process may be a fork. Its first solve is slower, as it copies the server's pages, and all
+    /// forks share one layout of memory.
+    pub may_fork: bool,
     channels: Vec<Channel>,
     /// Of the last task, if it was interactive and has failed.
     pub transcript: Option<String>,
@@ -35,12 +38,17 @@ pub(crate) struct Workers {
 
 impl Workers {
     pub fn new(memory_mib: u64) -> Self {
-        Self { confinement: Confinement::new(memory_mib), channels: Vec::new(), transcript: None }
+        Self {
+            confinement: Confinement::new(memory_mib),
+            may_fork: false,
+            channels: Vec::new(),
+            transcript: None,
+        }
     }
 
     /// The problems that a program serves.
     pub fn offers(&self, launch: &Arc<Launch>) -> Result<Vec<Offer>> {
-        let started = Channel::new(launch, self.confinement).start();
+        let started = Channel::new(launch, self).start();
         Ok(started
             .map_err(|error| error.about(&format!("the worker {}", launch.program.display())))?
             .1
@@ -50,6 +58,11 @@ impl Workers {
     /// Ends all processes, so that the next tasks get fresh ones.
     pub fn restart(&mut self) {
         self.channels.clear();
+    }
+
+    /// Whether the next task gets a fresh process.
+    pub fn is_fresh(&self, launch: &Arc<Launch>) -> bool {
+        !self.channels.iter().any(|own| Arc::ptr_eq(&own.launch, launch) && own.running.is_some())
     }
 
     pub fn run(
@@ -62,7 +75,7 @@ impl Workers {
     ) -> Result<Outcome> {
         let place = self.channels.iter().position(|channel| Arc::ptr_eq(&channel.launch, launch));
         let place = place.unwrap_or_else(|| {
-            self.channels.push(Channel::new(launch, self.confinement));
+            self.channels.push(Channel::new(launch, self));
             self.channels.len() - 1
         });
         let outcome = self.channels[place].run(solver, load, task, limit);
@@ -75,6 +88,7 @@ impl Workers {
 struct Channel {
     launch: Arc<Launch>,
     confinement: Confinement,
+    may_fork: bool,
     /// With the cases that it holds.
     running: Option<(Process, Load)>,
     /// Where a program runs, so that no file that it writes lands among the user's.
@@ -83,10 +97,17 @@ struct Channel {
 }
 
 impl Channel {
-    fn new(launch: &Arc<Launch>, confinement: Confinement) -> Self {
+    fn new(launch: &Arc<Launch>, &Workers { confinement, may_fork, .. }: &Workers) -> Self {
         let scratch =
             (launch.dialect == Dialect::PerCase).then(guard::temporary_folder).and_then(Result::ok);
-        Self { launch: launch.clone(), confinement, running: None, scratch, transcript: None }
+        Self {
+            launch: launch.clone(),
+            confinement,
+            may_fork,
+            running: None,
+            scratch,
+            transcript: None,
+        }
     }
 
     fn run(&mut self, solver: &str, load: &Load, task: Task, limit: Duration) -> Result<Outcome> {
@@ -209,7 +230,9 @@ impl Channel {
         if let Some(scratch) = &self.scratch {
             command.current_dir(scratch);
         }
-        Process::spawn(command).map_err(Error::file("start", &self.launch.program))
+        let start = || self.confinement.command(&self.launch);
+        let server = self.may_fork.then(|| self.launch.server(start)).flatten();
+        Process::spawn(command, server).map_err(Error::file("start", &self.launch.program))
     }
 
     fn start(&self) -> Result<(Process, Greeting)> {

@@ -5,8 +5,8 @@
 
 use std::{
     fs::File,
-    io::{self, PipeWriter, Read, Write},
-    process::{ChildStdout, Command, Stdio},
+    io::{self, PipeReader, PipeWriter, Read, Write},
+    process::Command,
     sync::{
         Arc, Mutex,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
@@ -87,7 +87,7 @@ pub(crate) fn hold_dialogue(commands: [Command; 2], limits: [Duration; 2]) -> Re
 }
 
 /// Passes on what one side says, until its output ends. The other may be gone by then.
-fn relay((side, mut output): (usize, ChildStdout), input: &Input, transcript: &Mutex<Transcript>) {
+fn relay((side, mut output): (usize, PipeReader), input: &Input, transcript: &Mutex<Transcript>) {
     let mut chunk = [0; 1 << 14];
     while let Ok(length @ 1..) = output.read(&mut chunk) {
         lock(transcript).add(side, &chunk[..length]);
@@ -97,12 +97,12 @@ fn relay((side, mut output): (usize, ChildStdout), input: &Input, transcript: &M
 }
 
 impl Side {
-    fn start(mut command: Command, limit: Duration) -> io::Result<(Self, ChildStdout)> {
-        let ((reader, writer), errors) = (io::pipe()?, tempfile::tempfile()?);
-        let watched = Watched::spawn(
-            command.stdin(reader).stdout(Stdio::piped()).stderr(errors.try_clone()?),
-        )?;
-        let (id, output) = watched.with_child(|child| (child.id(), child.stdout.take()));
+    fn start(mut command: Command, limit: Duration) -> io::Result<(Self, PipeReader)> {
+        let ((reader, writer), (output, printing)) = (io::pipe()?, io::pipe()?);
+        let errors = tempfile::tempfile()?;
+        let watched =
+            Watched::spawn(command.stdin(reader).stdout(printing).stderr(errors.try_clone()?))?;
+        let id = watched.id();
         let side = Self {
             watched: watched.into(),
             id,
@@ -112,7 +112,7 @@ impl Side {
             is_closed: false,
             has_ended: false,
         };
-        Ok((side, output.expect("it was piped")))
+        Ok((side, output))
     }
 
     fn is_reading(&self) -> bool {
@@ -251,7 +251,7 @@ impl Sides {
 
     fn end(&self, side: usize) -> io::Result<Finished> {
         let Side { watched, errors, limit, has_ended, .. } = &self.sides[side];
-        let status = watched.end()?;
+        let (status, cpu_of_fork) = watched.end()?;
         Ok(Finished {
             status: if *has_ended { Ok(status) } else { Err(Stop::Timeout(*limit)) },
             stdout: Vec::new(),
@@ -260,6 +260,7 @@ impl Sides {
             has_read_input: true,
             elapsed: self.began.elapsed(),
             lasted: Duration::ZERO,
+            cpu_of_fork,
         })
     }
 

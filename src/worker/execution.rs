@@ -4,10 +4,11 @@ use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
     process::{Command, ExitStatus},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use super::{crash, task::Stop, usage, watchdog::Watched};
+use super::{ForkServer, crash, task::Stop, usage, watchdog::Watched};
 use crate::error::{Error, Result};
 
 pub(crate) const MOST_OUTPUT_MIB: u64 = 32;
@@ -28,6 +29,8 @@ pub(crate) struct Finished {
     pub elapsed: Duration,
     /// The same, less the time that it or we waited for a core.
     pub lasted: Duration,
+    /// Zero unless it ran in a fork.
+    pub cpu_of_fork: Duration,
 }
 
 impl Finished {
@@ -46,27 +49,47 @@ impl Finished {
 
 /// All three streams are files, as on a judge, so nothing can block on a full pipe.
 pub(crate) fn execute(command: &mut Command, stdin: &[u8], limit: Duration) -> Result<Finished> {
-    let action = format!("run {}", command.get_program().display());
-    try_to_execute(command, stdin, limit).map_err(Error::io(action))
+    execute_by(None, command, stdin, limit)
 }
 
-fn try_to_execute(command: &mut Command, stdin: &[u8], limit: Duration) -> io::Result<Finished> {
+/// The same, in a fork of the `server` if there is one.
+pub(crate) fn execute_by(
+    server: Option<&Arc<ForkServer>>,
+    command: &mut Command,
+    stdin: &[u8],
+    limit: Duration,
+) -> Result<Finished> {
+    let action = format!("run {}", command.get_program().display());
+    try_to_execute(server, command, stdin, limit).map_err(Error::io(action))
+}
+
+fn try_to_execute(
+    server: Option<&Arc<ForkServer>>,
+    command: &mut Command,
+    stdin: &[u8],
+    limit: Duration,
+) -> io::Result<Finished> {
     let [mut input, output, errors] =
         [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
     input.write_all(stdin)?;
     input.rewind()?;
     let waits = |process| usage::waits(process).sum::<Duration>();
     let (started, before) = (Instant::now(), waits(std::process::id()));
-    let watched = Watched::spawn(
-        command.stdin(input.try_clone()?).stdout(output.try_clone()?).stderr(errors.try_clone()?),
-    )?;
+    let watched = match server {
+        Some(server) => Watched::of_fork(server.fork(command, (&input, &output, &errors))?),
+        None => Watched::spawn(
+            command
+                .stdin(input.try_clone()?)
+                .stdout(output.try_clone()?)
+                .stderr(errors.try_clone()?),
+        )?,
+    };
     let most = MOST_OUTPUT_MIB << 20;
     watched.cap(vec![(output.try_clone()?, most), (errors.try_clone()?, MOST_ERRORS)]);
     let is_in_time = watched.within(limit, || watched.wait()).is_some();
     let elapsed = started.elapsed();
-    let waited = waits(watched.with_child(|child| child.id()))
-        + waits(std::process::id()).saturating_sub(before);
-    let (status, has_read_input) = (watched.end()?, input.stream_position()? > 0);
+    let waited = waits(watched.id()) + waits(std::process::id()).saturating_sub(before);
+    let ((status, cpu_of_fork), has_read_input) = (watched.end()?, input.stream_position()? > 0);
     // On a full disk its output has been cut short, which is not its fault.
     tempfile::tempfile()?.write_all(&[0; 4096])?;
 
@@ -82,6 +105,7 @@ fn try_to_execute(command: &mut Command, stdin: &[u8], limit: Duration) -> io::R
         printed: printed + complained,
         has_read_input,
         elapsed,
+        cpu_of_fork,
         lasted: elapsed.saturating_sub(waited),
         stdout: read(&output, 0)?,
         stderr: last_words(&errors)?,

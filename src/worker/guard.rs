@@ -132,7 +132,7 @@ fn in_own_group(command: &mut Command) -> &mut Command {
     command
 }
 
-fn signal(id: u32, is_group: bool) {
+pub(super) fn signal(id: u32, is_group: bool) {
     #[cfg(unix)]
     {
         use rustix::process::{Pid, Signal, kill_process, kill_process_group};

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::protocol::HEAP_SEED;
+use super::{ForkServer, Forks, protocol::HEAP_SEED};
 
 /// In a program's arguments and environment, this stands for the memory limit.
 pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
@@ -19,7 +19,7 @@ pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
 const DRIVE: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null"#;
 
 /// How to start a program. Solvers that share one `Launch` share its process.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
@@ -31,6 +31,8 @@ pub(crate) struct Launch {
     pub limits_itself: bool,
     /// Whether it gets faster as it runs.
     pub has_jit: bool,
+    /// If it can be a fork server.
+    pub forks: Option<Forks>,
 }
 
 /// How a worker is talked to.
@@ -56,6 +58,7 @@ impl Launch {
             stack_mib: 8,
             limits_itself: false,
             has_jit: false,
+            forks: None,
         }
     }
 
@@ -91,6 +94,11 @@ impl Launch {
             Launch::solverlab(&env::current_exe().unwrap_or_else(typed))
         });
         &OURSELVES
+    }
+
+    /// `command` starts it, and must be the same in every call.
+    pub fn server(&self, command: impl FnOnce() -> Command) -> Option<Arc<ForkServer>> {
+        self.forks.as_ref()?.server(command)
     }
 
     pub fn command(&self, memory_mib: u64) -> Command {

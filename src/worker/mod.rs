@@ -9,6 +9,7 @@ pub(crate) mod counting;
 mod crash;
 mod dialogue;
 mod execution;
+mod forks;
 pub(crate) mod guard;
 mod launch;
 mod process;
@@ -25,7 +26,8 @@ mod watchdog;
 
 pub(crate) use channel::Workers;
 pub(crate) use dialogue::{Dialogue, Ending, hold_dialogue};
-pub(crate) use execution::{Finished, MOST_OUTPUT_MIB, execute};
+pub(crate) use execution::{Finished, MOST_OUTPUT_MIB, execute, execute_by};
+pub(crate) use forks::{ForkServer, Forks};
 #[cfg(unix)]
 pub(crate) use launch::before_exec;
 pub(crate) use launch::{Confinement, Dialect, Launch, MEMORY_MIB, tie_to_parent};

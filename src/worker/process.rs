@@ -1,22 +1,25 @@
 //! A child process that is talked to line by line, and killed when it overruns a deadline.
 
 use std::{
-    io::{self, BufRead, BufReader, Read, Write},
-    process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio},
-    sync::mpsc::{self, Receiver},
+    io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write},
+    process::Command,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver},
+    },
     thread,
     time::Duration,
 };
 
-use super::{protocol::MARKER, watchdog::Watched};
+use super::{ForkServer, protocol::MARKER, watchdog::Watched};
 
 const LONGEST_REPLY: u64 = 64 << 20;
 const KEPT_STDERR: usize = 64 << 10;
 
 pub(super) struct Process {
     watched: Watched,
-    stdin: ChildStdin,
-    stdout: BufReader<ChildStdout>,
+    stdin: PipeWriter,
+    stdout: BufReader<PipeReader>,
     stderr_tail: Receiver<String>,
 }
 
@@ -27,21 +30,20 @@ pub(super) enum End {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let watched = Watched::spawn(
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()),
-        )?;
-        let pipes = watched.with_child(|child| {
-            Some((child.stdin.take()?, child.stdout.take()?, child.stderr.take()?))
-        });
-        let (stdin, stdout, stderr) = pipes.expect("all three streams were piped");
+    pub fn spawn(mut command: Command, server: Option<Arc<ForkServer>>) -> io::Result<Self> {
+        let [(input, stdin), (stdout, output), (stderr, errors)] =
+            [io::pipe()?, io::pipe()?, io::pipe()?];
+        let watched = match server {
+            Some(server) => Watched::of_fork(server.fork(&command, (&input, &output, &errors))?),
+            None => Watched::spawn(command.stdin(input).stdout(output).stderr(errors))?,
+        };
         let (tail, stderr_tail) = mpsc::channel();
         thread::Builder::new().spawn(move || tail.send(drain(stderr)))?;
         Ok(Self { watched, stdin, stdout: BufReader::new(stdout), stderr_tail })
     }
 
     pub fn id(&self) -> u32 {
-        self.watched.with_child(|child| child.id())
+        self.watched.id()
     }
 
     /// Writes `request`, which may be empty, then waits for one reply.
@@ -53,7 +55,7 @@ impl Process {
         });
         reply.ok_or(End::Overran)?.ok_or_else(|| {
             let stderr = self.stderr_tail.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
-            let status = self.watched.end().map_or_else(|e| e.to_string(), |s| s.to_string());
+            let status = self.watched.end().map_or_else(|e| e.to_string(), |s| s.0.to_string());
             End::Died { status, stderr }
         })
     }
@@ -73,7 +75,7 @@ fn read_reply(replies: &mut impl BufRead) -> Option<Vec<u8>> {
     }
 }
 /// Reads to the end, so that a talkative solver never blocks, and keeps the last words.
-fn drain(mut stderr: ChildStderr) -> String {
+fn drain(mut stderr: PipeReader) -> String {
     let (mut tail, mut chunk) = (Vec::new(), [0; KEPT_STDERR]);
     while let Ok(read @ 1..) = stderr.read(&mut chunk) {
         tail.extend_from_slice(&chunk[..read]);

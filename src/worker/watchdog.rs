@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{guard, usage};
+use super::{forks::Fork, guard, usage};
 
 /// How often the watchdog looks at the clock. It wakes seldom, so as not to disturb timings.
 const TICK: Duration = Duration::from_millis(25);
@@ -23,8 +23,13 @@ static ALL: Mutex<Vec<Weak<Mutex<State>>>> = Mutex::new(Vec::new());
 /// A child that is killed, with all that it has started, when this is dropped.
 pub(super) struct Watched(Arc<Mutex<State>>);
 
+enum Subject {
+    Child(Child),
+    Fork(Fork),
+}
+
 struct State {
-    child: Child,
+    subject: Subject,
     /// When the present task began, and its limit.
     task: Option<(Instant, Duration)>,
     /// How long the child had waited for a core when the watchdog first saw this task.
@@ -37,11 +42,18 @@ struct State {
 
 impl Watched {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        guard::spawn(command).map(|child| Self::new(Subject::Child(child)))
+    }
+
+    pub fn of_fork(fork: Fork) -> Self {
+        Self::new(Subject::Fork(fork))
+    }
+
+    fn new(subject: Subject) -> Self {
         static START: Once = Once::new();
         START.call_once(|| drop(thread::spawn(watch)));
-        let child = guard::spawn(command)?;
         let state = State {
-            child,
+            subject,
             task: None,
             waited_before: None,
             caps: Vec::new(),
@@ -50,11 +62,11 @@ impl Watched {
         };
         let state = Arc::new(Mutex::new(state));
         lock(&ALL).push(Arc::downgrade(&state));
-        Ok(Self(state))
+        Self(state)
     }
 
-    pub fn with_child<T>(&self, action: impl FnOnce(&mut Child) -> T) -> T {
-        action(&mut lock(&self.0).child)
+    pub fn id(&self) -> u32 {
+        lock(&self.0).id()
     }
 
     /// Runs `wait`, or returns `None` if the child had to be killed first. That closes its pipes,
@@ -73,24 +85,33 @@ impl Watched {
 
     /// Waits for it to end, and leaves its status to [`end`](Self::end).
     pub fn wait(&self) {
+        let id = self.id();
+        if matches!(lock(&self.0).subject, Subject::Fork(_)) {
+            return Fork::wait(id);
+        }
         #[cfg(unix)]
         {
             use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-            let child = self.with_child(|child| Pid::from_child(child));
+            let child = Pid::from_raw(id as i32).expect("a child has a positive id");
             let _ = rustix::io::retry_on_intr(|| {
                 waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)
             });
         }
         #[cfg(not(unix))]
-        while let Ok(None) = self.with_child(Child::try_wait) {
+        while matches!(&mut lock(&self.0).subject, Subject::Child(child) if matches!(child.try_wait(), Ok(None)))
+        {
             thread::sleep(Duration::from_millis(1));
         }
     }
 
-    pub fn end(&self) -> io::Result<ExitStatus> {
+    /// With the CPU time of a fork. The system adds that of a child to [`usage::of_children`].
+    pub fn end(&self) -> io::Result<(ExitStatus, Duration)> {
         let mut state = lock(&self.0);
         state.kill();
-        state.child.wait()
+        match &mut state.subject {
+            Subject::Child(child) => Ok((child.wait()?, Duration::ZERO)),
+            Subject::Fork(fork) => fork.reap(),
+        }
     }
 }
 
@@ -101,9 +122,19 @@ impl Drop for Watched {
 }
 
 impl State {
+    fn id(&self) -> u32 {
+        match &self.subject {
+            Subject::Child(child) => child.id(),
+            Subject::Fork(fork) => fork.id(),
+        }
+    }
+
     fn kill(&mut self) {
         if !std::mem::replace(&mut self.is_killed, true) {
-            guard::kill(&mut self.child);
+            match &mut self.subject {
+                Subject::Child(child) => guard::kill(child),
+                Subject::Fork(fork) => fork.kill(),
+            }
         }
     }
 
@@ -117,7 +148,7 @@ impl State {
         if elapsed < TICK || (elapsed < limit && self.waited_before.is_some()) {
             return;
         }
-        let waited = usage::waits(self.child.id()).max().unwrap_or_default();
+        let waited = usage::waits(self.id()).max().unwrap_or_default();
         let waited = waited.saturating_sub(*self.waited_before.get_or_insert(waited));
         if elapsed.saturating_sub(waited).max(elapsed / MOST_LIMITS) > limit {
             self.overran = true;

@@ -8,7 +8,7 @@ mod schedule;
 pub(crate) use criterion::Job;
 pub(crate) use schedule::{Baseline, Mode, Options};
 
-use std::time::Duration;
+use std::time::Instant;
 
 use regex_lite::Regex;
 use schedule::Schedule;
@@ -18,7 +18,6 @@ use crate::pages;
 use crate::{
     catalog::{ProblemEntry, SolverEntry},
     engine::{
-        batch::Batch,
         check::Checked,
         plan::{DEFAULT_CASES, Plan},
         walk::Walk,
@@ -130,11 +129,11 @@ fn measure(
     for (plane, solvers) in &schedule.planes {
         let solvers = cleared(solvers, &results);
         if !solvers.is_empty() {
-            let effort = (mode.sweeping, seed);
+            let budget = |shares| scale::budget(mode.sweeping / shares, settings);
             results.surfaces.push(scale::over_plane(
                 (problem, plane),
                 &solvers,
-                effort,
+                (&budget, seed),
                 settings,
                 progress,
             )?);
@@ -143,7 +142,7 @@ fn measure(
 
     if let Some((plane, solvers)) = &schedule.map {
         let (plane, solvers) = (plane.thinned(mode.mapped), cleared(solvers, &results));
-        let effort = map::Effort { budget: Duration::ZERO, cut_off: map::CUT_OFF, seed };
+        let effort = map::Effort { until: None, cut_off: map::CUT_OFF, seed };
         results.winners = (solvers.len() > 1)
             .then(|| map::run(problem, &plane, &solvers, effort, settings, progress))
             .transpose()?;
@@ -154,9 +153,12 @@ fn measure(
         .iter()
         .filter_map(|solver| Some((solver.name.clone(), results.bar(&solver.name)?)));
     let barred: Vec<_> = barred.collect();
+    let rows: usize = schedule.workloads.iter().map(|(_, solvers)| solvers.len()).sum();
+    let time = (mode.racing[0] * rows as u32).max(mode.racing[1]);
+    let (until, each) = (Instant::now() + time, time / schedule.workloads.len().max(1) as u32);
     let workloads = schedule.workloads.iter().map(|(workload, solvers)| {
         Ok(race::Entry {
-            batch: Batch::of_workload(problem, workload, seed, mode.batch, 0)?,
+            batch: race::first_batch(problem, workload, (seed, mode.batch), Some(each))?,
             workload: Some(workload),
             solvers: solvers.clone(),
             barred: barred.clone(),
@@ -165,7 +167,7 @@ fn measure(
     });
     let options = race::Options {
         heats: mode.heats,
-        budget: mode.racing,
+        until: Some(until),
         batch: mode.batch,
         against: None,
         seed,

@@ -16,9 +16,10 @@ use crate::{
 pub(crate) struct Mode {
     pub name: &'static str,
     pub(super) cases: u64,
-    /// The fewest heats, and how long a race may go on with more.
+    /// The fewest heats.
     pub(super) heats: usize,
-    pub(super) racing: Duration,
+    /// The time for a race: this much for each solver on each workload, but at least that much.
+    pub(super) racing: [Duration; 2],
     /// The instances of each workload, if not the usual number.
     pub(super) batch: Option<usize>,
     /// Each solver's budget on each axis.
@@ -40,7 +41,7 @@ impl Mode {
         name: "quick",
         cases: 250,
         heats: 6,
-        racing: Duration::ZERO,
+        racing: [Duration::from_millis(60), Duration::from_secs(1)],
         batch: Some(12),
         sweeping: Duration::from_millis(150),
         seeks_hardest: false,
@@ -53,20 +54,20 @@ impl Mode {
         name: "default",
         cases: plan::DEFAULT_CASES,
         heats: race::FEWEST_HEATS,
-        racing: Duration::from_secs(6),
+        racing: [Duration::from_millis(230), Duration::from_secs(4)],
         batch: None,
         sweeping: Duration::from_millis(1000),
         seeks_hardest: true,
         plotted: (2, 1),
         plotted_sizes: &[0, 2, 4],
-        measuring: Duration::from_millis(80),
+        measuring: Duration::from_millis(50),
         mapped: 4,
     };
     pub const FULL: Self = Self {
         name: "full",
         cases: 5 * plan::DEFAULT_CASES,
         heats: 20,
-        racing: Duration::from_secs(90),
+        racing: [Duration::from_millis(1500), Duration::from_secs(90)],
         batch: None,
         sweeping: Duration::from_secs(3),
         seeks_hardest: true,
@@ -100,7 +101,7 @@ pub(super) struct Schedule<'a> {
     pub checked: Vec<&'a SolverEntry>,
     pub workloads: Vec<(&'a Workload<Drawn>, Vec<&'a SolverEntry>)>,
     pub axes: Vec<(&'a Axis<Drawn>, Vec<&'a SolverEntry>)>,
-    /// With the solvers that the problem's questions are about, or else all.
+    /// The first plane of sizes, or else the first. With the solvers that the problem's questions are about, or else all.
     pub map: Option<(Plane, Vec<&'a SolverEntry>)>,
     /// Those that a solver makes a claim about.
     pub planes: Vec<(Plane, Vec<&'a SolverEntry>)>,
@@ -139,7 +140,8 @@ impl<'a> Schedule<'a> {
             (plane, solvers)
         });
         let mut planes: Vec<_> = claimed.collect();
-        let mut map = problem.planes().into_iter().next().map(|plane| (plane, matching("map")));
+        let map = problem.planes().into_iter().min_by_key(|plane| !plane.are_sizes());
+        let mut map = map.map(|plane| (plane, matching("map")));
         for (_, solvers) in map.iter_mut().filter(|_| !problem.contrasts.is_empty()) {
             solvers.retain(|solver| {
                 problem

@@ -108,6 +108,7 @@ impl Comparer<'_> {
             reference: Duration::from_secs(1),
             drawing: Duration::MAX,
             is_brief: false,
+            until: None,
             cut_off: self.options.settings.limit.for_reference(),
         };
         let solvers = &pairs.iter().flatten().collect::<Vec<_>>();

@@ -69,6 +69,7 @@ pub(crate) fn begin_heat(sampler: &mut Sampler, is_parallel: bool, rng: &mut Rng
     let workers = &mut sampler.examiner.workers;
     let free =
         Confinement { heap_seed: Some(rng.below(1 << 30)), core: None, ..workers.confinement };
+    workers.may_fork = false;
     workers.confinement = if is_parallel { free } else { free.on_this_core() };
 }
 

@@ -9,19 +9,20 @@ mod variables;
 use std::time::Duration;
 
 use limit::Extended;
-use rayon::prelude::*;
 use study::Study;
 use variables::Variables;
 
 use super::scale;
 use crate::{
-    catalog::{Build, ProblemEntry, Shape, Shapes, SolverEntry, sizes},
+    catalog::{ProblemEntry, Shape, Shapes, SolverEntry, sizes},
     engine::{batch::Batch, examiner::Examiner, hardest::Gauge, settings::Settings, walk::Walk},
     error::Result,
     progress::Progress,
     results::{Complexity, Fit, Kind, ProblemRecord, Reason, Series, Sweep},
     stats::{complexity, fit::FEWEST_SIZES},
 };
+
+pub(crate) const TIMES: u32 = 5;
 
 /// Up to this size, a shape may have no input although larger ones exist.
 const TIGHT_SIZE: u64 = 64;
@@ -33,7 +34,7 @@ struct Subject<'a> {
     variables: Variables,
 }
 
-/// Adds the sweeps and the summary to `results`. `time` is about a fifth of what each solver gets.
+/// Adds the sweeps and the summary to `results`. Each solver takes up to [`TIMES`] times `time`.
 pub(crate) fn run(
     problem: &ProblemEntry,
     solvers: &[&SolverEntry],
@@ -43,11 +44,6 @@ pub(crate) fn run(
 ) -> Result<()> {
     let Some(shapes) = &problem.inputs.shapes else { return Ok(()) };
     let study = Study { problem, shapes, time, seed, settings, progress };
-    progress.begin(&format!("build {} for counting", problem.name), 0);
-    let builds = solvers
-        .par_iter()
-        .flat_map(|solver| [(solver, Build::Counting), (solver, Build::Profiling)]);
-    builds.for_each(|(solver, build)| _ = solver.builds.has(build));
     progress.begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
     let mut subjects = Vec::new();
     for &solver in solvers {

@@ -41,7 +41,9 @@ pub(super) fn space(
     let is_chosen = |&size: &u64| is_offered && (!is_long || (size >= 8 && size.is_power_of_two()));
     for size in points.iter().map(|point| point.size).filter(is_chosen) {
         let is_enough = bytes.len() >= FEWEST_SIZES && (size > TELLING_SIZE || last > LONG_RUN);
-        if is_enough && began.elapsed() + 3 * last > study.time / 2 {
+        if (is_enough && began.elapsed() + 3 * last > study.time / 2)
+            || study.settings.is_late_after(last)
+        {
             break;
         }
         let started = Instant::now();

@@ -4,13 +4,14 @@
 //! own, from where its memory happens to lie, and so has a batch of instances. So a race is run in
 //! *heats*, each with a fresh process and fresh instances, and a heat gives one sample per solver.
 
+mod effort;
 mod request;
 mod row;
 mod table;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-pub(crate) use request::{Entry, FEWEST_HEATS, Options};
+pub(crate) use request::{Entry, FEWEST_HEATS, Options, first_batch};
 use row::Row;
 use table::Table;
 
@@ -23,6 +24,9 @@ use crate::{
     stats::{rank, ratio},
 };
 
+/// Whatever the deadline. Fewer would give no interval worth having.
+const LEAST_HEATS: usize = 3;
+
 pub(crate) fn run(
     problem: &ProblemEntry,
     entries: Vec<Entry>,
@@ -32,7 +36,7 @@ pub(crate) fn run(
     let stage = if options.only_winners.is_some() { "map" } else { "race" };
     progress
         .begin(&format!("{stage} {}", problem.name), (entries.len() * (options.heats + 1)) as u64);
-    let (started, sampler) = (Instant::now(), &mut Sampler::new(options.settings, progress));
+    let sampler = &mut Sampler::new(options.settings, progress);
     sampler.cut_off = options.only_winners;
     let mut tables: Vec<Table> = Vec::new();
     for mut entry in entries {
@@ -50,25 +54,9 @@ pub(crate) fn run(
         tables.push(Table::new(problem, entry, sampler, options)?);
         progress.step();
     }
-    // The heats are the outer loop, so each workload's samples are spread over the whole race.
-    for _ in 0..options.heats {
-        sampler.restart();
-        for table in &mut tables {
-            table.heat(sampler, options)?;
-            progress.step();
-        }
-    }
-    // To stop once an interval is narrow would favour those that are narrow by luck.
-    let mut planned: Vec<_> =
-        tables.iter_mut().map(|table| (table.further_heats(), table)).collect();
-    while started.elapsed() < options.budget
-        && let Some((left, table)) =
-            planned.iter_mut().filter(|(left, _)| *left > 0).min_by_key(|(_, table)| table.spent)
-    {
-        *left -= 1;
-        sampler.restart();
-        table.heat(sampler, options)?;
-    }
+    count_work(&mut tables, sampler, options, progress)?;
+    run_first_heats(&mut tables, sampler, options, progress)?;
+    run_further_heats(&mut tables, sampler, options)?;
 
     let mut race = Race {
         problem: problem.name.clone(),
@@ -80,7 +68,7 @@ pub(crate) fn run(
         .reference()
         .is_some_and(|reference| sampler.standing(&reference.name) == RowState::Failed);
     for Table { rows, mut result, .. } in tables {
-        for Row { solver, result: mut row, scores, .. } in rows {
+        for Row { solver, result: mut row, scores, fewest_taken, .. } in rows {
             row.state = match (sampler.standing(&solver.name), row.state) {
                 (RowState::Timed, RowState::Timed) if is_moot => RowState::Unverified,
                 (RowState::Timed, own) => own,
@@ -94,10 +82,14 @@ pub(crate) fn run(
                 race.scoring =
                     Some(Scoring { name: first.name.into(), maximized: first.is_maximized });
             }
+            row.batch = fewest_taken.filter(|&take| take < result.batch && !row.samples.is_empty());
             row.is_unsettled = sampler.is_unsettled(&solver.name);
             result.rests_on_few |= !result.is_fixed
                 && !row.samples.is_empty()
-                && ratio::rests_on_few(&row.samples, result.batch);
+                && ratio::rests_on_few(
+                    &row.samples,
+                    row.batch.filter(|_| !row.counts.are_alike).unwrap_or(result.batch),
+                );
             race.rows.push(row);
         }
         race.heats = race.heats.max(result.heats);
@@ -107,4 +99,68 @@ pub(crate) fn run(
     race.disputes.append(&mut sampler.disputes);
     rank::place_race(&mut race);
     Ok(race)
+}
+
+/// Under a deadline, counting may take a third of the time that is left, or else it is left out.
+fn count_work(
+    tables: &mut [Table],
+    sampler: &mut Sampler,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<()> {
+    if options.only_winners.is_some() {
+        return Ok(());
+    }
+    if options.settings.is_late_after(3 * tables.iter().map(Table::time_to_count).sum::<Duration>())
+    {
+        progress.note("the work was not counted, as --budget leaves no time for that");
+        return Ok(());
+    }
+    tables.iter_mut().try_for_each(|table| table.count(sampler))
+}
+
+/// The heats are the outer loop, so each workload's samples are spread over the whole race.
+fn run_first_heats(
+    tables: &mut [Table],
+    sampler: &mut Sampler,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<()> {
+    // Of the last heat: all its time, and that which went to starting, drawing and judging.
+    let (mut last, mut overhead) = (Duration::ZERO, Duration::ZERO);
+    for done in 0..options.heats {
+        if done >= LEAST_HEATS && options.settings.is_late_after(last / 2) {
+            break;
+        }
+        let started = Instant::now();
+        let planned = options.until.map(|until| {
+            let share = until.saturating_duration_since(started) / (options.heats - done) as u32;
+            effort::fit(tables, share.saturating_sub(overhead))
+        });
+        sampler.restart();
+        for table in tables.iter_mut() {
+            table.heat(sampler, options)?;
+            progress.step();
+        }
+        last = started.elapsed();
+        overhead = last.saturating_sub(planned.unwrap_or_default());
+    }
+    Ok(())
+}
+
+/// Their number is fixed beforehand. To stop once an interval is narrow would favour those that are narrow by luck.
+fn run_further_heats(tables: &mut [Table], sampler: &mut Sampler, options: &Options) -> Result<()> {
+    let Some(until) = options.until else { return Ok(()) };
+    let mut planned: Vec<_> =
+        tables.iter_mut().map(|table| (table.further_heats(), table)).collect();
+    while let Some((left, table)) = planned
+        .iter_mut()
+        .filter(|(left, table)| *left > 0 && Instant::now() + table.time_of_heat() / 2 < until)
+        .min_by_key(|(_, table)| table.spent)
+    {
+        *left -= 1;
+        sampler.restart();
+        table.heat(sampler, options)?;
+    }
+    Ok(())
 }

@@ -1,20 +1,22 @@
 //! What a race is asked to do.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::{
     api::Workload,
-    catalog::{Drawn, SolverEntry},
+    catalog::{Drawn, ProblemEntry, SolverEntry},
     engine::{batch::Batch, limit::Limit, settings::Settings},
+    error::Result,
     results::RowState,
 };
 
 pub(crate) const FEWEST_HEATS: usize = 9;
 
 pub(crate) struct Options<'a> {
-    /// This many heats are run in any case, and more while the budget lasts.
+    /// This many heats are run, and more while there is time. Only a deadline in the settings allows fewer.
     pub heats: usize,
-    pub budget: Duration,
+    /// When the race should end. With `None`, every solver gets whole batches however long that takes.
+    pub until: Option<Instant>,
     /// The instances of each heat, if not the usual number.
     pub batch: Option<usize>,
     pub seed: u64,
@@ -35,4 +37,21 @@ pub(crate) struct Entry<'a> {
     pub barred: Vec<(String, RowState)>,
     /// The places of earlier entries whose instances are easier in every way.
     pub harder_than: Vec<usize>,
+}
+
+/// The instances of a workload's first heat. There are fewer than `size` if drawing that many for each
+/// heat would take over a third of the workload's `time`.
+pub(crate) fn first_batch(
+    problem: &ProblemEntry,
+    workload: &Workload<Drawn>,
+    (seed, size): (u64, Option<usize>),
+    time: Option<Duration>,
+) -> Result<Batch> {
+    const LEAST_DRAWING: Duration = Duration::from_millis(50);
+    let until =
+        time.map(|time| Instant::now() + (time / 3 / FEWEST_HEATS as u32).max(LEAST_DRAWING));
+    let is_late = |_| {
+        !workload.is_fixed && size.is_none() && until.is_some_and(|until| Instant::now() > until)
+    };
+    Batch::begun(problem, workload, (seed, size, 0), is_late)
 }

@@ -13,6 +13,7 @@ use crate::{
     },
     error::Result,
     results::{RaceRow, RowState},
+    stats::ratio::mean,
     worker::Stop,
 };
 
@@ -28,6 +29,10 @@ pub(super) struct Row<'a> {
     pub solver: &'a SolverEntry,
     /// `None` once it is no longer timed.
     pub pace: Option<Pace>,
+    /// Its pace if time were no object.
+    pub whole: Pace,
+    /// The fewest instances that it has had in a heat.
+    pub fewest_taken: Option<usize>,
     pub result: RaceRow,
     /// One for each heat.
     pub scores: Vec<Score>,
@@ -37,7 +42,6 @@ impl Row<'_> {
     pub fn prepare(
         &mut self,
         oracle: &mut Oracle,
-        is_drawn: bool,
         sampler: &mut Sampler,
         options: &Options,
     ) -> Result<(), Setback> {
@@ -45,25 +49,29 @@ impl Row<'_> {
         if !is_brief {
             sampler.restart();
         }
-        let mut pace =
+        let pace =
             sampler.pace(oracle, solver, if is_brief { BRIEF_TURN } else { TURN }, usize::MAX)?;
         if !is_brief {
-            self.result.counts = sampler.count(oracle, solver)?.0;
             self.result.start_up_ns = sampler.start_up(oracle, solver)?.or(pace.set_up_ns);
         }
-        // A slow solver shows nothing new on the rest of a batch whose instances all cost it the same.
-        let is_scored = || {
-            oracle.expected(0).map(|answer| oracle.batch.cases[0].case.scored(answer)).transpose()
-        };
-        if self.result.counts.are_alike
-            && is_drawn
-            && oracle.unjudged() == 0
-            && is_scored()?.flatten().is_none()
-        {
-            pace.take = pace.take.min(((SLOW_TURN_NS / pace.ns) as usize).max(FEWEST_ALIKE));
-        }
-        (self.pace, self.result.keeps_answers) = (Some(pace), pace.keeps_answers);
+        (self.whole, self.pace, self.result.keeps_answers) = (pace, Some(pace), pace.keeps_answers);
         Ok(())
+    }
+
+    /// A slow solver shows nothing new on the rest of a batch whose instances all cost it the same.
+    pub fn skip_alike_instances(&mut self) {
+        if self.result.counts.are_alike {
+            let enough = ((SLOW_TURN_NS / self.whole.ns) as usize).max(FEWEST_ALIKE);
+            self.whole.take = self.whole.take.min(enough);
+            self.pace = self.pace.and(Some(self.whole));
+        }
+    }
+
+    pub fn add_sample(&mut self, ns: f64) {
+        self.result.samples.push(ns);
+        self.whole.ns = mean(&self.result.samples);
+        let take = self.pace.map(|pace| pace.take);
+        self.fewest_taken = self.fewest_taken.into_iter().chain(take).min();
     }
 
     /// Under a cut-off, running out of time or memory is no finding.

@@ -6,7 +6,7 @@ use super::{Entry, Options, row::Row};
 use crate::{
     api::{Rng, Workload},
     catalog::{Drawn, ProblemEntry},
-    engine::{batch::Batch, heat::Order, oracle::Oracle, sampler::Sampler},
+    engine::{batch::Batch, heat::Order, oracle::Oracle, pace::Pace, sampler::Sampler},
     error::Result,
     results::{RaceRow, RacedWorkload, RowState},
     stats::{median::median, ratio},
@@ -19,17 +19,25 @@ const PRECISION: f64 = 0.03;
 const USUAL_HEATS: usize = 24;
 /// A map drops a solver once it has taken this many times as long as another in each of two heats.
 const OUTPACED: f64 = 2.5;
+const SLOW_REFERENCE: Duration = Duration::from_millis(20);
+/// About what it takes to count a source: this long to start, and this many times its time.
+const SOURCE_COUNTS_NS: f64 = 100e6;
+const SOURCE_SLOWDOWN: f64 = 5.0;
 
 pub(super) struct Table<'a> {
     workload: Option<&'a Workload<Drawn>>,
     oracle: Oracle<'a>,
     pub rows: Vec<Row<'a>>,
     pub result: RacedWorkload,
+    /// The most turns of a solver in one heat.
+    turns: usize,
+    /// On the first batch.
+    reference_time: Duration,
     pub spent: Duration,
 }
 
 impl<'a> Table<'a> {
-    /// Checks each solver's answers, finds its pace and counts its work.
+    /// Checks each solver's first answers, and finds its pace.
     pub fn new(
         problem: &'a ProblemEntry,
         entry: Entry<'a>,
@@ -46,14 +54,26 @@ impl<'a> Table<'a> {
             ..RacedWorkload::default()
         };
         let oracle = Oracle::new(problem, entry.batch);
-        let mut table = Self { workload, oracle, rows: Vec::new(), result, spent: Duration::ZERO };
+        let turns = if options.only_winners.is_some() { 1 } else { TURNS };
+        let mut table = Self {
+            workload,
+            oracle,
+            rows: Vec::new(),
+            result,
+            turns,
+            reference_time: Duration::ZERO,
+            spent: Duration::ZERO,
+        };
         sampler.consult(&mut table.oracle)?;
+        table.reference_time = table.oracle.reference_time.unwrap_or_default();
 
         for solver in entry.solvers {
             let (mut row, oracle) = (
                 Row {
                     solver,
                     pace: None,
+                    whole: Pace::default(),
+                    fewest_taken: None,
                     scores: Vec::new(),
                     result: RaceRow::new(&table.result.name, &solver.name),
                 },
@@ -62,7 +82,7 @@ impl<'a> Table<'a> {
             let barred = entry.barred.iter().find(|(name, _)| *name == solver.name);
             row.result.state = barred.map_or(sampler.standing(&solver.name), |&(_, state)| state);
             if row.can_run(oracle, sampler) {
-                let prepared = row.prepare(oracle, workload.is_some(), sampler, options);
+                let prepared = row.prepare(oracle, sampler, options);
                 prepared.or_else(|setback| row.fall(setback, oracle, sampler))?;
             }
             table.rows.push(row);
@@ -70,14 +90,84 @@ impl<'a> Table<'a> {
         Ok(table)
     }
 
+    fn timed(&self) -> impl Iterator<Item = &Row<'a>> {
+        self.rows.iter().filter(|row| row.pace.is_some())
+    }
+
+    /// Whether solvers may be given different numbers of instances. Their scores could then not be
+    /// compared, and some answers might be held to nothing.
+    fn allows_own_shares(&self) -> bool {
+        let Oracle { batch, .. } = &self.oracle;
+        let score = self.oracle.expected(0).map(|answer| batch.cases[0].case.scored(answer));
+        self.workload.is_some()
+            && self.result.unjudged + self.oracle.unjudged() == 0
+            && matches!(score, Some(Ok(None)))
+    }
+
+    pub fn time_to_count(&self) -> Duration {
+        let each = |row: &Row| match row.solver.runner {
+            Some(_) => row.whole.ns * self.result.batch as f64,
+            None => {
+                SOURCE_COUNTS_NS
+                    + SOURCE_SLOWDOWN
+                        * (row.whole.ns + row.whole.untimed_ns)
+                        * self.result.batch as f64
+            }
+        };
+        Duration::from_nanos((self.timed().map(each).sum::<f64>() / 2.0) as u64)
+    }
+
+    pub fn count(&mut self, sampler: &mut Sampler) -> Result<()> {
+        let (may_skip, oracle) = (self.allows_own_shares(), &mut self.oracle);
+        let timed = self.rows.iter_mut().filter(|row| row.pace.is_some());
+        let (solvers, rows): (Vec<_>, Vec<&mut Row>) = timed.map(|row| (row.solver, row)).unzip();
+        sampler.restart();
+        for (row, counts) in rows.into_iter().zip(sampler.count_each(oracle, &solvers)) {
+            match counts {
+                Ok((counts, _)) => row.result.counts = counts,
+                Err(setback) => row.fall(setback, oracle, sampler)?,
+            }
+            if may_skip {
+                row.skip_alike_instances();
+            }
+        }
+        Ok(())
+    }
+
+    /// Has each solver take about `allowance_ns` of a heat at most, and returns what all should take.
+    ///
+    /// Those that must give up instances all keep the same ones, so that their times stay paired.
+    pub fn keep_to(&mut self, allowance_ns: f64) -> f64 {
+        let paced = |row: &Row| row.whole.within(allowance_ns, self.turns);
+        let is_cut = |row: &Row| paced(row).take < row.whole.take;
+        let cut = self.timed().filter(|row| is_cut(row) && !row.result.counts.are_alike);
+        let share = cut.map(|row| paced(row).take).min().filter(|_| self.workload.is_some());
+        let has_own = self.allows_own_shares();
+        let mut planned = 0.0;
+        for row in self.rows.iter_mut().filter(|row| row.pace.is_some()) {
+            let (own, all) = (paced(row), row.whole.take);
+            let pace = match share {
+                _ if row.result.counts.are_alike && has_own => own,
+                Some(share) if is_cut(row) => Pace { take: share, ..own },
+                Some(share) if !has_own => {
+                    let take = share.min(all);
+                    Pace { take, passes: own.passes * (all / take) as u64, ..own }
+                }
+                _ => Pace { take: all, ..own },
+            };
+            row.pace = Some(pace);
+            planned += pace.heat_ns(self.turns);
+        }
+        planned
+    }
+
+    pub fn time_of_heat(&self) -> Duration {
+        self.spent / self.result.heats.max(1) as u32
+    }
+
     /// How many more it should get, going by the spread of those so far.
     pub fn further_heats(&self) -> usize {
-        let timed: Vec<&[f64]> = self
-            .rows
-            .iter()
-            .filter(|row| row.pace.is_some())
-            .map(|row| &row.result.samples[..])
-            .collect();
+        let timed: Vec<&[f64]> = self.timed().map(|row| &row.result.samples[..]).collect();
         let best = timed.iter().min_by(|a, b| ratio::mean(a).total_cmp(&ratio::mean(b)));
         let Some(best) = best.filter(|_| timed.len() > 1) else { return 0 };
         let needed = timed.iter().map(|times| ratio::heats_for(times, best, PRECISION));
@@ -88,14 +178,22 @@ impl<'a> Table<'a> {
         let (started, number, problem) =
             (Instant::now(), self.result.heats as u64, self.oracle.problem);
         let is_decided = options.only_winners.is_some() && self.result.heats >= 2;
-        if self.rows.iter().filter(|row| row.pace.is_some()).count() <= usize::from(is_decided) {
+        if self.timed().count() <= usize::from(is_decided) {
             return Ok(());
         }
+        let most_taken = self.rows.iter().filter_map(|row| Some(row.pace?.take)).max();
         if let Some(workload) = self.workload.filter(|_| number > 0) {
-            let batch = Batch::of_workload(problem, workload, options.seed, options.batch, number)?;
+            let heat = (options.seed, options.batch, number);
+            let batch = Batch::begun(problem, workload, heat, |drawn| Some(drawn) >= most_taken)?;
             if batch.len() > 0 && batch.load.cases() != self.oracle.batch.load.cases() {
                 self.oracle = Oracle::new(problem, batch);
-                sampler.consult(&mut self.oracle)?;
+                // A map's reference may cost more than all its solvers. They are then held to each other.
+                if options.only_winners.is_none()
+                    || self.reference_time < SLOW_REFERENCE
+                    || self.timed().count() < 2
+                {
+                    sampler.consult(&mut self.oracle)?;
+                }
             }
         }
         let oracle = &mut self.oracle;
@@ -112,12 +210,12 @@ impl<'a> Table<'a> {
             sampler.restart();
         }
         oracle.keeps_latest = true;
-        let order = Order::Shuffled(if options.only_winners.is_some() { 1 } else { TURNS });
+        let order = Order::Shuffled(self.turns);
         let rng = &mut Rng::new(options.seed, "heat", number);
         for (row, times) in rows.iter_mut().zip(sampler.heat(oracle, &solvers, order, rng)) {
             match times {
                 Ok(times) => {
-                    row.result.samples.push(median(&times));
+                    row.add_sample(median(&times));
                     row.scores.extend(oracle.score(&row.solver.name)?);
                 }
                 Err(setback) => row.fall(setback, oracle, sampler)?,
@@ -131,7 +229,8 @@ impl<'a> Table<'a> {
         let has_heuristic = solvers.iter().any(|(solver, _)| solver.is_heuristic);
         for row in rows.into_iter().filter(|row| row.pace.is_some()) {
             let is_scored = has_heuristic && row.scores.len() == row.result.samples.len();
-            if !is_scored && !oracle.verifies_all(&row.solver.name) {
+            let taken = row.pace.map_or(0, |pace| pace.take).min(oracle.batch.len());
+            if !is_scored && !(0..taken).all(|index| oracle.verifies(index, &row.solver.name)) {
                 (row.result.state, row.pace) = (RowState::Unverified, None);
             }
         }
@@ -145,12 +244,7 @@ impl<'a> Table<'a> {
     }
 
     fn drop_the_outpaced(&mut self) {
-        let timed: Vec<Vec<f64>> = self
-            .rows
-            .iter()
-            .filter(|row| row.pace.is_some())
-            .map(|row| row.result.samples.clone())
-            .collect();
+        let timed: Vec<Vec<f64>> = self.timed().map(|row| row.result.samples.clone()).collect();
         for row in self.rows.iter_mut().filter(|row| row.pace.is_some()) {
             if timed.iter().any(|other| {
                 row.result.samples.iter().zip(other).all(|(own, other)| *own > OUTPACED * other)

@@ -112,7 +112,7 @@ pub(crate) enum Mark {
 }
 
 /// What is known of the answers to one case.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Known {
     by_reference: Option<Json>,
     /// Answers that have been found right, so that the judge hears each only once.
@@ -126,6 +126,7 @@ struct Known {
 }
 
 /// A batch, with what is known of its answers.
+#[derive(Clone)]
 pub(crate) struct Oracle<'a> {
     pub problem: &'a ProblemEntry,
     pub batch: Batch,
@@ -140,6 +141,19 @@ impl<'a> Oracle<'a> {
     pub fn new(problem: &'a ProblemEntry, batch: Batch) -> Self {
         let known = batch.cases.iter().map(|_| Known::default()).collect();
         Self { problem, batch, known, reference_time: None, keeps_latest: false }
+    }
+
+    /// Takes on the answers that a copy of it has heard.
+    pub fn merge(&mut self, copy: Self) {
+        fn unite<T: PartialEq>(ours: &mut Vec<T>, mut theirs: Vec<T>) {
+            theirs.retain(|item| !ours.contains(item));
+            ours.append(&mut theirs);
+        }
+        for (ours, theirs) in self.known.iter_mut().zip(copy.known) {
+            unite(&mut ours.right, theirs.right);
+            unite(&mut ours.checked, theirs.checked);
+            unite(&mut ours.unjudged, theirs.unjudged);
+        }
     }
 
     pub fn hear_reference(&mut self, index: usize, answer: Json) {

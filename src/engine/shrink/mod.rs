@@ -135,7 +135,7 @@ impl Shrinker<'_> {
     /// A mistake that shows on a large case mostly shows on a small one too. For a generator whose
     /// choices cannot be recorded, this is all that can be done.
     fn try_generated_cases(&mut self, problem: &ProblemEntry) -> Result<()> {
-        let until = Instant::now() + SMALL_CASES_TIME;
+        let until = self.give_up.min(Instant::now() + SMALL_CASES_TIME);
         let (small, usual) = (Plan::small(problem), Plan::random(problem, 997, DEFAULT_CASES));
         for position in (0..SMALL_CASES).take_while(|_| Instant::now() < until) {
             self.offer_generated(small.case(position)?)?;

@@ -47,15 +47,20 @@ pub(crate) struct Recipe {
 impl Recipe {
     /// It depends on all that `source` uses, and on what `tool` answers when it is asked for its version with `word`.
     pub(super) fn new(source: &Source, tool: &Path, word: &str) -> Result<Self> {
-        static VERSIONS: Mutex<BTreeMap<PathBuf, Result<String, String>>> =
-            Mutex::new(BTreeMap::new());
         let used: Vec<_> =
             source.uses()?.into_iter().map(|path| (fs::read(&path).ok(), path)).collect();
+        Ok(Self::of_tool(tool, word)?.key(used))
+    }
+
+    /// The same, for what uses only files that come with the tool.
+    pub(super) fn of_tool(tool: &Path, word: &str) -> Result<Self> {
+        static VERSIONS: Mutex<BTreeMap<PathBuf, Result<String, String>>> =
+            Mutex::new(BTreeMap::new());
         let mut versions = VERSIONS.lock().unwrap_or_else(PoisonError::into_inner);
         if !versions.contains_key(tool) {
             versions.insert(tool.into(), attempt(Command::new(tool).arg(word), &cache::builds()?)?);
         }
-        Ok(Self::default().key((tool, &versions[tool], used)))
+        Ok(Self::default().key((tool, &versions[tool])))
     }
 
     /// Copies what `source` uses, so that each relative path from it leads to the same file as before.

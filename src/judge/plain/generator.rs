@@ -1,6 +1,8 @@
 //! Cases from a program of the user's.
 
-use std::{fs, sync::Arc};
+use std::{collections::BTreeMap, fs, sync::Arc};
+
+use rayon::prelude::*;
 
 use super::inputs::Inputs;
 use crate::{
@@ -22,38 +24,55 @@ fn name(source: &Source, words: &[String]) -> String {
     [source.name()].into_iter().chain(fixed).collect::<Vec<_>>().join(" ")
 }
 
+pub(super) struct Generator {
+    name: String,
+    tool: Arc<Tool>,
+    words: Vec<String>,
+    inputs: Arc<Inputs>,
+}
+
 impl Inputs {
-    /// The one case of a generator that takes no seed. It is a workload too.
-    pub fn run_once(
+    /// Builds these generators side by side. Each has its arguments, with any `{seed}` and `{size}` in them.
+    pub fn generators(
         self: &Arc<Self>,
-        problem: &mut ProblemEntry,
-        source: Source,
-        words: Vec<String>,
-    ) -> Result<TestCase> {
-        let name = name(&source, &words);
-        let generator = Generator { tool: Tool::new(source), words, inputs: self.clone() };
-        let case = generator.printed(0, &mut Rng::new(1, "", 0))?;
+        all: Vec<(Source, Vec<String>)>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Generator>> {
+        if !all.is_empty() {
+            progress.begin("build the generators", all.len() as u64);
+        }
+        // A program that is run with several sets of arguments is built once.
+        let mut tools = BTreeMap::new();
+        let generators = all.into_iter().map(|(source, words)| {
+            let (name, new) = (name(&source, &words), tools.entry(source.path.clone()));
+            let tool = Arc::clone(new.or_insert_with(|| Tool::new(source).into()));
+            Generator { name, tool, words, inputs: self.clone() }
+        });
+        let generators: Vec<Generator> = generators.collect();
+        let built = generators.par_iter().map(|own| own.tool.plain().map(|_| progress.step()));
+        built.collect::<Vec<_>>().into_iter().collect::<Result<()>>().map(|()| generators)
+    }
+}
+
+impl Generator {
+    /// The one case of a generator that takes no seed. It is a workload too.
+    pub fn run_once(self, problem: &mut ProblemEntry) -> Result<TestCase> {
+        let name = self.name.clone();
+        let case = self.printed(0, &mut Rng::new(1, "", 0))?;
         let own = case.clone();
         let load = workload(&name, "from the generator", 1, move |_| Ok(own.clone()));
         problem.inputs.workloads.push(Workload { is_fixed: true, ..load });
         Ok(TestCase::new(case, name))
     }
 
-    /// `words` are the generator's arguments, with `{seed}` and perhaps `{size}` in them.
-    pub fn add_generator(
-        self: &Arc<Self>,
-        problem: &mut ProblemEntry,
-        source: Source,
-        words: Vec<String>,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        let name = name(&source, &words);
+    /// For one that takes a seed.
+    pub fn add_to(self, problem: &mut ProblemEntry, progress: &dyn Progress) -> Result<()> {
+        let name = self.name.clone();
         let (is_sized, is_first) = (
-            words.iter().any(|word| word.contains("{size}")),
+            self.words.iter().any(|word| word.contains("{size}")),
             problem.inputs.axes.iter().all(|axis| axis.name != "size"),
         );
-        let generator =
-            Arc::new(Generator { tool: Tool::new(source), words, inputs: self.clone() });
+        let generator = Arc::new(self);
         let probe =
             |index| generator.printed(8, &mut Rng::new(1, "", index)).map(|case| case.to_json());
         let first = probe(0)?;
@@ -101,15 +120,7 @@ impl Inputs {
         }
         Ok(())
     }
-}
 
-struct Generator {
-    tool: Tool,
-    words: Vec<String>,
-    inputs: Arc<Inputs>,
-}
-
-impl Generator {
     fn run(&self, size: u64, rng: &mut Rng) -> Drawn {
         self.inputs.screened(self.printed(size, rng)?)
     }

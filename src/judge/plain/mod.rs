@@ -118,9 +118,8 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
         problem.inputs.shapes =
             inputs.drawn.as_ref().and_then(|own| shapes::of_constraints(&inputs, own, &axes));
     }
-    for (source, words) in roles.generators {
-        progress.begin(&format!("build {}", source.origin), 1);
-        inputs.add_generator(&mut problem, source, words, progress)?;
+    for generator in inputs.generators(roles.generators, progress)? {
+        generator.add_to(&mut problem, progress)?;
     }
     if problem.inputs.shapes.is_none() {
         problem.inputs.shapes = problem.inputs.axes.first().map(shapes::of_generator);
@@ -128,9 +127,8 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
     let examples = statement.map(|statement| statement.cases(&inputs.schema)).transpose()?;
     given.splice(..0, examples.unwrap_or_default());
     folder::add_largest(&mut problem.inputs, "files", given.clone());
-    for (source, words) in roles.fixed_generators {
-        progress.begin(&format!("build {}", source.origin), 1);
-        given.push(inputs.run_once(&mut problem, source, words)?);
+    for generator in inputs.generators(roles.fixed_generators, progress)? {
+        given.push(generator.run_once(&mut problem)?);
     }
     problem.inputs.set_fixed(given);
     problem.reference = roles.reference;

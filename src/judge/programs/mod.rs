@@ -38,8 +38,9 @@ impl Kind for Programs {
                 language.empty_program(),
                 language,
             );
-            let (program, empty) =
-                (language.program(source, build)?, language.program(&empty, Build::Plain)?);
+            let program = language.program(source, build)?;
+            let empty =
+                (build == Build::Plain).then(|| language.program(&empty, build)).transpose()?;
             let files = source.owns_folder.then(|| source.folder().into());
             let (named, interactor) = (named_files(source), interactor.clone());
             Ok(worker::Program { program, empty, files, named, output_mib, interactor }.per_case())

@@ -8,6 +8,7 @@ use std::{
     fs, io,
     path::{Path, PathBuf},
     process::Command,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -21,22 +22,26 @@ use crate::{
     judge::files::copy_into,
     results::Counts,
     worker::{
-        Dialect, Finished, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Stop, execute,
+        Dialect, Finished, ForkServer, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Stop, execute,
+        execute_by,
         protocol::{self, Reply, Request},
         usage,
     },
 };
 
-/// The start-up of the empty program is the least of this many runs.
+/// The start-up of the empty program is the least of this many runs, or of those that fit in this time.
 const EMPTY_RUNS: usize = 7;
+const EMPTY_TIME: Duration = Duration::from_millis(60);
+/// The file in which a build that counts leaves its steps.
+const STEPS: &str = "solverlab-steps";
 const LEAST_IDLE: Duration = Duration::from_millis(2);
 const EMPTY_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Program {
     pub program: Launch,
-    /// One in the same language that does nothing.
-    pub empty: Launch,
+    /// For a build that is timed: one in the same language that does nothing.
+    pub empty: Option<Launch>,
     /// What its working directory begins as.
     pub files: Option<PathBuf>,
     /// The files that its source names.
@@ -69,7 +74,8 @@ impl Program {
 
 /// Answers requests until standard input ends.
 pub(crate) fn serve_program(programs: &str) -> Result<()> {
-    let programs: Program = json::parse(programs).map_err(Error::Usage)?;
+    let mut programs: Program = json::parse(programs).map_err(Error::Usage)?;
+    programs.program.env.push(("SOLVERLAB_STEPS".into(), STEPS.into()));
     if let Some(folder) = &programs.files {
         copy_into(folder, Path::new(".")).map_err(Error::file("copy", folder))?;
     }
@@ -125,7 +131,7 @@ impl Program {
 
     fn run_once(
         &self,
-        mut command: Command,
+        (mut command, server): (Command, Option<Arc<ForkServer>>),
         input: &Input,
         limits @ (limit, memory_mib): (Duration, u64),
     ) -> Result<Run> {
@@ -136,11 +142,26 @@ impl Program {
             return Ok(Run { output, time, sleep: Duration::ZERO, transcript });
         }
         let input = to_bytes(&input.stdin);
-        let (done, time) = timed(&mut command, &input, limit)?;
+        let (done, time) = timed(server.as_ref(), &mut command, &input, limit)?;
         // Starting and ending leave a process idle for a moment. More than that is sleep, which is charged.
         let sleep = done.lasted.checked_sub(time).filter(|&idle| idle > LEAST_IDLE + time / 2);
         let output = self.stop(&done, &input, memory_mib).map_or(Ok(done.stdout), Err);
         Ok(Run { output, time, sleep: sleep.unwrap_or_default(), transcript: None })
+    }
+
+    /// A run that is timed starts as it does at a judge. Any other may be a fork.
+    fn server(&self, request: &Request, memory_mib: u64) -> Option<Arc<ForkServer>> {
+        let may_fork = request.passes.is_none() && self.interactor.is_none();
+        may_fork.then(|| self.program.server(|| self.program.command(memory_mib)))?
+    }
+
+    fn start_up(&self, memory_mib: u64) -> Result<Duration> {
+        let Some(empty) = &self.empty else { return Ok(Duration::ZERO) };
+        let began = Instant::now();
+        let runs = (0..EMPTY_RUNS).take_while(|&run| run < 2 || began.elapsed() < EMPTY_TIME);
+        let times =
+            runs.map(|_| Ok(timed(None, &mut empty.command(memory_mib), b"", EMPTY_LIMIT)?.1));
+        Ok(times.collect::<Result<Vec<_>>>()?.into_iter().min().unwrap_or_default())
     }
 
     fn run(&self, request: &Request, inputs: &[Input], memory_mib: u64) -> Result<Reply> {
@@ -149,22 +170,24 @@ impl Program {
             request.passes.unwrap_or(1),
         );
         let (mut reply, mut time, mut idle) = (Reply::default(), Duration::ZERO, Duration::ZERO);
+        let mut floor = None;
         if request.op == "start-up" {
-            let times = (0..EMPTY_RUNS)
-                .map(|_| Ok(timed(&mut self.empty.command(memory_mib), b"", EMPTY_LIMIT)?.1));
-            time = times.collect::<Result<Vec<_>>>()?.into_iter().min().unwrap_or_default();
+            time = self.start_up(memory_mib)?;
         }
         for (pass, input) in
             (1..=passes).flat_map(|pass| inputs.iter().map(move |input| (pass, input)))
         {
             let limit = request.limit.unwrap_or(Duration::MAX);
-            let mut command = self.program.command(memory_mib);
             if request.op == "memory" {
-                let runs = [(&self.program, to_bytes(&input.stdin)), (&self.empty, Vec::new())];
-                let [peak, floor] = runs.map(|(program, input)| {
-                    let alone = self.interactor.is_none().then(|| program.command(memory_mib))?;
-                    peak(alone, &input, limit)
-                });
+                let peak_of = |program: &Launch, input: &[u8]| {
+                    peak(
+                        self.interactor.is_none().then(|| program.command(memory_mib))?,
+                        input,
+                        limit,
+                    )
+                };
+                floor = floor.or_else(|| peak_of(self.empty.as_ref()?, b""));
+                let peak = peak_of(&self.program, &to_bytes(&input.stdin));
                 reply.counts.push(Counts {
                     memory: peak.zip(floor).map(|(peak, floor)| peak.saturating_sub(floor)),
                     ..Counts::default()
@@ -172,9 +195,14 @@ impl Program {
                 reply.answers.push(Json::of(&()));
                 continue;
             }
-            let steps = Path::new("solverlab-steps");
-            command.envs((request.op == "count").then_some(("SOLVERLAB_STEPS", steps)));
-            let run = self.run_once(command, input, (limit.saturating_sub(time), memory_mib))?;
+            let server = self.server(request, memory_mib);
+            // One start-up is charged, so that a single run meets the limit as a new process would.
+            if let Some(server) = server.as_ref().filter(|_| time.is_zero()) {
+                time = server.start_up;
+            }
+            let command = self.program.command(memory_mib);
+            let run =
+                self.run_once((command, server), input, (limit.saturating_sub(time), memory_mib))?;
             (time, idle) = (time + run.time, idle + run.sleep);
             let output = match run.output {
                 Ok(output) if time <= limit => output,
@@ -189,9 +217,9 @@ impl Program {
             };
             if request.op == "count" {
                 let counted =
-                    fs::read_to_string(steps).ok().and_then(|text| json::parse(&text).ok());
+                    fs::read_to_string(STEPS).ok().and_then(|text| json::parse(&text).ok());
                 reply.counts.push(counted.unwrap_or_default());
-                let _ = fs::remove_file(steps);
+                let _ = fs::remove_file(STEPS);
             }
             reply.answers.extend((pass == passes).then(|| Json::of(&from_bytes(&output))));
         }
@@ -199,15 +227,17 @@ impl Program {
     }
 }
 
-fn timed(command: &mut Command, input: &[u8], limit: Duration) -> Result<(Finished, Duration)> {
+fn timed(
+    server: Option<&Arc<ForkServer>>,
+    command: &mut Command,
+    input: &[u8],
+    limit: Duration,
+) -> Result<(Finished, Duration)> {
     let (started, before) = (Instant::now(), usage::of_children());
-    let done = execute(command, input, limit)?;
-    Ok((
-        done,
-        usage::of_children()
-            .zip(before)
-            .map_or(started.elapsed(), |(after, before)| after.0 - before.0),
-    ))
+    let done = execute_by(server, command, input, limit)?;
+    let of_child = usage::of_children().zip(before).map(|(after, before)| after.0 - before.0);
+    let time = of_child.unwrap_or(started.elapsed()) + done.cpu_of_fork;
+    Ok((done, time))
 }
 
 /// A child's peak is never below the size of its parent, which here holds all the cases. So a fresh

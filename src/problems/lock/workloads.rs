@@ -107,14 +107,24 @@ pub(super) fn axes() -> Vec<Axis<Lock>> {
 pub(super) fn grids() -> Vec<Grid<Lock>> {
     let parameters =
         [("dead-percent", &[0, 5, 20, 40, 60, 80][..]), ("distance", &[1, 3, 6, 10, 15, 20])];
-    vec![Grid::new(
+    let by_deadends = Grid::new(
         "4 wheels; the distance is that without deadends",
         parameters,
         |[dead, distance], rng| {
             let open = Layout::open(Shape::JUDGE, rng).at_distance(distance.min(20) as u32, rng);
             open.scatter(dead.min(100) as f64 / 100.0, rng).build(rng)
         },
-    )]
+    );
+    // A table of all states costs the same however near the target is, and a hash set does not.
+    let by_size = Grid::new(
+        "10 positions, no deadends",
+        [("wheels", &[3, 4, 5, 6]), ("moves", &[1, 2, 3, 5])],
+        |[wheels, moves], rng| {
+            let open = Layout::open(shape(wheels.clamp(1, 9) as u32, 10), rng);
+            open.at_distance(moves.min(45) as u32, rng).build(rng)
+        },
+    );
+    vec![by_deadends, by_size.of_sizes()]
 }
 
 /// A lock on which the search is over at once, so that only reading the deadends costs anything.

@@ -114,6 +114,11 @@ fn tick(points: &[(f64, f64)]) -> Option<f64> {
     ((3..points.len()).contains(&values.len()) && values.iter().all(is_multiple)).then_some(tick)
 }
 
+/// The cheapest of the curves that `with` makes of a number near the `grid` and a bound on the price.
+fn cheapest(grid: &[f64], with: impl Fn(f64, f64) -> Curve) -> Curve {
+    with(minimize(grid, 6, |x, bound| with(x, bound).path.price).0, f64::INFINITY)
+}
+
 impl Series {
     pub fn new(points: &[(f64, f64)], source: Source) -> Self {
         let (sizes, logs): (Vec<f64>, Vec<f64>) =
@@ -165,7 +170,7 @@ impl Series {
             class == Class::Power
                 && named.any(|named| (named - exponent).abs() < NAMED_EXPONENT_MARGIN)
         };
-        let price = |parameter| {
+        let price = |parameter, _| {
             if is_named(parameter) { f64::INFINITY } else { curve(parameter).path.price }
         };
         match class {
@@ -180,7 +185,7 @@ impl Series {
         // The estimate describes what was measured, so a slide is left in it.
         let price = |parameter| self.fit_terms(class, parameter, false).path.price;
         let grid = self.grid(class, -0.5);
-        let (value, least) = minimize(&grid, 12, price);
+        let (value, least) = minimize(&grid, 12, |parameter, _| price(parameter));
         let reach = grid[grid.len() - 1] - grid[0];
         let [low, high] = [-reach, reach]
             .map(|reach| edge(value, value + reach, |other| price(other) < least + INTERVAL_PRICE));
@@ -215,7 +220,7 @@ impl Series {
             earlier: None,
             path: Path::NONE,
         };
-        let mut curves = vec![self.priced(bare, 0.0, may_slide)];
+        let mut curves = vec![self.priced(bare, 0.0, (may_slide, f64::INFINITY))];
         if self.has_lesser_terms && curves[0].path.price > TERM_PRICE {
             if class != Class::Constant {
                 curves.push(self.with_overhead(bare, may_slide));
@@ -235,7 +240,7 @@ impl Series {
             .into_iter()
             .filter(|&slower| slower < class);
         let curves = slower.map(|slower| {
-            let with = |log_ratio: f64| {
+            let with = |log_ratio: f64, bound: f64| {
                 let weight =
                     log_growth(class, 0.0, last) - log_growth(slower, 0.0, last) + log_ratio;
                 let earlier = Some((slower, weight));
@@ -247,9 +252,9 @@ impl Series {
                     earlier,
                     path: Path::NONE,
                 };
-                self.priced(curve, LATE_PRICE, false)
+                self.priced(curve, LATE_PRICE, (false, bound))
             };
-            with(minimize(&evenly(-4.0, 1.1, 6), 6, |log_ratio| with(log_ratio).path.price).0)
+            cheapest(&evenly(-4.0, 1.1, 6), with)
         });
         curves.min_by(|a, b| a.path.price.total_cmp(&b.path.price))
     }
@@ -258,31 +263,36 @@ impl Series {
         let last = self.sizes.len() - 1;
         let growth = |index: usize| bare.shape(self.sizes[index]);
         let usual = growth(0) + USUAL_OVERHEAD.ln();
-        let with = |overhead: f64| {
+        let with = |overhead: f64, bound: f64| {
             // A cost that is fixed does not slide, and a large one makes up most of the series.
             let is_large = overhead > usual;
             let price = TERM_PRICE + if is_large { LARGE_OVERHEAD_PRICE } else { 0.0 };
-            self.priced(Curve { overhead, ..bare }, price, may_slide && !is_large)
+            self.priced(Curve { overhead, ..bare }, price, (may_slide && !is_large, bound))
         };
         // The overhead shows in the first points, so the search keeps to what those allow.
         let rise = self.logs[last] - self.logs[0].max(self.logs[1].min(self.logs[2]));
         let (least, most) = (growth(0) - 2.5, usual.max(growth(last) + LN_2.min(3.0 - rise)));
         let grid = evenly(least, most, ((most - least).ceil() as usize).clamp(4, 12));
-        with(minimize(&grid, 6, |overhead| with(overhead).path.price).0)
+        cheapest(&grid, with)
     }
 
     /// The term may make the first point from a third to four times what it would be.
     fn with_lower_order(&self, bare: Curve) -> Curve {
-        let with = |log_factor: f64| {
+        let with = |log_factor: f64, bound: f64| {
             let lower_order = log_factor.exp_m1() * order_gap(bare.class, self.sizes[0]);
-            self.priced(Curve { lower_order, ..bare }, TERM_PRICE, false)
+            self.priced(Curve { lower_order, ..bare }, TERM_PRICE, (false, bound))
         };
-        with(minimize(&evenly(-1.1, 1.4, 5), 6, |log_factor| with(log_factor).path.price).0)
+        cheapest(&evenly(-1.1, 1.4, 5), with)
     }
 
-    fn priced(&self, mut curve: Curve, price: f64, may_slide: bool) -> Curve {
-        curve.path =
-            residuals::explain(&self.residuals(&curve), &self.places, self.source, may_slide);
+    /// A curve that costs `bound` or more may get an infinite price.
+    fn priced(&self, mut curve: Curve, price: f64, (may_slide, bound): (bool, f64)) -> Curve {
+        curve.path = residuals::explain(
+            &self.residuals(&curve),
+            &self.places,
+            self.source,
+            (may_slide, bound - price),
+        );
         let shown = curve.shape(self.sizes[self.sizes.len() - 3]) - curve.shape(self.sizes[0]);
         let is_hidden = curve.class > Class::Log
             && (self.has_lesser_terms || curve.class == Class::Exponential)

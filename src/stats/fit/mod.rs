@@ -37,6 +37,8 @@ const LATE_DOUBT: f64 = 2.0;
 const LATE_LEAD: f64 = 6.0;
 /// For describing only the last regime.
 const REGIME_PRICE: f64 = 4.0;
+/// The fewest points of such a regime.
+const SHORTEST_TAIL: usize = 4;
 /// For the free base of `b^n` and the free exponent of `n^k`.
 const PARAMETER_PRICE: f64 = 3.0;
 
@@ -83,8 +85,7 @@ pub(crate) fn fit(points: &[(f64, f64)], source: Source) -> Fit {
 
 fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
     let whole = Series::new(points, source);
-    let mut candidates: Vec<Candidate> =
-        Class::ALL.iter().map(|&class| best_account(&whole, points.len(), class)).collect();
+    let mut candidates = best_accounts(&whole, points.len());
     candidates.sort_by(|a, b| a.price.total_cmp(&b.price));
     // A late change of class can be read into any series, so it must explain the data as well as any class
     // does. Leaving a cache looks just like it, so among times it is named only if it does far better.
@@ -164,28 +165,46 @@ fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
     }
 }
 
-fn best_account(whole: &Series, points: usize, class: Class) -> Candidate {
-    let is_free = class.has_parameter();
-    let own_price = match (class, whole.source) {
+/// One for each class.
+fn best_accounts(whole: &Series, points: usize) -> Vec<Candidate> {
+    let mut best: Vec<Candidate> = Vec::new();
+    for class in Class::ALL {
+        let curve = whole.fit(class);
+        best.push(Candidate {
+            curve,
+            from: 0,
+            price: curve.path.price + own_price(class, whole.source),
+        });
+    }
+    for from in 1..=points.saturating_sub(SHORTEST_TAIL) {
+        let head = REGIME_PRICE + whole.price_of_head(from);
+        let least = best.iter().map(|own| own.price).fold(f64::INFINITY, f64::min);
+        for known in &mut best {
+            let (class, is_free) = (known.curve.class, known.curve.class.has_parameter());
+            // A plateau needs few points to show. A new kind of growth needs enough to tell it from a cache.
+            let needs_more = class != Class::Constant && whole.source == Source::Timing;
+            let is_long =
+                points - from >= SHORTEST_TAIL + usize::from(needs_more) + usize::from(is_free);
+            // Not even a perfect tail could make up for a higher price.
+            let price = head + own_price(class, whole.source);
+            if is_long && price < known.price.min(least + DOUBT) {
+                // A short tail could not tell a lesser term from a free parameter, so it gets one or the other.
+                let curve = whole.tail(from, !is_free).fit(class);
+                if price + curve.path.price < known.price {
+                    *known = Candidate { curve, from, price: price + curve.path.price };
+                }
+            }
+        }
+    }
+    best
+}
+
+fn own_price(class: Class, source: Source) -> f64 {
+    match (class, source) {
         (Class::QuadraticLog, Source::Timing) => RARE_PRICE,
-        _ if is_free => PARAMETER_PRICE,
+        _ if class.has_parameter() => PARAMETER_PRICE,
         _ => 0.0,
-    };
-    // A plateau needs few points to show. A new kind of growth needs enough to tell it from a cache.
-    let shortest = match (class, whole.source) {
-        (Class::Constant, _) | (_, Source::Count) => 4,
-        _ => 5,
-    } + usize::from(is_free);
-    let account = |from: usize| {
-        // A short tail could not tell a lesser term from a free parameter, so it gets one or the other.
-        let (curve, head) = match from {
-            0 => (whole.fit(class), 0.0),
-            _ => (whole.tail(from, !is_free).fit(class), REGIME_PRICE + whole.price_of_head(from)),
-        };
-        Candidate { curve, from, price: curve.path.price + head + own_price }
-    };
-    let accounts = (0..=points.saturating_sub(shortest)).map(account);
-    accounts.min_by(|a, b| a.price.total_cmp(&b.price)).expect("the whole series is one account")
+    }
 }
 
 /// The classes that fit the last few points better than `best` does. That may be noise, or the

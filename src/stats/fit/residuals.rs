@@ -120,16 +120,16 @@ impl Path {
     }
 }
 
-/// The likeliest path.
+/// The likeliest path. Its price is infinite unless it is below `bound`.
 pub(super) fn explain(
     residuals: &[f64],
     places: &[Place],
     source: Source,
-    may_slide: bool,
+    (may_slide, bound): (bool, f64),
 ) -> Path {
     let slides = if may_slide && source == Source::Timing { &SLIDES[..] } else { &[] };
     WOBBLES.iter().chain(slides).fold(Path::NONE, |best, wobble| {
-        follow(residuals, places, source, wobble, best.price).unwrap_or(best)
+        follow(residuals, places, source, wobble, best.price.min(bound)).unwrap_or(best)
     })
 }
 
@@ -195,6 +195,9 @@ fn follow(
                 OUTLIER_PRICE,
                 &mut next[OUTLYING],
             );
+        }
+        if next.iter().all(|path| path.price >= bound) {
+            return None;
         }
         paths = next;
     }

@@ -1,13 +1,20 @@
 //! Finds the least value of a function of one number.
 
 /// The best of `grid`, refined between its neighbours. The grid guards against local minima.
+///
+/// `price` also gets the least so far, and may give up once it is sure not to beat that.
 pub(super) fn minimize(
     grid: &[f64],
     refinements: usize,
-    mut price: impl FnMut(f64) -> f64,
+    mut price: impl FnMut(f64, f64) -> f64,
 ) -> (f64, f64) {
-    let priced = grid.iter().map(|&x| price(x)).enumerate();
-    let (index, least) = priced.min_by(|a, b| a.1.total_cmp(&b.1)).expect("the grid is not empty");
+    let (mut index, mut least) = (0, f64::INFINITY);
+    for (place, &x) in grid.iter().enumerate() {
+        let own = price(x, least);
+        if own < least {
+            (index, least) = (place, own);
+        }
+    }
     let mut best = (grid[index], least);
     let (mut low, mut high) =
         (grid[index.saturating_sub(1)], grid[(index + 1).min(grid.len() - 1)]);
@@ -15,7 +22,7 @@ pub(super) fn minimize(
     for _ in 0..refinements {
         let far = if best.0 - low > high - best.0 { low } else { high };
         let x = best.0 + 0.382 * (far - best.0);
-        let probe = (x, price(x));
+        let probe = (x, price(x, best.1));
         let loser = if probe.1 < best.1 { std::mem::replace(&mut best, probe).0 } else { x };
         if loser < best.0 { low = loser } else { high = loser }
     }

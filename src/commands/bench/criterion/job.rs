@@ -102,22 +102,27 @@ impl Job {
                 let (solver, mut examiner) = (problem.solver(name)?, Examiner::new(settings));
                 let cases: Vec<Case> = batch.cases.iter().map(|test| test.case.clone()).collect();
                 let mut solve_next = solver.runner.as_ref().and_then(|runner| runner.cycle(&cases));
+                let mut turns = (0..cases.len()).cycle();
+                examiner.workers.may_fork = true;
                 let routine = |bencher: &mut criterion::Bencher| match &mut solve_next {
                     Some(solve_next) => bencher.iter(solve_next),
-                    // A solver in another program is timed there, in whole passes over the batch.
+                    // A solver in another program is timed there: on the next few instances, or in whole passes.
                     None => bencher.iter_custom(|solves| {
-                        let passes = solves.div_ceil(cases.len() as u64);
+                        let take = cases.len().min(solves as usize);
+                        let mut places: Vec<usize> = turns.by_ref().take(take).collect();
+                        places.sort_unstable();
+                        let passes = solves.div_ceil(take as u64);
                         let done = examiner.run(
                             solver,
-                            &batch.load,
-                            Task::timing(cases.len(), passes),
+                            &batch.load.part(&places),
+                            Task::timing(take, passes),
                             Limit::NONE,
                         );
                         let done = done
                             .ok()
                             .and_then(Result::ok)
                             .expect("it has been timed on this batch before");
-                        done.time.mul_f64(solves as f64 / (passes * cases.len() as u64) as f64)
+                        done.time.mul_f64(solves as f64 / (passes * take as u64) as f64)
                     }),
                 };
                 match size {

@@ -101,7 +101,7 @@ impl C {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let all = Source::of("all.h", &format!("#include <{ALL_HEADERS}>\n"), source.language);
         let (mut command, _turn) = (self.compiler(&all)?, ONE_AT_A_TIME.lock());
-        let recipe = Recipe::new(&all, command.get_program().as_ref(), "--version")?
+        let recipe = Recipe::of_tool(command.get_program().as_ref(), "--version")?
             .key(flags)
             .file("bits/all.h", all.text.clone());
         recipe.make(|folder| {

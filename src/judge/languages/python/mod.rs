@@ -15,12 +15,13 @@ use crate::{
     error::{Error, Result},
     json,
     judge::files::regex,
-    worker::Launch,
+    worker::{Forks, Launch},
 };
 
 pub(super) struct Python;
 
-const HELPERS: [(&str, &str); 7] = [
+const HELPERS: [(&str, &str); 8] = [
+    ("solverlab_forks.py", include_str!("solverlab_forks.py")),
     ("solverlab_limits.py", include_str!("solverlab_limits.py")),
     ("solverlab_describe.py", include_str!("solverlab_describe.py")),
     ("solverlab_steps.py", include_str!("solverlab_steps.py")),
@@ -92,6 +93,8 @@ struct Description {
     functions: Vec<Function>,
     /// The modules that it imports and the interpreter does not have.
     imports: Vec<String>,
+    /// Those of the standard library that it imports in any case.
+    standard: Vec<String>,
 }
 
 /// This also shows a syntax error, which is bad input and no crash.
@@ -103,10 +106,11 @@ fn describe(source: &Source) -> Result<Description> {
 }
 
 /// Python's hashes of strings are the same in every run, so that counts are too.
-fn launch(words: Vec<PathBuf>) -> Launch {
+fn launch(source: &Source, words: Vec<PathBuf>) -> Launch {
     let env = [("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONUTF8", "1")];
     Launch {
         env: env.map(|(name, value)| (name.into(), value.into())).into(),
+        forks: (!is_python_2(source)).then(Forks::default),
         ..Launch::new(words)
     }
 }
@@ -144,13 +148,17 @@ impl Language for Python {
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
         let ((python, folder), mut calls) = (prepare(source)?, calls.to_json(source.folder()));
         calls["build"] = format!("{build:?}").into();
-        Ok(launch(vec![python, folder.join("solverlab_driver.py"), calls.to_string().into()]))
+        Ok(launch(
+            source,
+            vec![python, folder.join("solverlab_driver.py"), calls.to_string().into()],
+        ))
     }
 
     fn program(&self, source: &Source, build: Build) -> Result<Launch> {
-        let ((python, folder), _) = (prepare(source)?, describe(source)?);
+        let ((python, folder), standard) = (prepare(source)?, describe(source)?.standard.join(","));
         let (wrapper, build) = (folder.join("solverlab_program.py"), format!("{build:?}").into());
-        Ok(Launch { stack_mib: 256, ..launch(vec![python, wrapper, build, source.path.clone()]) })
+        let words = vec![python, wrapper, build, standard.into(), source.path.clone()];
+        Ok(Launch { stack_mib: 256, ..launch(source, words) })
     }
 
     fn template(&self) -> &'static str {

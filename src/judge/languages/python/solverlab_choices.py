@@ -17,11 +17,13 @@ MOST_DEFAULTS = 100000
 class Choices:
     def __init__(self) -> None:
         self.script: Any = None
+        self.made: list[str] = []
+        self.is_drawing = False
+
+    def read_script(self) -> None:
         if os.path.exists("script"):
             with open("script") as file:
                 self.script = [int(word) for word in file.read().split()]
-        self.made: list[str] = []
-        self.is_drawing = False
 
     def make(self, high: int, draw: Callable[[], Any]) -> Any:
         # `random` builds one kind of draw from another, and only the outer one is a choice.

@@ -1,4 +1,4 @@
-"""Prints the functions of the file in its argument, and the imports that Python cannot find by itself.
+"""Prints the functions of the file in its argument, and what it imports.
 
 Nothing in the file is run.
 """
@@ -16,6 +16,8 @@ else:
     from importlib.util import find_spec
 
 OLD_SYNTAX = rb"(?m)^\s*print[ \t]+[^(=\s]|^\s*except [\w.]+, \w+:|\b\d+L\b| <> "
+# To import these does more than define names.
+NOISY = {"this", "antigravity"}
 HINT = ". If this is Python 2, make its first line #!/usr/bin/env python2"
 
 
@@ -53,16 +55,15 @@ def functions(body: list[Any], owners: list[str], lines: list[str]) -> Iterator[
             }
 
 
-def imports(tree: ast.AST) -> list[str]:
-    """Each is a path from the file's folder, without an extension."""
+def imported(nodes: Any) -> list[str]:
+    """The modules and packages that these statements import, without their submodules."""
     names = []
-    for node in ast.walk(tree):
+    for node in nodes:
         if isinstance(node, ast.Import):
             names += [each.name for each in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             names.append(node.module)
-    tops = {name.split(".")[0] for name in names} - {"__main__"}
-    return sorted(top for top in tops if not find_spec(top))
+    return sorted({name.split(".")[0] for name in names} - {"__main__"})
 
 
 def main() -> None:
@@ -76,7 +77,10 @@ def main() -> None:
         cause = type(error).__name__ + ": " + str(error.msg) + hint
         sys.exit("line " + str(error.lineno) + ": " + cause)
     found = list(functions(tree.body, [], [line.decode("utf-8") for line in source.splitlines()]))
-    print(json.dumps({"functions": found, "imports": imports(tree)}))
+    missing = [name for name in imported(ast.walk(tree)) if not find_spec(name)]
+    standard = set(getattr(sys, "stdlib_module_names", [])) - NOISY
+    used = [name for name in imported(tree.body) if name in standard]
+    print(json.dumps({"functions": found, "imports": missing, "standard": used}))
 
 
 main()

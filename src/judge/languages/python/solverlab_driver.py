@@ -15,6 +15,7 @@ import time
 import traceback
 from typing import Any
 
+import solverlab_forks
 import solverlab_limits
 
 # As on the judges, the modules are imported last, so `bisect` is the module and not its function.
@@ -223,7 +224,7 @@ def solve(cases: list[str], passes: int, scope: dict[str, Any], meter: Any) -> d
     return {"answers": answers, "counts": counts, "ns": int(solves.seconds * 1e9)}
 
 
-def serve() -> None:
+def serve(scope: dict[str, Any], meter: Any) -> None:
     requests, replies = os.fdopen(3, "rb"), os.fdopen(4, "w")
 
     def send(reply: dict[str, Any]) -> None:
@@ -232,12 +233,6 @@ def serve() -> None:
 
     # Threads that the solution starts get a stack of the usual size.
     threading.stack_size(8 << 20)
-    sys.path.append(CALL["folder"])
-    sys.modules["solution"] = module = type(sys)("solution")
-    scope = vars(module)
-    is_metered = CALL["build"] != "Plain"
-    meter = is_metered and __import__("solverlab_meters").start(CALL["build"], CALL["folder"])
-    supply(scope)
     missing, crash = load(scope, meter)
     send({"protocol": 1, "problems": []})
 
@@ -257,8 +252,18 @@ def serve() -> None:
     os._exit(0)
 
 
-sys.setrecursionlimit(550000)
-threading.stack_size(256 << 20)
-server = threading.Thread(target=serve)
-server.start()
-server.join()
+def main() -> None:
+    sys.path.append(CALL["folder"])
+    sys.modules["solution"] = module = type(sys)("solution")
+    is_metered = CALL["build"] != "Plain"
+    meter = is_metered and __import__("solverlab_meters").start(CALL["build"], CALL["folder"])
+    supply(vars(module))
+    solverlab_forks.serve([3, 4, 2])
+    sys.setrecursionlimit(550000)
+    threading.stack_size(256 << 20)
+    server = threading.Thread(target=serve, args=(vars(module), meter))
+    server.start()
+    server.join()
+
+
+main()

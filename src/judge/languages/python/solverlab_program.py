@@ -1,12 +1,24 @@
-"""Runs solution.py as a program. Arguments: the kind of build, the file's real path, then its own.
+"""Runs solution.py as a program.
 
-Its folder is searched after the standard library, so that a solver called heapq.py hides nothing.
+Its arguments are the kind of build, the standard modules that the file imports, the file's real
+path, and then its own. Its folder is searched after the standard library, so that a solver called
+heapq.py hides nothing.
 """
 
 import _thread
 import atexit
+import gc
 import os
 import sys
+
+
+class Witness:
+    """Lies among the program's globals, and tells when they have been freed."""
+
+    is_freed = False
+
+    def __del__(self) -> None:
+        Witness.is_freed = True
 
 
 def save_counts() -> None:
@@ -16,13 +28,65 @@ def save_counts() -> None:
         __import__("json").dump(counts, file)
 
 
-wrapper, main = sys.modules["__main__"], type(sys)("__main__")
-build, sys.argv = sys.argv[1], sys.argv[2:]
-main.__file__ = sys.argv[0]
+def become_fork() -> bool:
+    import solverlab_forks
+
+    for name in filter(None, standard.split(",")):
+        try:
+            __import__(name)
+        except ImportError:
+            continue
+    # A collection would write to every object, and so copy all the server's pages.
+    gc.freeze()
+    return solverlab_forks.serve([0, 1, 2])
+
+
+def run() -> None:
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    vars(main).update(__file__=sys.argv[0], __solverlab__=Witness() if is_fork else None)
+    try:
+        exec(code, vars(main))  # noqa: S102
+    except SystemExit as ending:
+        if ending.code not in (None, 0):
+            raise
+    except Exception as error:
+        import solverlab_limits
+
+        if solverlab_limits.excuse(error):
+            sys.exit("it cannot be run here: " + solverlab_limits.excuse(error))
+        raise
+
+
+def end_early() -> None:
+    """Does what the program can see of Python's own ending, which takes longer than most runs.
+
+    Where that might not be all, it returns and leaves the rest to Python.
+    """
+    if _thread._count() or "_ctypes" in sys.modules:
+        return
+    atexit._run_exitfuncs()
+    try:
+        sys.stdout.flush()
+        sys.stdout = first_stdout
+        sys.modules["__main__"] = wrapper
+        while len(sys.modules) > modules_of_server:
+            sys.modules.popitem()
+        gc.collect()
+        first_stdout.flush()
+        sys.stderr.flush()
+    except (AttributeError, OSError, ValueError):
+        return
+    if Witness.is_freed:
+        os._exit(0)
+
+
+wrapper, first_stdout = sys.modules["__main__"], sys.stdout
+build, standard, sys.argv = sys.argv[1], sys.argv[2], sys.argv[3:]
 with open(os.path.join(sys.path[0], "solverlab-source", "solution.py"), "rb") as file:
     source = file.read()
 code = compile(source, "solution.py", "exec", 0, True)
-if build in ("Counting", "Profiling"):
+is_metered = build in ("Counting", "Profiling")
+if is_metered:
     import ast
 
     import solverlab_meters
@@ -32,18 +96,18 @@ if build in ("Counting", "Profiling"):
     meter.prepare(tree, "")
     code = compile(tree, "solution.py", "exec", 0, True)
     atexit.register(save_counts)
+elif build == "Recording":
+    import solverlab_choices
+
+is_fork = "SOLVERLAB_FORKS" in os.environ and become_fork()
+modules_of_server = len(sys.modules)
+if is_metered:
     meter.begin()
 elif build == "Recording":
-    __import__("solverlab_choices")
+    solverlab_choices.choices.read_script()
 # The main thread has a deep stack. Those that the program starts get the usual one.
 _thread.stack_size(8 << 20)
 sys.path.append(os.path.dirname(sys.argv[0]))
-sys.modules["__main__"] = main
-try:
-    exec(code, vars(main))  # noqa: S102
-except Exception as error:
-    import solverlab_limits
-
-    if solverlab_limits.excuse(error):
-        sys.exit("it cannot be run here: " + solverlab_limits.excuse(error))
-    raise
+run()
+if is_fork:
+    end_early()
