@@ -1,6 +1,6 @@
 //! Turns a fault or a dispute into a finding: repeated in a fresh process, and shrunk.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{
     batch::Batch,
@@ -28,8 +28,7 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 fn patience(problem: &ProblemEntry, settings: &Settings) -> Duration {
     let usual = if problem.has_sources() { PATIENCE_WITH_SOURCES } else { PATIENCE };
     let usual = usual.max(settings.by_user.timeout.unwrap_or_default() * 10);
-    let left = settings.deadline.map(|end| end.saturating_duration_since(Instant::now()));
-    left.map_or(usual, |left| usual.min(left + LEAST_PATIENCE))
+    settings.time_left().map_or(usual, |left| usual.min(left + LEAST_PATIENCE))
 }
 
 /// Tells of a source's fault at once, as the rest of the check and the shrinking take a while.

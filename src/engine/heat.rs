@@ -44,7 +44,8 @@ impl Order {
             }
             Self::Paired(blocks) => {
                 let (a, b) = if rng.chance(0.5) { (1, 0) } else { (0, 1) };
-                turns.extend([b, a].map(|at| Turn::WarmUp(at, paces[at].take.div_ceil(2))));
+                let cold = [b, a].into_iter().filter(|&at| !paces[at].starts_anew);
+                turns.extend(cold.map(|at| Turn::WarmUp(at, paces[at].take.div_ceil(2))));
                 turns.extend([a, b, b, a].map(Turn::Timed).repeat(blocks));
             }
         }

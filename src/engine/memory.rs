@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     results::MeanCounts,
     stats::median::median,
-    worker::{Dialect, Done, Load, Task},
+    worker::{Done, Load, Task},
 };
 
 /// Caches and predictors make a repeat faster too, but not by this much.
@@ -99,9 +99,9 @@ impl<'a> Trial<'a> {
     }
 
     /// In a fresh process, which is returned too.
-    fn twice(&self, task: Task) -> Result<Option<(Done, Done, Examiner)>> {
+    fn twice(&self, task: Task, may_fork: bool) -> Result<Option<(Done, Done, Examiner)>> {
         let mut examiner = Examiner::of_build(Build::Interpreted, self.settings);
-        examiner.workers.may_fork = task == Task::COUNT;
+        examiner.workers.may_fork = may_fork;
         if !self.tiny.cases().is_empty() {
             let _ = examiner.run(self.solver, &self.tiny, task, self.limit)?;
         }
@@ -116,21 +116,20 @@ impl<'a> Trial<'a> {
     /// Whether the first solve does far more work than the second. `None` if it fails or is too slow.
     pub fn remembers(&self) -> Result<Option<bool>> {
         let solver = self.solver;
-        if solver.builds.get(Build::Plain)?.dialect == Dialect::PerCase {
-            return Ok(None);
-        }
         let works_less = |factor: f64| -> Result<bool> {
             let work = |done: &Done| MeanCounts::of(&done.counts).rounded().work();
             Ok(self
-                .twice(Task::COUNT)?
+                .twice(Task::COUNT, true)?
                 .is_some_and(|(first, repeat, _)| work(&repeat) * factor < work(&first)))
         };
         if solver.builds.has(Build::Counting) && works_less(2.0)? {
             return Ok(Some(true));
         }
         let mut least_gain = f64::INFINITY;
-        for _ in 0..3 {
-            let Some((first, repeat, mut examiner)) = self.twice(Task::SOLVE)? else {
+        // A fork is quick to start, but its first solve is slow. So it can only clear a solver.
+        let has_forks = solver.builds.get(Build::Plain)?.forks.is_some();
+        for may_fork in has_forks.then_some(true).into_iter().chain([false; 3]) {
+            let Some((first, repeat, mut examiner)) = self.twice(Task::SOLVE, may_fork)? else {
                 return Ok(None);
             };
             let times = (first.time, repeat.time);

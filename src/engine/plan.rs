@@ -26,6 +26,8 @@ const EXTREME_EVERY: u64 = 4;
 
 /// How long a default check of a source or a folder goes on, and how long if that lets it run every valid input.
 const USUAL_TIME: Duration = Duration::from_secs(9);
+/// A check that is only the first step of a command ends after this long, once it has run the default cases.
+const BRIEF_TIME: Duration = Duration::from_secs(3);
 const TIME_FOR_PROOF: Duration = Duration::from_secs(30);
 
 /// A numbered list of cases. Random ones are made on demand, each from its own generator, so case
@@ -44,6 +46,8 @@ pub(crate) struct Plan<'a> {
     pub is_generated: bool,
     /// Whether the clock ends it.
     is_timed: bool,
+    /// Whether it then ends sooner, if it has run enough cases.
+    is_brief: bool,
     turned_away: Mutex<Option<TurnedAway>>,
 }
 
@@ -111,8 +115,14 @@ impl<'a> Plan<'a> {
             small: 0,
             is_generated: false,
             is_timed: false,
+            is_brief: false,
             turned_away: Mutex::default(),
         }
+    }
+
+    /// For a check that is only the first step of a command.
+    pub fn brief(self) -> Self {
+        Self { is_brief: true, ..self }
     }
 
     /// These cases come before the random ones, unless it has them already.
@@ -146,9 +156,10 @@ impl<'a> Plan<'a> {
         let is_proof_in_reach = !self.every.is_empty()
             && elapsed.as_secs_f64() * self.len() as f64
                 <= TIME_FOR_PROOF.as_secs_f64() * position as f64;
+        let time = if self.is_brief && position >= DEFAULT_CASES { BRIEF_TIME } else { USUAL_TIME };
         self.is_timed
             && position >= fewest
-            && (have_all_failed || (elapsed > USUAL_TIME && !is_proof_in_reach))
+            && (have_all_failed || (elapsed > time && !is_proof_in_reach))
     }
 
     /// The seed with which to seek each solver's hardest input, if the plan goes as far as the large cases.

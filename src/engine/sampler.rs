@@ -30,8 +30,6 @@ const COARSEST_CLOCK: Duration = Duration::from_millis(100);
 
 /// The first instances of a batch are enough to find a pace.
 const MOST_TRIED: usize = 8;
-/// So is one that takes this long.
-const SLOW_SOLVE: Duration = Duration::from_millis(3);
 /// So many generated instances are enough for a solver that needs a process for each.
 const MOST_FRESH: usize = 8;
 const LEAST_TABLE: Duration = Duration::from_millis(2);
@@ -67,6 +65,7 @@ pub(crate) struct Sampler<'a> {
     pub(super) remembers: HashMap<String, bool>,
     /// One instance of each workload to find that out on, once they have been drawn.
     memory_trials: Option<Vec<Batch>>,
+    start_ups: HashMap<String, f64>,
     pub(super) counters: Counters<'a>,
     /// The solvers whose present process has been warmed up, and those whose times never settled.
     warm: HashSet<String>,
@@ -93,6 +92,7 @@ impl<'a> Sampler<'a> {
             is_brief: false,
             remembers,
             memory_trials: None,
+            start_ups: HashMap::new(),
             counters: Counters::default(),
             warm,
             unsettled,
@@ -216,7 +216,11 @@ impl<'a> Sampler<'a> {
         if self.remembers[&solver.name] {
             return self.pace_afresh(oracle, solver, fewest);
         }
-        let (first, cold) = self.run_first(oracle, solver, fewest)?;
+        if launch.dialect == Dialect::PerCase {
+            let (ns, whole_ns) = self.time(oracle, solver, Pace::once(1))?;
+            return Ok(Pace { starts_anew: true, ..Pace::filling(turn, instances, ns, whole_ns) });
+        }
+        let (first, cold) = self.run_first(oracle, solver, (fewest, turn))?;
         let (mut ns, mut whole_ns) = self.time(oracle, solver, first)?;
         let repeat = Duration::from_nanos((ns * first.solves()) as u64);
         // Before a JIT has warmed up, its own work hides what a repeat saves.
@@ -256,8 +260,18 @@ impl<'a> Sampler<'a> {
             pace = Pace::filling(turn, instances, ns, whole_ns);
         }
         let set_up_ns = set_up.map(|time| time.as_nanos() as f64);
-        let starts_anew = launch.dialect == Dialect::PerCase;
-        Ok(Pace { set_up_ns, is_parallel: self.saw_threads, starts_anew, ..pace })
+        Ok(Pace { set_up_ns, is_parallel: self.saw_threads, ..pace })
+    }
+
+    /// Has these batches stand for the problem's workloads, so that none need be drawn to look for a memo.
+    pub fn seek_memos_on<'b>(
+        &mut self,
+        problem: &ProblemEntry,
+        batches: impl Iterator<Item = &'b Batch>,
+    ) {
+        let firsts =
+            batches.map(|batch| Batch::new(problem, batch.cases.iter().take(1).cloned().collect()));
+        self.memory_trials = Some(firsts.collect());
     }
 
     fn remembers_anywhere(&mut self, problem: &ProblemEntry, solver: &SolverEntry) -> Result<bool> {
@@ -268,19 +282,17 @@ impl<'a> Sampler<'a> {
         memory::remembers_anywhere((problem, batches), solver, self.settings)
     }
 
-    /// The first solves of a batch, with their pace: a few, or only one if that is slow.
+    /// The first solves of a batch, with their pace: a few, or only one if that fills a `turn`.
     fn run_first(
         &mut self,
         oracle: &mut Oracle,
         solver: &SolverEntry,
-        fewest: usize,
+        (fewest, turn): (usize, Duration),
     ) -> Attempt<(Pace, Done)> {
         let [one, few] =
             [1, fewest.min(MOST_TRIED)].map(|take| Pace::once(take.min(oracle.batch.len())));
         let done = self.run(oracle, solver, one.task(), 0.0)?;
-        if few.take == one.take
-            || (done.time > SLOW_SOLVE && !solver.builds.get(Build::Plain)?.has_jit)
-        {
+        if few.take == one.take || (done.time > turn && !solver.builds.get(Build::Plain)?.has_jit) {
             return Ok((one, done));
         }
         let more = self.run(oracle, solver, few.task(), 0.0)?;
@@ -426,9 +438,17 @@ impl<'a> Sampler<'a> {
         if solver.builds.get(Build::Plain)?.dialect != Dialect::PerCase {
             return Ok(None);
         }
-        let done =
-            self.examiner.run(solver, &oracle.batch.load, Task::START_UP, self.settings.limit)?;
-        Ok(done.ok().map(|done| done.time.as_nanos() as f64))
+        if !self.start_ups.contains_key(&solver.name) {
+            let done = self.examiner.run(
+                solver,
+                &oracle.batch.load,
+                Task::START_UP,
+                self.settings.limit,
+            )?;
+            self.start_ups
+                .extend(done.map(|done| (solver.name.clone(), done.time.as_nanos() as f64)));
+        }
+        Ok(self.start_ups.get(&solver.name).copied())
     }
 }
 

@@ -8,6 +8,7 @@ use std::{
 use super::{limit::Limit, replay::Replays};
 
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
+const LEAST_GRACE: Duration = Duration::from_secs(1);
 const DEFAULT_MEMORY: u64 = 2048;
 
 /// What the user has said, or a problem says of itself. The rest has defaults.
@@ -67,10 +68,22 @@ impl Settings {
         }
     }
 
+    /// `None` if there is no deadline.
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.deadline?.saturating_duration_since(Instant::now()))
+    }
+
     /// Whether `time` from now is past the deadline.
     pub fn is_late_after(&self, time: Duration) -> bool {
-        self.deadline
-            .is_some_and(|deadline| deadline.saturating_duration_since(Instant::now()) <= time)
+        self.time_left().is_some_and(|left| left <= time)
+    }
+
+    /// Whether that is so far past it that even a result is not worth waiting for.
+    pub fn is_too_late_after(&self, time: Duration) -> bool {
+        let grace = (self.limit.0 / 2).max(LEAST_GRACE);
+        self.deadline.is_some_and(|deadline| {
+            (Instant::now() + time).saturating_duration_since(deadline) > grace
+        })
     }
 
     pub fn threads(&self) -> usize {

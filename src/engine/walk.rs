@@ -22,6 +22,9 @@ use crate::{
 /// A shorter time is mostly the noise of talking to a worker, and says nothing about growth.
 const LEAST_TELLING_NS: f64 = 1e6;
 
+/// So many solvers check each other well, and the reference gets an eighth of its time.
+const MANY_SOLVERS: usize = 4;
+
 /// The most instances at one size of a brief walk.
 const FEW_INSTANCES: u64 = 2;
 
@@ -162,7 +165,9 @@ impl<'a> Walk<'a> {
             if !reaches.iter().any(Reach::is_active) {
                 break;
             }
-            if reference.guess(size) <= self.budget.reference.as_nanos() as f64 {
+            let are_many = reaches.iter().filter(|reach| reach.is_active()).count() >= MANY_SOLVERS;
+            let affordable = self.budget.reference / if are_many { 8 } else { 1 };
+            if reference.guess(size) <= affordable.as_nanos() as f64 {
                 sampler.consult(&mut oracle)?;
                 let time = oracle.reference_time.filter(|_| oracle.unjudged() < oracle.batch.len());
                 reference.push(size, time.map_or(f64::MAX, |time| time.as_nanos() as f64));

@@ -109,8 +109,9 @@ impl Tool {
         stdin: &[u8],
     ) -> Result<Ran> {
         let folder = workplace(self.files.as_deref(), files)?;
+        let server = launch.server(rayon::current_thread_index().unwrap_or(0), self.memory_mib);
         let done = execute_by(
-            launch.server(|| launch.command(self.memory_mib)).as_ref(),
+            server.as_ref(),
             launch.command(self.memory_mib).args(arguments).current_dir(folder.path()),
             stdin,
             self.limit,

@@ -82,7 +82,7 @@ fn title(workload: &RacedWorkload) -> String {
     let instances = match workload.heats {
         0 => batch,
         _ if workload.is_fixed => format!("{batch}; the intervals are for these alone"),
-        heats => format!("{heats} heats, each with {batch} drawn anew"),
+        heats => format!("{}, each with {batch} drawn anew", units::some(heats as u64, "heat")),
     };
     let caveat = match workload.unjudged {
         0 => "",

@@ -109,7 +109,7 @@ pub(crate) enum RowState {
     Failed,
     /// Whether its answers are right could not be told.
     Unverified,
-    /// In a map: it ran out of time or memory.
+    /// The budget left no time for it, or in a map it ran out of time or memory.
     CutOff,
     /// In a map: it was so far behind that it was not timed to the end.
     Outpaced,

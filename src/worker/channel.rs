@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use tempfile::TempDir;
 
 use super::{
-    crash, guard,
+    ForkServer, crash, guard,
     launch::{Confinement, Dialect, Launch},
     process::{End, Process},
     protocol::{Greeting, Offer, Reply, Request, VERSION},
@@ -111,7 +111,9 @@ impl Channel {
     }
 
     fn run(&mut self, solver: &str, load: &Load, task: Task, limit: Duration) -> Result<Outcome> {
-        let (began, is_fresh) = (Instant::now(), self.running.is_none());
+        let is_fresh = self.running.is_none();
+        let spared = is_fresh.then(|| self.server()).flatten().map(|server| server.start_up);
+        let began = Instant::now();
         let (mut process, is_loaded) = match self.running.take() {
             Some((process, held)) => (process, Arc::ptr_eq(&held.cases, &load.cases)),
             // A driver greets once the solution is loaded, so what ends it before is the solution's doing.
@@ -124,7 +126,7 @@ impl Channel {
             }
             None => (self.start()?.0, false),
         };
-        let start_up = is_fresh.then(|| began.elapsed());
+        let start_up = is_fresh.then(|| began.elapsed() + spared.unwrap_or_default());
         if !is_loaded {
             let reply: Reply =
                 self.set_up(&mut process, &self.load_request(load), "load its cases")?;
@@ -225,14 +227,17 @@ impl Channel {
         })
     }
 
+    fn server(&self) -> Option<Arc<ForkServer>> {
+        let forks = self.launch.forks.as_ref().filter(|_| self.may_fork)?;
+        forks.server(0, || self.confinement.command(&self.launch))
+    }
+
     fn spawn(&self) -> Result<Process> {
         let mut command = self.confinement.command(&self.launch);
         if let Some(scratch) = &self.scratch {
             command.current_dir(scratch);
         }
-        let start = || self.confinement.command(&self.launch);
-        let server = self.may_fork.then(|| self.launch.server(start)).flatten();
-        Process::spawn(command, server).map_err(Error::file("start", &self.launch.program))
+        Process::spawn(command, self.server()).map_err(Error::file("start", &self.launch.program))
     }
 
     fn start(&self) -> Result<(Process, Greeting)> {

@@ -74,7 +74,9 @@ fn try_to_execute(
     input.write_all(stdin)?;
     input.rewind()?;
     let waits = |process| usage::waits(process).sum::<Duration>();
-    let (started, before) = (Instant::now(), waits(std::process::id()));
+    // No fork is timed, so how long we waited for it hardly matters.
+    let own_waits = || if server.is_some() { Duration::ZERO } else { waits(std::process::id()) };
+    let (started, before) = (Instant::now(), own_waits());
     let watched = match server {
         Some(server) => Watched::of_fork(server.fork(command, (&input, &output, &errors))?),
         None => Watched::spawn(
@@ -88,7 +90,7 @@ fn try_to_execute(
     watched.cap(vec![(output.try_clone()?, most), (errors.try_clone()?, MOST_ERRORS)]);
     let is_in_time = watched.within(limit, || watched.wait()).is_some();
     let elapsed = started.elapsed();
-    let waited = waits(watched.id()) + waits(std::process::id()).saturating_sub(before);
+    let waited = waits(watched.id()) + own_waits().saturating_sub(before);
     let ((status, cpu_of_fork), has_read_input) = (watched.end()?, input.stream_position()? > 0);
     // On a full disk its output has been cut short, which is not its fault.
     tempfile::tempfile()?.write_all(&[0; 4096])?;

@@ -96,9 +96,10 @@ impl Launch {
         &OURSELVES
     }
 
-    /// `command` starts it, and must be the same in every call.
-    pub fn server(&self, command: impl FnOnce() -> Command) -> Option<Arc<ForkServer>> {
-        self.forks.as_ref()?.server(command)
+    /// For a program that runs to its end: the fork server with this number, unless this is its first run.
+    pub fn server(&self, number: usize, memory_mib: u64) -> Option<Arc<ForkServer>> {
+        let forks = self.forks.as_ref().filter(|own| own.is_wanted_again())?;
+        forks.server(number, || self.command(memory_mib))
     }
 
     pub fn command(&self, memory_mib: u64) -> Command {

@@ -193,8 +193,12 @@ impl Comparer<'_> {
     ) -> Result<(Check, Vec<String>)> {
         let (checked, Options { seed, settings, .. }) =
             (Checked { solvers, excuse_known_wrong: false }, self.options);
-        let mut check =
-            check::run(&Plan::generated(problem, seed, None)?, checked, settings, self.progress)?;
+        let mut check = check::run(
+            &Plan::generated(problem, seed, None)?.brief(),
+            checked,
+            settings,
+            self.progress,
+        )?;
         let mut slow = Vec::new();
         for failure in check.failures.iter().filter(|failure| failure.kind == Kind::Timeout) {
             let case = (problem.schema.parse_case)(failure.input.text()).map_err(Error::Usage)?;

@@ -20,12 +20,15 @@ use crate::{
     engine::sampler::Sampler,
     error::Result,
     progress::Progress,
+    report::document::listing,
     results::{Race, RowState, Scoring},
     stats::{rank, ratio},
 };
 
 /// Whatever the deadline. Fewer would give no interval worth having.
 const LEAST_HEATS: usize = 3;
+/// Counting also judges the whole first batch, so a cheap count is made however short the budget.
+const LEAST_SHARE: Duration = Duration::from_millis(600);
 
 pub(crate) fn run(
     problem: &ProblemEntry,
@@ -38,7 +41,14 @@ pub(crate) fn run(
         .begin(&format!("{stage} {}", problem.name), (entries.len() * (options.heats + 1)) as u64);
     let sampler = &mut Sampler::new(options.settings, progress);
     sampler.cut_off = options.only_winners;
-    let mut tables: Vec<Table> = Vec::new();
+    if options.only_winners.is_none() && entries.len() >= problem.select_workloads(&[]).len() {
+        sampler.seek_memos_on(problem, entries.iter().map(|entry| &entry.batch));
+    }
+    let rows = entries.iter().map(|entry| entry.solvers.len()).sum();
+    let share = options.settings.time_left().map(|left| left / entries.len().max(1) as u32);
+    let (turn, mut tables) = (effort::turn(rows, options), Vec::<Table>::new());
+    // What the last workload took to prepare. They mostly come in rising order.
+    let mut last = Duration::ZERO;
     for mut entry in entries {
         // What overran an easier batch would overrun this one too.
         let before = tables
@@ -51,10 +61,35 @@ pub(crate) fn run(
             .map(|row| row.solver.name.as_str())
             .collect();
         entry.barred.extend(overran.into_iter().map(|name| (name.to_string(), RowState::CutOff)));
-        tables.push(Table::new(problem, entry, sampler, options)?);
+        let floor: Duration = tables.iter().map(Table::least_time_of_heat).sum();
+        let is_too_late = !floor.is_zero()
+            && options.settings.is_too_late_after(floor * LEAST_HEATS as u32 + 2 * last);
+        let began = Instant::now();
+        let mut table = Table::new(problem, entry, options);
+        if is_too_late {
+            table.give_up();
+        } else {
+            table.prepare(turn, sampler, options)?;
+        }
+        // Under a deadline, counting may take a third of a workload's time.
+        let is_affordable =
+            share.is_none_or(|share| 3 * table.time_to_count() < share.max(LEAST_SHARE));
+        if options.only_winners.is_none() && is_affordable {
+            table.count(sampler)?;
+        }
+        tables.push(table);
+        last = began.elapsed();
         progress.step();
     }
-    count_work(&mut tables, sampler, options, progress)?;
+    give_up_the_slowest(&mut tables, options);
+    let given_up = tables.iter().filter(|table| table.is_given_up).map(|table| &table.result.name);
+    match given_up.collect::<Vec<_>>() {
+        none if none.is_empty() => {}
+        all if options.only_winners.is_some() => {
+            progress.note(&format!("--budget left no time for {} of the cells", all.len()))
+        }
+        all => progress.note(&format!("--budget left no time for {}", listing(&all))),
+    }
     run_first_heats(&mut tables, sampler, options, progress)?;
     run_further_heats(&mut tables, sampler, options)?;
 
@@ -101,22 +136,20 @@ pub(crate) fn run(
     Ok(race)
 }
 
-/// Under a deadline, counting may take a third of the time that is left, or else it is left out.
-fn count_work(
-    tables: &mut [Table],
-    sampler: &mut Sampler,
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<()> {
-    if options.only_winners.is_some() {
-        return Ok(());
+/// Under a deadline, gives up the slowest workloads until the rest can have their fewest heats.
+fn give_up_the_slowest(tables: &mut [Table], options: &Options) {
+    loop {
+        let floor: Duration = tables.iter().map(Table::least_time_of_heat).sum();
+        let timed: Vec<&mut Table> = tables.iter_mut().filter(|table| table.is_timed()).collect();
+        if timed.len() < 2 || !options.settings.is_too_late_after(floor * LEAST_HEATS as u32) {
+            return;
+        }
+        timed
+            .into_iter()
+            .max_by_key(|table| table.least_time_of_heat())
+            .into_iter()
+            .for_each(Table::give_up);
     }
-    if options.settings.is_late_after(3 * tables.iter().map(Table::time_to_count).sum::<Duration>())
-    {
-        progress.note("the work was not counted, as --budget leaves no time for that");
-        return Ok(());
-    }
-    tables.iter_mut().try_for_each(|table| table.count(sampler))
 }
 
 /// The heats are the outer loop, so each workload's samples are spread over the whole race.
@@ -128,13 +161,18 @@ fn run_first_heats(
 ) -> Result<()> {
     // Of the last heat: all its time, and that which went to starting, drawing and judging.
     let (mut last, mut overhead) = (Duration::ZERO, Duration::ZERO);
-    for done in 0..options.heats {
+    let floor: Duration = tables.iter().map(Table::least_time_of_heat).sum();
+    // Few heats of several instances tell more than many of one.
+    let affordable =
+        options.settings.time_left().map(|left| left.div_duration_f64(3 * floor) as usize);
+    let heats = affordable.map_or(options.heats, |heats| heats.clamp(LEAST_HEATS, options.heats));
+    for done in 0..heats {
         if done >= LEAST_HEATS && options.settings.is_late_after(last / 2) {
             break;
         }
         let started = Instant::now();
         let planned = options.until.map(|until| {
-            let share = until.saturating_duration_since(started) / (options.heats - done) as u32;
+            let share = until.saturating_duration_since(started) / (heats - done) as u32;
             effort::fit(tables, share.saturating_sub(overhead))
         });
         sampler.restart();

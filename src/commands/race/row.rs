@@ -17,10 +17,6 @@ use crate::{
     worker::Stop,
 };
 
-/// A turn lasts at least this long, to dwarf the cost of reading the clock and of cold caches.
-const TURN: Duration = Duration::from_millis(3);
-/// The same for a map, which wants only the winners.
-const BRIEF_TURN: Duration = Duration::from_micros(700);
 /// Where instances are alike, a slow solver takes only as many as fill this, but at least so many.
 const SLOW_TURN_NS: f64 = 8e6;
 const FEWEST_ALIKE: usize = 2;
@@ -38,19 +34,27 @@ pub(super) struct Row<'a> {
     pub scores: Vec<Score>,
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    pub fn new(solver: &'a SolverEntry, result: RaceRow) -> Self {
+        Self {
+            solver,
+            pace: None,
+            whole: Pace::default(),
+            fewest_taken: None,
+            result,
+            scores: Vec::new(),
+        }
+    }
+
     pub fn prepare(
         &mut self,
         oracle: &mut Oracle,
+        turn: Duration,
         sampler: &mut Sampler,
         options: &Options,
     ) -> Result<(), Setback> {
         let (solver, is_brief) = (self.solver, options.only_winners.is_some());
-        if !is_brief {
-            sampler.restart();
-        }
-        let pace =
-            sampler.pace(oracle, solver, if is_brief { BRIEF_TURN } else { TURN }, usize::MAX)?;
+        let pace = sampler.pace(oracle, solver, turn, usize::MAX)?;
         if !is_brief {
             self.result.start_up_ns = sampler.start_up(oracle, solver)?.or(pace.set_up_ns);
         }
@@ -65,6 +69,12 @@ impl Row<'_> {
             self.whole.take = self.whole.take.min(enough);
             self.pace = self.pace.and(Some(self.whole));
         }
+    }
+
+    /// The time of one solve, without that of starting a process for it.
+    pub fn work_ns(&self) -> f64 {
+        let start_up = self.result.start_up_ns.filter(|_| self.whole.starts_anew);
+        (self.whole.ns - start_up.unwrap_or(0.0)).max(0.0)
     }
 
     pub fn add_sample(&mut self, ns: f64) {

@@ -19,9 +19,10 @@ const PRECISION: f64 = 0.03;
 const USUAL_HEATS: usize = 24;
 /// A map drops a solver once it has taken this many times as long as another in each of two heats.
 const OUTPACED: f64 = 2.5;
+const SAME_SPEED: f64 = 2.0;
 const SLOW_REFERENCE: Duration = Duration::from_millis(20);
 /// About what it takes to count a source: this long to start, and this many times its time.
-const SOURCE_COUNTS_NS: f64 = 100e6;
+const SOURCE_COUNTS_NS: f64 = 50e6;
 const SOURCE_SLOWDOWN: f64 = 5.0;
 
 pub(super) struct Table<'a> {
@@ -34,60 +35,81 @@ pub(super) struct Table<'a> {
     /// On the first batch.
     reference_time: Duration,
     pub spent: Duration,
+    /// Whether the deadline has left no time for it.
+    pub is_given_up: bool,
 }
 
 impl<'a> Table<'a> {
-    /// Checks each solver's first answers, and finds its pace.
-    pub fn new(
-        problem: &'a ProblemEntry,
-        entry: Entry<'a>,
-        sampler: &mut Sampler,
-        options: &Options,
-    ) -> Result<Self> {
+    pub fn new(problem: &'a ProblemEntry, entry: Entry<'a>, options: &Options) -> Self {
         let Batch { name, about, .. } = entry.batch.clone();
-        let workload = entry.workload.filter(|workload| !workload.is_fixed);
-        let result = RacedWorkload {
-            name,
-            about,
-            batch: entry.batch.len(),
-            is_fixed: workload.is_none(),
-            ..RacedWorkload::default()
-        };
-        let oracle = Oracle::new(problem, entry.batch);
-        let turns = if options.only_winners.is_some() { 1 } else { TURNS };
-        let mut table = Self {
+        let rows = entry.solvers.into_iter().map(|solver| {
+            let barred = entry.barred.iter().find(|(name, _)| *name == solver.name);
+            let state = barred.map_or(RowState::Timed, |&(_, state)| state);
+            Row::new(solver, RaceRow { state, ..RaceRow::new(&name, &solver.name) })
+        });
+        let (rows, workload) =
+            (rows.collect(), entry.workload.filter(|workload| !workload.is_fixed));
+        let (batch, is_fixed) = (entry.batch.len(), workload.is_none());
+        Self {
             workload,
-            oracle,
-            rows: Vec::new(),
-            result,
-            turns,
+            oracle: Oracle::new(problem, entry.batch),
+            rows,
+            result: RacedWorkload { name, about, batch, is_fixed, ..RacedWorkload::default() },
+            turns: if options.only_winners.is_some() { 1 } else { TURNS },
             reference_time: Duration::ZERO,
             spent: Duration::ZERO,
-        };
-        sampler.consult(&mut table.oracle)?;
-        table.reference_time = table.oracle.reference_time.unwrap_or_default();
+            is_given_up: false,
+        }
+    }
 
-        for solver in entry.solvers {
-            let (mut row, oracle) = (
-                Row {
-                    solver,
-                    pace: None,
-                    whole: Pace::default(),
-                    fewest_taken: None,
-                    scores: Vec::new(),
-                    result: RaceRow::new(&table.result.name, &solver.name),
-                },
-                &mut table.oracle,
-            );
-            let barred = entry.barred.iter().find(|(name, _)| *name == solver.name);
-            row.result.state = barred.map_or(sampler.standing(&solver.name), |&(_, state)| state);
+    /// Checks each solver's first answers, and finds its pace.
+    pub fn prepare(
+        &mut self,
+        turn: Duration,
+        sampler: &mut Sampler,
+        options: &Options,
+    ) -> Result<()> {
+        let oracle = &mut self.oracle;
+        sampler.consult(oracle)?;
+        self.reference_time = oracle.reference_time.unwrap_or_default();
+        if options.only_winners.is_none() {
+            sampler.restart();
+        }
+        for row in &mut self.rows {
+            if row.result.state == RowState::Timed {
+                row.result.state = sampler.standing(&row.solver.name);
+            }
             if row.can_run(oracle, sampler) {
-                let prepared = row.prepare(oracle, sampler, options);
+                let prepared = row.prepare(oracle, turn, sampler, options);
                 prepared.or_else(|setback| row.fall(setback, oracle, sampler))?;
             }
-            table.rows.push(row);
         }
-        Ok(table)
+        // No heat could bring a lone solver anything to be held to.
+        if let [only] =
+            &mut self.rows.iter_mut().filter(|row| row.pace.is_some()).collect::<Vec<_>>()[..]
+            && !oracle.verifies(0, &only.solver.name)
+        {
+            (only.result.state, only.pace) = (RowState::Unverified, None);
+            self.result.unjudged = oracle.unjudged();
+        }
+        Ok(())
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.timed().next().is_some()
+    }
+
+    /// With one instance for each solver.
+    pub fn least_time_of_heat(&self) -> Duration {
+        let each = self.timed().map(|row| row.whole.within(0.0, self.turns).heat_ns(self.turns));
+        Duration::from_nanos(each.sum::<f64>() as u64)
+    }
+
+    pub fn give_up(&mut self) {
+        for row in self.rows.iter_mut().filter(|row| row.result.state == RowState::Timed) {
+            (row.result.state, row.pace) = (RowState::CutOff, None);
+        }
+        self.is_given_up = true;
     }
 
     fn timed(&self) -> impl Iterator<Item = &Row<'a>> {
@@ -109,8 +131,7 @@ impl<'a> Table<'a> {
             Some(_) => row.whole.ns * self.result.batch as f64,
             None => {
                 SOURCE_COUNTS_NS
-                    + SOURCE_SLOWDOWN
-                        * (row.whole.ns + row.whole.untimed_ns)
+                    + (SOURCE_SLOWDOWN * row.work_ns() + row.whole.untimed_ns)
                         * self.result.batch as f64
             }
         };
@@ -136,27 +157,25 @@ impl<'a> Table<'a> {
 
     /// Has each solver take about `allowance_ns` of a heat at most, and returns what all should take.
     ///
-    /// Those that must give up instances all keep the same ones, so that their times stay paired.
+    /// Solvers of about the same speed give up the same instances, so that their times stay paired.
     pub fn keep_to(&mut self, allowance_ns: f64) -> f64 {
-        let paced = |row: &Row| row.whole.within(allowance_ns, self.turns);
-        let is_cut = |row: &Row| paced(row).take < row.whole.take;
-        let cut = self.timed().filter(|row| is_cut(row) && !row.result.counts.are_alike);
-        let share = cut.map(|row| paced(row).take).min().filter(|_| self.workload.is_some());
-        let has_own = self.allows_own_shares();
-        let mut planned = 0.0;
+        let (has_own, turns) = (self.allows_own_shares(), self.turns);
+        let cut =
+            self.timed().filter(|row| !row.result.counts.are_alike || !has_own).filter_map(|row| {
+                let take = row.whole.within(allowance_ns, turns).take;
+                (take < row.whole.take && self.workload.is_some()).then_some((row.whole.ns, take))
+            });
+        let (cut, is_drawn, mut planned): (Vec<_>, _, _) =
+            (cut.collect(), self.workload.is_some(), 0.0);
         for row in self.rows.iter_mut().filter(|row| row.pace.is_some()) {
-            let (own, all) = (paced(row), row.whole.take);
-            let pace = match share {
-                _ if row.result.counts.are_alike && has_own => own,
-                Some(share) if is_cut(row) => Pace { take: share, ..own },
-                Some(share) if !has_own => {
-                    let take = share.min(all);
-                    Pace { take, passes: own.passes * (all / take) as u64, ..own }
-                }
-                _ => Pace { take: all, ..own },
-            };
+            let own = row.whole.within(allowance_ns, turns);
+            let is_near = |ns: f64| own.take < row.whole.take && ns < SAME_SPEED * row.whole.ns;
+            let shared =
+                cut.iter().filter(|(ns, _)| !has_own || is_near(*ns)).map(|(_, take)| *take);
+            let take = shared.fold(if is_drawn { own.take } else { row.whole.take }, usize::min);
+            let pace = Pace { take, passes: own.passes * (own.take / take).max(1) as u64, ..own };
             row.pace = Some(pace);
-            planned += pace.heat_ns(self.turns);
+            planned += pace.heat_ns(turns);
         }
         planned
     }

@@ -6,9 +6,10 @@
 mod server;
 
 use std::{
+    collections::HashMap,
     process::Command,
     sync::{
-        Arc, OnceLock,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -17,20 +18,35 @@ use serde::{Deserialize, Serialize};
 pub(super) use server::Fork;
 pub(crate) use server::ForkServer;
 
-/// The fork server of one program that can be one.
+use super::watchdog::lock;
+
+/// The fork servers of one program that can be one.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Forks {
     #[serde(skip)]
     has_run: AtomicBool,
     #[serde(skip)]
-    server: OnceLock<Option<Arc<ForkServer>>>,
+    servers: Mutex<HashMap<usize, Slot>>,
 }
 
+type Slot = Arc<OnceLock<Option<Arc<ForkServer>>>>;
+
 impl Forks {
-    /// `None` for the first run, since many programs have no second one, and if the server does not start.
-    pub fn server(&self, command: impl FnOnce() -> Command) -> Option<Arc<ForkServer>> {
-        self.has_run.swap(true, Relaxed).then_some(())?;
-        self.server.get_or_init(|| ForkServer::start(command()).ok().map(Arc::new)).clone()
+    /// False the first time. Many programs are run only once, and need no server.
+    pub fn is_wanted_again(&self) -> bool {
+        self.has_run.swap(true, Relaxed)
+    }
+
+    /// `None` if it does not start.
+    ///
+    /// A server makes one fork at a time, so threads that want many ask for servers of different `number`.
+    pub fn server(
+        &self,
+        number: usize,
+        command: impl FnOnce() -> Command,
+    ) -> Option<Arc<ForkServer>> {
+        let slot = lock(&self.servers).entry(number).or_default().clone();
+        slot.get_or_init(|| ForkServer::start(command()).ok().map(Arc::new)).clone()
     }
 }
 
