@@ -1,11 +1,12 @@
 //! Finds the shape of input that costs a solver most, at a size where many can be tried.
 //!
-//! It changes one trait at a time, and keeps each change that costs clearly more. No answer is judged here.
+//! It changes one trait at a time, and keeps each change that costs clearly more. No answer is held to another here.
 
 use std::time::{Duration, Instant};
 
 use super::{batch::Batch, examiner::Examiner, limit::Limit};
 use crate::{
+    api::Case,
     catalog::{Build, Extent, ProblemEntry, Shape, Shapes, SolverEntry},
     error::Result,
     worker::{Dialect, Load, Stop, Task},
@@ -15,6 +16,8 @@ use crate::{
 const TELLING_NS: f64 = 1.5e6;
 const TELLING_BYTES: usize = 6_000;
 const TELLING_BYTES_OF_PROGRAMS: usize = 30_000;
+/// A random input of this size seldom keeps a promise by luck.
+const TELLING_PROMISES: u64 = 200;
 /// An input of that size which takes this long is hard enough.
 const LONGEST: Limit = Limit(Duration::from_millis(400));
 /// A shorter solve is repeated to fill this time.
@@ -68,8 +71,8 @@ impl Gauge<'_> {
     /// `None` if there is no such input, or the solver has no answer to it for another reason than time.
     pub fn cost(&mut self, shape: &Shape, extent: Extent) -> Result<Option<Cost>> {
         let Some(test) = self.shapes.draw(shape, extent, self.seed)? else { return Ok(None) };
-        let load = Batch::new(self.problem, vec![test]).load;
-        let Some(ns) = self.time(&load)? else { return Ok(None) };
+        let load = Batch::new(self.problem, vec![test.clone()]).load;
+        let Some(ns) = self.time(&load, &test.case)? else { return Ok(None) };
         let mut cost = Cost { ns, work: None, bytes: load.cases()[0].text().len() };
         if self.counts && ns < 30.0 * TELLING_NS && self.solver.builds.has(Build::Counting) {
             let done =
@@ -80,7 +83,7 @@ impl Gauge<'_> {
     }
 
     /// The least of a few runs.
-    fn time(&mut self, load: &Load) -> Result<Option<f64>> {
+    fn time(&mut self, load: &Load, case: &Case) -> Result<Option<f64>> {
         let (mut least, mut passes) = (f64::INFINITY, 1);
         for run in 0..3 {
             let done =
@@ -89,6 +92,11 @@ impl Gauge<'_> {
                     Err(Stop::Timeout(_) | Stop::OutOfMemory(_)) => break,
                     Err(_) => return Ok(None),
                 };
+            // An answer that is not even of the right type is often the sign of an invalid input.
+            let has_doubts = run == 0 && !self.problem.doubts.unread.is_empty();
+            if has_doubts && case.is_right_alone(&done.answers[0])? == Some(false) {
+                return Ok(None);
+            }
             least = least.min((done.time.as_nanos() as f64 / passes as f64).max(1.0));
             let whole = done.elapsed.as_nanos() as f64 / passes as f64;
             if least > 30.0 * TELLING_NS || (run == 1 && least > 3.0 * TELLING_NS) {
@@ -99,9 +107,9 @@ impl Gauge<'_> {
         Ok(Some(least))
     }
 
-    /// A size at which a typical input shows its cost and is still quick, with that cost.
-    fn telling_size(&mut self, until: Instant) -> Result<Option<(u64, Cost)>> {
-        let (typical, largest) = (self.shapes.typical_shape(), self.shapes.largest());
+    /// A size at which this shape shows its cost and is still quick, with that cost.
+    fn telling_size(&mut self, shape: &Shape, until: Instant) -> Result<Option<(u64, Cost)>> {
+        let largest = self.shapes.largest();
         let (factor, most_bytes) = match self.solver.builds.get(self.examiner.build)?.dialect {
             Dialect::PerCase => (4, TELLING_BYTES_OF_PROGRAMS),
             _ => (2, TELLING_BYTES),
@@ -109,7 +117,7 @@ impl Gauge<'_> {
         let next = |&size: &u64| (size < largest).then(|| size.saturating_mul(factor).min(largest));
         let (mut found, mut start_up) = (None, f64::INFINITY);
         for size in std::iter::successors(Some(largest.min(4)), next) {
-            match self.cost(&typical, Extent::of(size))? {
+            match self.cost(shape, Extent::of(size))? {
                 Some(cost) if cost.ns.is_finite() => {
                     (found, start_up) = (Some((size, cost)), start_up.min(cost.ns));
                     let is_telling =
@@ -125,13 +133,34 @@ impl Gauge<'_> {
         Ok(found)
     }
 
-    /// `None` if the solver answers no typical input.
+    /// The typical shape. Where that seems to break a promise which was not understood, such as that two
+    /// arrays have the same values, it is the first shape that the solver answers.
+    fn first_shape(&mut self) -> Result<Shape> {
+        let (typical, extent) = (self.shapes.typical_shape(), Extent::of(TELLING_PROMISES));
+        if self.problem.doubts.unread.is_empty() || self.cost(&typical, extent.clone())?.is_some() {
+            return Ok(typical);
+        }
+        for (place, variants) in self.shapes.traits.iter().enumerate() {
+            for variant in 0..variants.len() {
+                let mut shape = typical.clone();
+                shape[place] = Some(variant);
+                if self.cost(&shape, extent.clone())?.is_some() {
+                    return Ok(shape);
+                }
+            }
+        }
+        Ok(typical)
+    }
+
+    /// `None` if the solver answers no input.
     pub fn hardest(&mut self, time: Duration) -> Result<Option<Hardest>> {
         // Builds and the first start are not charged.
-        let mut shape = self.shapes.typical_shape();
+        let mut shape = self.first_shape()?;
         self.cost(&shape, Extent::of(self.shapes.largest().min(4)))?;
         let began = Instant::now();
-        let Some((size, mut best)) = self.telling_size(began + time / 3)? else { return Ok(None) };
+        let Some((size, mut best)) = self.telling_size(&shape, began + time / 3)? else {
+            return Ok(None);
+        };
         let mut tried = vec![shape.clone()];
         // A variant may tell only once another trait lets the work go on, so each gets a second turn.
         for (place, variants) in (0..2).flat_map(|_| self.shapes.traits.iter().enumerate().rev()) {

@@ -81,3 +81,21 @@ impl Pace {
         Self { take, passes, is_single: 3.0 * self.heat_ns(turns) > allowance_ns, ..self }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeats_are_given_up_first_then_passes_and_instances_last() {
+        let pace = Pace { take: 10, passes: 4, ns: 1.0, ..Pace::default() };
+        let kept = [400.0, 100.0, 25.0, 5.0, 0.0].map(|allowance| {
+            let own = pace.within(allowance, 3);
+            (own.is_repeated(), own.passes, own.take)
+        });
+        assert_eq!(
+            kept,
+            [(true, 4, 10), (false, 4, 10), (false, 2, 10), (false, 1, 5), (false, 1, 1)]
+        );
+    }
+}

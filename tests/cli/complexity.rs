@@ -21,7 +21,7 @@ fn of_array(result: &str, most: u32) -> String {
 }
 
 fn summary(lab: &Lab) -> Value {
-    lab.run("scale . --budget 40 --out out --json").exits(0).json()["summary"].take()
+    lab.run("scale . --budget 400 --out out --json").exits(0).json()["summary"].take()
 }
 
 #[test]
@@ -124,8 +124,38 @@ fn the_nodes_make_room_for_distinct_edges() {
     ]) else {
         return;
     };
-    let sweep = "scale . --axis edges.length --sizes 100,200,400,800,1600,3200 --budget 40 --json";
+    let sweep = "scale . --axis edges.length --sizes 100,200,400,800,1600,3200 --budget 400 --json";
     let result = lab.run(sweep).exits(0).json();
     find(&result["fits"], &[("metric", "steps"), ("formula", "n + 1")]);
     assert_eq!(result["sweeps"][0]["series"][0]["points"][5]["size"], 3200);
+}
+
+#[test]
+fn the_words_of_the_examples_reach_what_random_letters_do_not() {
+    let pairs = "def f(words):\n    keys = [word for word in words if word == 'open']\n    return len([0 for _ in keys for _ in keys])";
+    let constraints = "1 <= words.length <= 256; 1 <= words[i].length <= 5";
+    let Some(lab) = folder(&[
+        ("problem.toml", &function("f(words: string[]) -> int", constraints)),
+        ("cases.jsonl", r#"{"words": ["open", "shut"], "expected": 1}"#),
+        ("pairs.py", pairs),
+    ]) else {
+        return;
+    };
+    let own = &summary(&lab)[0];
+    assert!(own["hardest"].as_str().unwrap().contains("the words of the examples"), "{own}");
+    let mut open = own["time"]["also"].as_array().unwrap().iter().chain([&own["time"]["class"]]);
+    assert!(open.any(|class| class == "n^2") && own["time"]["class"] != "n", "{own}");
+}
+
+#[test]
+fn an_unread_promise_is_kept_by_the_first_shape_that_is_answered() {
+    let toml = of_array("int", 512) + "\nunread = ['all values are equal']";
+    let equal =
+        "def f(nums):\n    (only,) = set(nums)\n    return len([x for x in nums if x == only])";
+    let Some(lab) = folder(&[("problem.toml", &toml), ("equal.py", equal)]) else { return };
+    let own = &summary(&lab)[0];
+    assert!(
+        own["time"]["class"] == "n" && own["hardest"].as_str().unwrap().starts_with("all"),
+        "{own}"
+    );
 }

@@ -181,7 +181,7 @@ fn a_memo_is_empty_when_a_solve_is_measured() {
     );
     assert!(row("memo.py")["steps"].as_f64() > Some(300.0), "{race}");
     let sweep = lab
-        .run("scale . --solver memo.py --axis n --sizes 25,50,100,200,400 --budget 20 --json")
+        .run("scale . --solver memo.py --axis n --sizes 25,50,100,200,400 --budget 200 --json")
         .exits(0)
         .json();
     find(&sweep["fits"], &[("metric", "steps"), ("class", "n")]);

@@ -3,6 +3,7 @@
 mod bench;
 #[cfg(unix)]
 mod benchmarks;
+mod budgets;
 mod check;
 mod classes;
 #[cfg(unix)]
@@ -15,6 +16,8 @@ mod explain;
 mod faults;
 mod fit;
 mod folders;
+#[cfg(unix)]
+mod forks;
 #[cfg(unix)]
 mod interactive;
 #[cfg(target_os = "linux")]

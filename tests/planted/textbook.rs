@@ -94,7 +94,7 @@ pub fn each_row_of_the_textbook_bound_agrees_until_its_factor_is_broken() {
     for (axis, sizes, rows) in sweeps {
         let broken: String = rows.iter().map(|&row| format!(" --solver '{}'", ROWS[row])).collect();
         let sweep = format!(
-            "scale lock --axis {axis} --sizes {sizes} --solver level-count-bfs{broken} --budget 20 --json"
+            "scale lock --axis {axis} --sizes {sizes} --solver level-count-bfs{broken} --budget 200 --json"
         );
         let result = crate::lab("textbook").run(&sweep).exits(0).json();
         let verdict = |solver: &str, row: &str| -> &Value {

@@ -47,7 +47,8 @@ pub(crate) fn run(
     progress.begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
     let mut subjects = Vec::new();
     for &solver in solvers {
-        let examiner = Examiner::new(settings);
+        let mut examiner = Examiner::new(settings);
+        examiner.workers.may_fork = true;
         let gauge = &mut Gauge { problem, shapes, solver, examiner, counts: true, seed };
         if let Some(hardest) = gauge.hardest(time / 2)? {
             let variables = Variables::find(gauge, &hardest, time / 2)?;

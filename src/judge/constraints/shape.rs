@@ -34,6 +34,7 @@ pub(crate) enum Pattern {
     Halves,
     EqualButLast,
     Mirrored,
+    Sparse,
 }
 
 /// How the lengths and the whole arguments compare.
@@ -65,7 +66,7 @@ pub(super) enum Links {
 impl Pattern {
     /// Every check tries the largest input with each of these first ones.
     pub const EXTREMES: usize = 7;
-    pub const ALL: [(Self, &str); 14] = [
+    pub const ALL: [(Self, &str); 15] = [
         (Self::AllHighest, "all values at their most"),
         (Self::AllLowest, "all values at their least"),
         (Self::AllEqual, "all values in the middle"),
@@ -80,6 +81,7 @@ impl Pattern {
         (Self::Halves, "one value, then another"),
         (Self::EqualButLast, "equal values but for the last"),
         (Self::Mirrored, "palindromes"),
+        (Self::Sparse, "zeros among uniform values"),
     ];
 
     /// `count` values. They follow `before` others of the same argument, in an input of this `size`.
@@ -100,6 +102,8 @@ impl Pattern {
             Self::TwoValues => rng.pick(&[low, high]),
             Self::Alternating => [low, high][at % 2],
             Self::Ascending | Self::Descending | Self::Mirrored => any([low, high], rng),
+            Self::Sparse if rng.chance(0.5) => zero,
+            Self::Sparse => any([low, high], rng),
             Self::CountingUp => low + counted(at),
             Self::CountingDown => high - counted(at),
             Self::Small => any([zero, high.min(zero + size)], rng),
@@ -120,10 +124,10 @@ impl Pattern {
 
 impl Sizes {
     const ALL: [(Self, &str); 5] = [
+        (Self::PrimeArguments, "prime arguments"),
         (Self::LaterOnesHalf, "the later sizes half as large"),
         (Self::LaterArgumentsLeast, "small whole arguments"),
         (Self::FirstArgumentLeast, "a small first whole argument"),
-        (Self::PrimeArguments, "prime arguments"),
         (Self::OneLess, "arguments just below the size"),
     ];
 
@@ -134,8 +138,8 @@ impl Sizes {
             (Self::LaterOnesHalf, _) if !is_first => value / 2,
             (Self::LaterArgumentsLeast, Some(_)) if !is_first => 1,
             (Self::FirstArgumentLeast, Some(0)) => 1,
-            (Self::PrimeArguments, Some(_)) if value <= LARGEST_PRIME => {
-                (2..=value).rev().find(is_prime).unwrap_or(value)
+            (Self::PrimeArguments, Some(place)) if value <= LARGEST_PRIME => {
+                (2..=value).rev().filter(is_prime).nth(place).unwrap_or(value)
             }
             (Self::OneLess, Some(_)) => value - 1,
             _ => value,

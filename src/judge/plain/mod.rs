@@ -2,6 +2,7 @@
 
 mod contents;
 mod doubts;
+mod example_words;
 mod expected;
 mod generator;
 mod inputs;
@@ -113,10 +114,14 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
             .objection(&test.case)?
             .map_or(Ok(()), |own| Err(Error::in_file(&test.origin, own)))?;
     }
+    let examples = statement.map(|statement| statement.cases(&inputs.schema)).transpose()?;
+    given.splice(..0, examples.unwrap_or_default());
     if let Some(assumed) = assumed {
         let axes = inputs.add_constraints(&mut problem, assumed.is_empty() && !is_stated);
-        problem.inputs.shapes =
-            inputs.drawn.as_ref().and_then(|own| shapes::of_constraints(&inputs, own, &axes));
+        problem.inputs.shapes = inputs
+            .drawn
+            .as_ref()
+            .and_then(|own| shapes::of_constraints(&inputs, own, &axes, &given));
     }
     for generator in inputs.generators(roles.generators, progress)? {
         generator.add_to(&mut problem, progress)?;
@@ -124,8 +129,6 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
     if problem.inputs.shapes.is_none() {
         problem.inputs.shapes = problem.inputs.axes.first().map(shapes::of_generator);
     }
-    let examples = statement.map(|statement| statement.cases(&inputs.schema)).transpose()?;
-    given.splice(..0, examples.unwrap_or_default());
     folder::add_largest(&mut problem.inputs, "files", given.clone());
     for generator in inputs.generators(roles.fixed_generators, progress)? {
         given.push(generator.run_once(&mut problem)?);

@@ -2,10 +2,12 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::inputs::Inputs;
+use super::{example_words::ExampleWords, inputs::Inputs};
 use crate::{
     api::{Axis, Choice, Rng},
-    catalog::{Dimension, Drawn, Extent, Shapes},
+    catalog::{Dimension, Drawn, Extent, Shapes, TestCase},
+    error::Error,
+    json::Json,
     judge::constraints::{Constraints, Shape, Style, Term},
 };
 
@@ -26,6 +28,7 @@ pub(super) fn of_constraints(
     inputs: &Arc<Inputs>,
     constraints: &Constraints,
     axes: &[(Term, (u64, u64))],
+    examples: &[TestCase],
 ) -> Option<Shapes> {
     let (mut terms, mut sizes) = (Vec::<Term>::new(), Vec::<Dimension>::new());
     for (term, (least, most)) in axes.iter().cloned() {
@@ -38,16 +41,28 @@ pub(super) fn of_constraints(
             }
         }
     }
+    let words = inputs.maker.calls().and_then(|_| ExampleWords::of(examples));
+    let mut traits = Shape::traits(constraints);
+    traits.push(words.iter().map(|_| "the words of the examples").collect());
     let (own, measured, inputs) = (constraints.clone(), terms.clone(), inputs.clone());
     let generate = move |(shape, extent): (Vec<Option<usize>>, Extent), rng: &mut Rng| {
         let fixed = extent.fixed.iter().map(|&(place, size)| (terms[place].clone(), size.into()));
         let fixed: Vec<_> = fixed.collect();
         let style =
             |rng: &mut Rng| Style::shaped(Shape::of(&shape), extent.all.into(), fixed.clone(), rng);
-        inputs.drawn(style, rng)
+        let case = inputs.drawn(style, rng)?;
+        let Some(words) = words.as_ref().filter(|_| shape.last() != Some(&None)) else {
+            return Ok(case);
+        };
+        let mut input = case.to_json().parse().map_err(Error::NotDrawn)?;
+        words.put_in(&mut input, &mut rng.unrecorded());
+        let case = (inputs.schema.parse_case)(Json::of(&input).text()).map_err(Error::NotDrawn)?;
+        inputs
+            .objection(&case)?
+            .map_or_else(|| inputs.screened(case), |why| Err(Error::NotDrawn(why)))
     };
     (!sizes.is_empty()).then(|| Shapes {
-        traits: Shape::traits(constraints),
+        traits,
         typical: "uniform values".into(),
         sizes,
         has_limits: true,

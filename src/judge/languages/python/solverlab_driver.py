@@ -256,8 +256,10 @@ def main() -> None:
     sys.path.append(CALL["folder"])
     sys.modules["solution"] = module = type(sys)("solution")
     is_metered = CALL["build"] != "Plain"
-    meter = is_metered and __import__("solverlab_meters").start(CALL["build"], CALL["folder"])
+    meter: Any = is_metered and __import__("solverlab_meters").start(CALL["build"], CALL["folder"])
     supply(vars(module))
+    if CALL["build"] == "Counting" and "SortedList" in vars(module):
+        meter.count_sorted_lists(vars(module)["SortedList"])
     solverlab_forks.serve([3, 4, 2])
     sys.setrecursionlimit(550000)
     threading.stack_size(256 << 20)

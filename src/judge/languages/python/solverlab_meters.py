@@ -21,6 +21,7 @@ HALVING = {
     bisect: ["bisect", "bisect_left", "bisect_right", "insort", "insort_left", "insort_right"],
     heapq: ["heappush", "heappop", "heappushpop", "heapreplace"],
 }
+SORTED_LIST_METHODS = ["add", "discard", "remove", "pop", "bisect_left", "bisect_right", "index"]
 # About what a call in progress takes, which the tracing of memory does not see.
 FRAME_BYTES = 128
 
@@ -55,6 +56,10 @@ class Steps:
             for name in names:
                 setattr(module, name, self.halving(getattr(module, name)))
 
+    def count_sorted_lists(self, kind: Any) -> None:
+        for name in SORTED_LIST_METHODS:
+            setattr(kind, name, self.halving(getattr(kind, name), len))
+
     def sorting(self, items: Any) -> Any:
         self.running["sorting"] += int(size(items) * math.log(max(size(items), 1)) / math.log(2))
         return items
@@ -70,9 +75,9 @@ class Steps:
             self.running["scanning"] += len(items)
         return is_found
 
-    def halving(self, function: Any) -> Any:
+    def halving(self, function: Any, length: Any = size) -> Any:
         def charged(*arguments: Any, **named: Any) -> Any:
-            self.running["sorting"] += size(arguments[0]).bit_length() if arguments else 0
+            self.running["sorting"] += length(arguments[0]).bit_length() if arguments else 0
             return function(*arguments, **named)
 
         return charged

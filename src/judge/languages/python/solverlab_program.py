@@ -11,6 +11,8 @@ import gc
 import os
 import sys
 
+IO = __import__("_io")._IOBase
+
 
 class Witness:
     """Lies among the program's globals, and tells when they have been freed."""
@@ -76,7 +78,8 @@ def end_early() -> None:
         sys.stderr.flush()
     except (AttributeError, OSError, ValueError):
         return
-    if Witness.is_freed:
+    # A file that something else still holds may have output of its own to write.
+    if Witness.is_freed and not any(isinstance(each, IO) for each in gc.get_objects()):
         os._exit(0)
 
 
