@@ -1,16 +1,23 @@
-//! Counts the work of several solvers side by side. Nothing is timed meanwhile.
+//! Counts solvers' work, several side by side. Nothing is timed meanwhile.
 
 use std::{collections::HashMap, time::Duration};
 
 use rayon::prelude::*;
 
 use super::{
+    examiner::Examiner,
     oracle::Oracle,
-    sampler::{Attempt, Sampler},
+    sampler::{Attempt, Sampler, Setback},
 };
-use crate::{catalog::SolverEntry, results::MeanCounts, worker::Task};
+use crate::{
+    catalog::{Build, SolverEntry},
+    results::MeanCounts,
+    worker::{Dialect, Task},
+};
 
-/// Each may take up the whole memory limit.
+/// A quicker batch seldom needs enough memory to show above that of its runtime.
+const LEAST_WEIGHED: Duration = Duration::from_millis(3);
+/// Each counting process may take up the whole memory limit.
 const MOST_AT_ONCE: usize = 4;
 
 /// The samplers that only count. A solver keeps to one, so that its counts do not depend on the threads.
@@ -21,6 +28,56 @@ pub(super) struct Counters<'a> {
 }
 
 impl Sampler<'_> {
+    /// The exact counts as means over the batch, and the time that counting took.
+    pub fn count(
+        &mut self,
+        oracle: &mut Oracle,
+        solver: &SolverEntry,
+    ) -> Attempt<(MeanCounts, Duration)> {
+        let counted = match self.remembers.get(&solver.name) {
+            Some(true) if solver.runner.is_some() || solver.builds.has(Build::Counting) => {
+                self.run_afresh(oracle, solver, Task::COUNT, oracle.batch.len())
+            }
+            _ => self.run(oracle, solver, Task::COUNT, 0.0).map(|done| vec![done]),
+        };
+        let (mut counts, elapsed) = match counted {
+            Ok(all) => (
+                MeanCounts::of(
+                    &all.iter().flat_map(|done| done.counts.clone()).collect::<Vec<_>>(),
+                ),
+                all.iter().map(|done| done.elapsed).sum(),
+            ),
+            // Counting steps makes a source slower and its stack deeper, which is no fault of its own.
+            Err(Setback::Stopped(stop))
+                if stop.is_failure() && solver.builds.has(Build::Counting) =>
+            {
+                (MeanCounts::default(), self.examiner.limit.0)
+            }
+            Err(setback) => return Err(setback),
+        };
+        let has_own_space = self.is_brief
+            && matches!(solver.builds.get(Build::Plain)?.dialect, Dialect::Driver(_))
+            && solver.builds.has(Build::Profiling);
+        // A process keeps its pages, so only a fresh one shows what a batch needs.
+        let is_slight = self.is_brief && (elapsed < LEAST_WEIGHED || has_own_space);
+        if solver.builds.get(Build::Plain)?.dialect != Dialect::Protocol && !is_slight {
+            let limit = self.examiner.limit.for_solves(oracle.batch.len() as u64);
+            let done = Examiner::new(self.settings).run(
+                solver,
+                &oracle.batch.load,
+                Task::MEMORY,
+                self.cut_off.unwrap_or(limit),
+            )?;
+            counts.memory = done
+                .iter()
+                .flat_map(|done| &done.counts)
+                .filter_map(|counts| counts.memory)
+                .max()
+                .map(|bytes| bytes as f64);
+        }
+        Ok((counts, elapsed))
+    }
+
     /// What [`count`](Self::count) gives for each of `solvers`.
     pub fn count_each(
         &mut self,

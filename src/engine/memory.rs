@@ -127,7 +127,7 @@ impl<'a> Trial<'a> {
         }
         let mut least_gain = f64::INFINITY;
         // A fork is quick to start, but its first solve is slow. So it can only clear a solver.
-        let has_forks = solver.builds.get(Build::Plain)?.forks.is_some();
+        let has_forks = solver.builds.get(Build::Plain)?.can_fork;
         for may_fork in has_forks.then_some(true).into_iter().chain([false; 3]) {
             let Some((first, repeat, mut examiner)) = self.twice(Task::SOLVE, may_fork)? else {
                 return Ok(None);

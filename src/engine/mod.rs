@@ -18,6 +18,7 @@ mod memory;
 pub(crate) mod moves;
 pub(crate) mod oracle;
 pub(crate) mod pace;
+mod pacing;
 pub(crate) mod plan;
 pub(crate) mod profile;
 pub(crate) mod replay;

@@ -14,7 +14,7 @@ use super::languages::Source;
 use crate::{
     catalog::Build,
     error::{Error, Result},
-    worker::{Finished, Launch, Stop, execute_by, guard},
+    worker::{Finished, ForkServer, Launch, Stop, execute_by, guard},
 };
 
 pub(super) struct Tool {
@@ -109,7 +109,7 @@ impl Tool {
         stdin: &[u8],
     ) -> Result<Ran> {
         let folder = workplace(self.files.as_deref(), files)?;
-        let server = launch.server(rayon::current_thread_index().unwrap_or(0), self.memory_mib);
+        let server = ForkServer::of_program(launch, self.memory_mib);
         let done = execute_by(
             server.as_ref(),
             launch.command(self.memory_mib).args(arguments).current_dir(folder.path()),

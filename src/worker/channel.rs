@@ -60,9 +60,13 @@ impl Workers {
         self.channels.clear();
     }
 
-    /// Whether the next task gets a fresh process.
+    /// Whether the next solve gets a fresh process.
     pub fn is_fresh(&self, launch: &Arc<Launch>) -> bool {
-        !self.channels.iter().any(|own| Arc::ptr_eq(&own.launch, launch) && own.running.is_some())
+        launch.dialect == Dialect::PerCase
+            || !self
+                .channels
+                .iter()
+                .any(|own| Arc::ptr_eq(&own.launch, launch) && own.running.is_some())
     }
 
     pub fn run(
@@ -228,8 +232,8 @@ impl Channel {
     }
 
     fn server(&self) -> Option<Arc<ForkServer>> {
-        let forks = self.launch.forks.as_ref().filter(|_| self.may_fork)?;
-        forks.server(0, || self.confinement.command(&self.launch))
+        (self.may_fork && self.launch.can_fork)
+            .then(|| ForkServer::of(self.confinement.command(&self.launch)))?
     }
 
     fn spawn(&self) -> Result<Process> {

@@ -78,7 +78,7 @@ fn try_to_execute(
     let own_waits = || if server.is_some() { Duration::ZERO } else { waits(std::process::id()) };
     let (started, before) = (Instant::now(), own_waits());
     let watched = match server {
-        Some(server) => Watched::of_fork(server.fork(command, (&input, &output, &errors))?),
+        Some(server) => server.fork(command, (&input, &output, &errors))?,
         None => Watched::spawn(
             command
                 .stdin(input.try_clone()?)

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{ForkServer, Forks, protocol::HEAP_SEED};
+use super::protocol::HEAP_SEED;
 
 /// In a program's arguments and environment, this stands for the memory limit.
 pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
@@ -19,7 +19,7 @@ pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
 const DRIVE: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null"#;
 
 /// How to start a program. Solvers that share one `Launch` share its process.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
@@ -31,8 +31,8 @@ pub(crate) struct Launch {
     pub limits_itself: bool,
     /// Whether it gets faster as it runs.
     pub has_jit: bool,
-    /// If it can be a fork server.
-    pub forks: Option<Forks>,
+    /// Whether it can be a fork server.
+    pub can_fork: bool,
 }
 
 /// How a worker is talked to.
@@ -58,7 +58,7 @@ impl Launch {
             stack_mib: 8,
             limits_itself: false,
             has_jit: false,
-            forks: None,
+            can_fork: false,
         }
     }
 
@@ -94,12 +94,6 @@ impl Launch {
             Launch::solverlab(&env::current_exe().unwrap_or_else(typed))
         });
         &OURSELVES
-    }
-
-    /// For a program that runs to its end: the fork server with this number, unless this is its first run.
-    pub fn server(&self, number: usize, memory_mib: u64) -> Option<Arc<ForkServer>> {
-        let forks = self.forks.as_ref().filter(|own| own.is_wanted_again())?;
-        forks.server(number, || self.command(memory_mib))
     }
 
     pub fn command(&self, memory_mib: u64) -> Command {

@@ -27,7 +27,7 @@ mod watchdog;
 pub(crate) use channel::Workers;
 pub(crate) use dialogue::{Dialogue, Ending, hold_dialogue};
 pub(crate) use execution::{Finished, MOST_OUTPUT_MIB, execute, execute_by};
-pub(crate) use forks::{ForkServer, Forks};
+pub(crate) use forks::ForkServer;
 #[cfg(unix)]
 pub(crate) use launch::before_exec;
 pub(crate) use launch::{Confinement, Dialect, Launch, MEMORY_MIB, tie_to_parent};

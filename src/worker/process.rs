@@ -34,7 +34,7 @@ impl Process {
         let [(input, stdin), (stdout, output), (stderr, errors)] =
             [io::pipe()?, io::pipe()?, io::pipe()?];
         let watched = match server {
-            Some(server) => Watched::of_fork(server.fork(&command, (&input, &output, &errors))?),
+            Some(server) => server.fork(&command, (&input, &output, &errors))?,
             None => Watched::spawn(command.stdin(input).stdout(output).stderr(errors))?,
         };
         let (tail, stderr_tail) = mpsc::channel();

@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{forks::Fork, guard, usage};
+use super::{guard, usage};
 
 /// How often the watchdog looks at the clock. It wakes seldom, so as not to disturb timings.
 const TICK: Duration = Duration::from_millis(25);
@@ -23,13 +23,18 @@ static ALL: Mutex<Vec<Weak<Mutex<State>>>> = Mutex::new(Vec::new());
 /// A child that is killed, with all that it has started, when this is dropped.
 pub(super) struct Watched(Arc<Mutex<State>>);
 
-enum Subject {
-    Child(Child),
-    Fork(Fork),
+/// A process in a group of its own: our child, or the fork of a server.
+pub(super) trait Subject: Send {
+    fn id(&self) -> u32;
+    /// What waits for it without holding on to it, and then says whether it has ended.
+    fn waiter(&mut self) -> Box<dyn FnOnce() -> bool>;
+    fn kill(&mut self);
+    /// Once it has been killed: its status, and any CPU time that [`usage::of_children`] does not see.
+    fn reap(&mut self) -> io::Result<(ExitStatus, Duration)>;
 }
 
 struct State {
-    subject: Subject,
+    subject: Box<dyn Subject>,
     /// When the present task began, and its limit.
     task: Option<(Instant, Duration)>,
     /// How long the child had waited for a core when the watchdog first saw this task.
@@ -42,18 +47,14 @@ struct State {
 
 impl Watched {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        guard::spawn(command).map(|child| Self::new(Subject::Child(child)))
+        guard::spawn(command).map(Self::new)
     }
 
-    pub fn of_fork(fork: Fork) -> Self {
-        Self::new(Subject::Fork(fork))
-    }
-
-    fn new(subject: Subject) -> Self {
+    pub fn new(subject: impl Subject + 'static) -> Self {
         static START: Once = Once::new();
         START.call_once(|| drop(thread::spawn(watch)));
         let state = State {
-            subject,
+            subject: Box::new(subject),
             task: None,
             waited_before: None,
             caps: Vec::new(),
@@ -66,7 +67,7 @@ impl Watched {
     }
 
     pub fn id(&self) -> u32 {
-        lock(&self.0).id()
+        lock(&self.0).subject.id()
     }
 
     /// Runs `wait`, or returns `None` if the child had to be killed first. That closes its pipes,
@@ -85,33 +86,49 @@ impl Watched {
 
     /// Waits for it to end, and leaves its status to [`end`](Self::end).
     pub fn wait(&self) {
-        let id = self.id();
-        if matches!(lock(&self.0).subject, Subject::Fork(_)) {
-            return Fork::wait(id);
-        }
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-            let child = Pid::from_raw(id as i32).expect("a child has a positive id");
-            let _ = rustix::io::retry_on_intr(|| {
-                waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)
-            });
-        }
-        #[cfg(not(unix))]
-        while matches!(&mut lock(&self.0).subject, Subject::Child(child) if matches!(child.try_wait(), Ok(None)))
-        {
-            thread::sleep(Duration::from_millis(1));
-        }
+        let waiter = || lock(&self.0).subject.waiter();
+        while !waiter()() {}
     }
 
-    /// With the CPU time of a fork. The system adds that of a child to [`usage::of_children`].
+    /// What [`Subject::reap`] gives.
     pub fn end(&self) -> io::Result<(ExitStatus, Duration)> {
         let mut state = lock(&self.0);
         state.kill();
-        match &mut state.subject {
-            Subject::Child(child) => Ok((child.wait()?, Duration::ZERO)),
-            Subject::Fork(fork) => fork.reap(),
-        }
+        state.subject.reap()
+    }
+}
+
+impl Subject for Child {
+    fn id(&self) -> u32 {
+        self.id()
+    }
+
+    #[cfg(unix)]
+    fn waiter(&mut self) -> Box<dyn FnOnce() -> bool> {
+        use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+        let (child, options) =
+            (Pid::from_child(self), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+        Box::new(move || {
+            let _ = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(child), options));
+            true
+        })
+    }
+
+    #[cfg(not(unix))]
+    fn waiter(&mut self) -> Box<dyn FnOnce() -> bool> {
+        let has_ended = !matches!(self.try_wait(), Ok(None));
+        Box::new(move || {
+            thread::sleep(Duration::from_millis(1));
+            has_ended
+        })
+    }
+
+    fn kill(&mut self) {
+        guard::kill(self);
+    }
+
+    fn reap(&mut self) -> io::Result<(ExitStatus, Duration)> {
+        Ok((self.wait()?, Duration::ZERO))
     }
 }
 
@@ -122,19 +139,9 @@ impl Drop for Watched {
 }
 
 impl State {
-    fn id(&self) -> u32 {
-        match &self.subject {
-            Subject::Child(child) => child.id(),
-            Subject::Fork(fork) => fork.id(),
-        }
-    }
-
     fn kill(&mut self) {
         if !std::mem::replace(&mut self.is_killed, true) {
-            match &mut self.subject {
-                Subject::Child(child) => guard::kill(child),
-                Subject::Fork(fork) => fork.kill(),
-            }
+            self.subject.kill();
         }
     }
 
@@ -148,7 +155,7 @@ impl State {
         if elapsed < TICK || (elapsed < limit && self.waited_before.is_some()) {
             return;
         }
-        let waited = usage::waits(self.id()).max().unwrap_or_default();
+        let waited = usage::waits(self.subject.id()).max().unwrap_or_default();
         let waited = waited.saturating_sub(*self.waited_before.get_or_insert(waited));
         if elapsed.saturating_sub(waited).max(elapsed / MOST_LIMITS) > limit {
             self.overran = true;

@@ -21,7 +21,7 @@ fn a_slow_solver_gives_up_instances_and_the_row_says_so() {
     ]) else {
         return;
     };
-    let race = lab.run("race . --workload small --budget 2 --json").exits(0).json();
+    let race = lab.run("race . --workload largest --budget 2 --json").exits(0).json();
     let row = find(&race["rows"], &[("solver", "slow.py")]);
     assert!(row["batch"].as_u64().unwrap() < 8 && row["placing"]["rank"] == 2, "{row}");
     assert!((3..9).contains(&row["samples"].as_array().unwrap().len()), "{row}");

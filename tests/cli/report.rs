@@ -21,6 +21,9 @@ fn a_format_1_file_becomes_a_whole_report() {
     ] {
         assert!(page.contains(words), "{words}");
     }
+    let opening = &page[..page.find("\n## ").unwrap()];
+    assert_eq!(opening.matches(", in brief").count(), 2, "{opening}");
+    assert_eq!(opening.matches("Which is fastest? ").count(), 2, "{opening}");
     let record: Value = serde_json::from_str(FORMAT_1).unwrap();
     let row = &record["problems"][0]["race"]["rows"][0];
     let (solver, ns) = (row["solver"].as_str().unwrap(), row["ns"].as_f64().unwrap());

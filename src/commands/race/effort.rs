@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Options, table::Table};
+use crate::engine::{oracle::Oracle, pace::Pace};
 
 /// A turn lasts at least this long, to dwarf the cost of reading the clock and of cold caches.
 const TURN: Duration = Duration::from_millis(3);
@@ -15,6 +16,8 @@ const TURNS_IN_ALL: u32 = 50;
 const LEAST_ALLOWANCE_NS: f64 = 2e6;
 const STEP: f64 = 1.2;
 const STEPS: i32 = 80;
+/// Solvers within this factor of each other are of about the same speed.
+const SAME_SPEED: f64 = 2.0;
 
 /// The length of a turn, in a race of this many pairs of solver and workload.
 pub(super) fn turn(rows: usize, options: &Options) -> Duration {
@@ -35,4 +38,41 @@ pub(super) fn fit(tables: &mut [Table], time: Duration) -> Duration {
         }
     }
     Duration::from_nanos(planned as u64)
+}
+
+impl Table<'_> {
+    /// Whether solvers may be given different numbers of instances. Their scores could then not be
+    /// compared, and some answers might be held to nothing.
+    pub fn allows_own_shares(&self) -> bool {
+        let Oracle { batch, .. } = &self.oracle;
+        let score = self.oracle.expected(0).map(|answer| batch.cases[0].case.scored(answer));
+        self.workload.is_some()
+            && self.result.unjudged + self.oracle.unjudged() == 0
+            && matches!(score, Some(Ok(None)))
+    }
+
+    /// Has each solver take about `allowance_ns` of a heat at most, and returns what all should take.
+    ///
+    /// Solvers of about the same speed give up the same instances, so that their times stay paired.
+    fn keep_to(&mut self, allowance_ns: f64) -> f64 {
+        let (has_own, turns) = (self.allows_own_shares(), self.turns);
+        let cut =
+            self.timed().filter(|row| !row.result.counts.are_alike || !has_own).filter_map(|row| {
+                let take = row.whole.within(allowance_ns, turns).take;
+                (take < row.whole.take && self.workload.is_some()).then_some((row.whole.ns, take))
+            });
+        let (cut, is_drawn, mut planned): (Vec<_>, _, _) =
+            (cut.collect(), self.workload.is_some(), 0.0);
+        for row in self.rows.iter_mut().filter(|row| row.pace.is_some()) {
+            let own = row.whole.within(allowance_ns, turns);
+            let is_near = |ns: f64| own.take < row.whole.take && ns < SAME_SPEED * row.whole.ns;
+            let shared =
+                cut.iter().filter(|(ns, _)| !has_own || is_near(*ns)).map(|(_, take)| *take);
+            let take = shared.fold(if is_drawn { own.take } else { row.whole.take }, usize::min);
+            let pace = Pace { take, passes: own.passes * (own.take / take).max(1) as u64, ..own };
+            row.pace = Some(pace);
+            planned += pace.heat_ns(turns);
+        }
+        planned
+    }
 }

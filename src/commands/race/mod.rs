@@ -113,7 +113,7 @@ pub(crate) fn run(
             row.samples.retain(|_| row.state == RowState::Timed);
             if let Some(first) = scores.first().filter(|_| scores.len() == row.samples.len()) {
                 row.score =
-                    Some(scores.iter().map(|score| score.value / scores.len() as f64).sum());
+                    Some(scores.iter().map(|score| score.value).sum::<f64>() / scores.len() as f64);
                 race.scoring =
                     Some(Scoring { name: first.name.into(), maximized: first.is_maximized });
             }

@@ -6,7 +6,7 @@ use super::{Entry, Options, row::Row};
 use crate::{
     api::{Rng, Workload},
     catalog::{Drawn, ProblemEntry},
-    engine::{batch::Batch, heat::Order, oracle::Oracle, pace::Pace, sampler::Sampler},
+    engine::{batch::Batch, heat::Order, oracle::Oracle, sampler::Sampler},
     error::Result,
     results::{RaceRow, RacedWorkload, RowState},
     stats::{median::median, ratio},
@@ -19,19 +19,18 @@ const PRECISION: f64 = 0.03;
 const USUAL_HEATS: usize = 24;
 /// A map drops a solver once it has taken this many times as long as another in each of two heats.
 const OUTPACED: f64 = 2.5;
-const SAME_SPEED: f64 = 2.0;
 const SLOW_REFERENCE: Duration = Duration::from_millis(20);
 /// About what it takes to count a source: this long to start, and this many times its time.
 const SOURCE_COUNTS_NS: f64 = 50e6;
 const SOURCE_SLOWDOWN: f64 = 5.0;
 
 pub(super) struct Table<'a> {
-    workload: Option<&'a Workload<Drawn>>,
-    oracle: Oracle<'a>,
+    pub workload: Option<&'a Workload<Drawn>>,
+    pub oracle: Oracle<'a>,
     pub rows: Vec<Row<'a>>,
     pub result: RacedWorkload,
     /// The most turns of a solver in one heat.
-    turns: usize,
+    pub turns: usize,
     /// On the first batch.
     reference_time: Duration,
     pub spent: Duration,
@@ -112,18 +111,8 @@ impl<'a> Table<'a> {
         self.is_given_up = true;
     }
 
-    fn timed(&self) -> impl Iterator<Item = &Row<'a>> {
+    pub fn timed(&self) -> impl Iterator<Item = &Row<'a>> {
         self.rows.iter().filter(|row| row.pace.is_some())
-    }
-
-    /// Whether solvers may be given different numbers of instances. Their scores could then not be
-    /// compared, and some answers might be held to nothing.
-    fn allows_own_shares(&self) -> bool {
-        let Oracle { batch, .. } = &self.oracle;
-        let score = self.oracle.expected(0).map(|answer| batch.cases[0].case.scored(answer));
-        self.workload.is_some()
-            && self.result.unjudged + self.oracle.unjudged() == 0
-            && matches!(score, Some(Ok(None)))
     }
 
     pub fn time_to_count(&self) -> Duration {
@@ -153,31 +142,6 @@ impl<'a> Table<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Has each solver take about `allowance_ns` of a heat at most, and returns what all should take.
-    ///
-    /// Solvers of about the same speed give up the same instances, so that their times stay paired.
-    pub fn keep_to(&mut self, allowance_ns: f64) -> f64 {
-        let (has_own, turns) = (self.allows_own_shares(), self.turns);
-        let cut =
-            self.timed().filter(|row| !row.result.counts.are_alike || !has_own).filter_map(|row| {
-                let take = row.whole.within(allowance_ns, turns).take;
-                (take < row.whole.take && self.workload.is_some()).then_some((row.whole.ns, take))
-            });
-        let (cut, is_drawn, mut planned): (Vec<_>, _, _) =
-            (cut.collect(), self.workload.is_some(), 0.0);
-        for row in self.rows.iter_mut().filter(|row| row.pace.is_some()) {
-            let own = row.whole.within(allowance_ns, turns);
-            let is_near = |ns: f64| own.take < row.whole.take && ns < SAME_SPEED * row.whole.ns;
-            let shared =
-                cut.iter().filter(|(ns, _)| !has_own || is_near(*ns)).map(|(_, take)| *take);
-            let take = shared.fold(if is_drawn { own.take } else { row.whole.take }, usize::min);
-            let pace = Pace { take, passes: own.passes * (own.take / take).max(1) as u64, ..own };
-            row.pace = Some(pace);
-            planned += pace.heat_ns(turns);
-        }
-        planned
     }
 
     pub fn time_of_heat(&self) -> Duration {

@@ -218,18 +218,16 @@ impl<'a> Oracle<'a> {
 
     /// The mean score of the solver's latest answers, if all of them have one.
     pub fn score(&self, solver: &str) -> Result<Option<Score>> {
-        let mut mean: Option<Score> = None;
-        for (test, known) in self.batch.cases.iter().zip(&self.known) {
-            let answer = known.latest.iter().find(|(name, _)| name == solver);
-            let Some(score) =
-                answer.map(|(_, answer)| test.case.scored(answer)).transpose()?.flatten()
-            else {
-                return Ok(None);
-            };
-            mean.get_or_insert(Score { value: 0.0, ..score }).value +=
-                score.value / self.batch.len() as f64;
-        }
-        Ok(mean)
+        let answers = self.batch.cases.iter().zip(&self.known).filter_map(|(test, known)| {
+            known
+                .latest
+                .iter()
+                .find(|(name, _)| name == solver)
+                .map(|(_, got)| test.case.scored(got))
+        });
+        let scores = answers.collect::<Result<Option<Vec<Score>>>>()?.unwrap_or_default();
+        let sum: f64 = scores.iter().map(|score| score.value).sum();
+        Ok(scores.first().map(|&first| Score { value: sum / scores.len() as f64, ..first }))
     }
 
     fn mark_exact(&mut self, index: usize, solver: &SolverEntry, got: &Json) -> Result<Mark> {

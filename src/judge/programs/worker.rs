@@ -152,7 +152,7 @@ impl Program {
     /// A run that is timed starts as it does at a judge. Any other may be a fork.
     fn server(&self, request: &Request, memory_mib: u64) -> Option<Arc<ForkServer>> {
         let may_fork = request.passes.is_none() && self.interactor.is_none();
-        may_fork.then(|| self.program.server(0, memory_mib))?
+        may_fork.then(|| ForkServer::of_program(&self.program, memory_mib))?
     }
 
     fn start_up(&self, memory_mib: u64) -> Result<Duration> {

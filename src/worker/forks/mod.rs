@@ -6,53 +6,39 @@
 mod server;
 
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     process::Command,
-    sync::{
-        Arc, Mutex, OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::{Arc, Mutex, OnceLock},
 };
 
-use serde::{Deserialize, Serialize};
-pub(super) use server::Fork;
 pub(crate) use server::ForkServer;
 
-use super::watchdog::lock;
-
-/// The fork servers of one program that can be one.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Forks {
-    #[serde(skip)]
-    has_run: AtomicBool,
-    #[serde(skip)]
-    servers: Mutex<HashMap<usize, Slot>>,
-}
+use super::{launch::Launch, watchdog::lock};
 
 type Slot = Arc<OnceLock<Option<Arc<ForkServer>>>>;
 
-impl Forks {
-    /// False the first time. Many programs are run only once, and need no server.
-    pub fn is_wanted_again(&self) -> bool {
-        self.has_run.swap(true, Relaxed)
-    }
+/// By command line and number. They end when this process does.
+static SERVERS: Mutex<BTreeMap<(String, usize), Slot>> = Mutex::new(BTreeMap::new());
 
-    /// `None` if it does not start.
-    ///
-    /// A server makes one fork at a time, so threads that want many ask for servers of different `number`.
-    pub fn server(
-        &self,
-        number: usize,
-        command: impl FnOnce() -> Command,
-    ) -> Option<Arc<ForkServer>> {
-        let slot = lock(&self.servers).entry(number).or_default().clone();
-        slot.get_or_init(|| ForkServer::start(command()).ok().map(Arc::new)).clone()
-    }
+/// The place of a server, and whether it has been asked for before.
+fn slot(command: &Command, number: usize) -> (Slot, bool) {
+    let (mut all, key) = (lock(&SERVERS), (format!("{command:?}"), number));
+    let is_known = all.contains_key(&key);
+    (all.entry(key).or_default().clone(), is_known)
 }
 
-/// A copy may be given other arguments, so it gets a server of its own.
-impl Clone for Forks {
-    fn clone(&self) -> Self {
-        Self::default()
+impl ForkServer {
+    /// The one that this command starts, or `None` if it does not start.
+    pub(super) fn of(command: Command) -> Option<Arc<Self>> {
+        slot(&command, 0).0.get_or_init(|| Self::start(command).ok().map(Arc::new)).clone()
+    }
+
+    /// The same for a program that runs to its end. It is `None` for the first run, as many have no second.
+    ///
+    /// A server makes one fork at a time, so each thread gets its own.
+    pub fn of_program(launch: &Launch, memory_mib: u64) -> Option<Arc<Self>> {
+        let command = launch.can_fork.then(|| launch.command(memory_mib))?;
+        let (slot, is_known) = slot(&command, rayon::current_thread_index().unwrap_or(0));
+        is_known.then(|| slot.get_or_init(|| Self::start(command).ok().map(Arc::new)).clone())?
     }
 }

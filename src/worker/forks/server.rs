@@ -25,7 +25,7 @@ use rustix::{
 
 use crate::worker::{
     before_exec, guard, usage,
-    watchdog::{Watched, lock},
+    watchdog::{Subject, Watched, lock},
 };
 
 const START_LIMIT: Duration = Duration::from_secs(60);
@@ -42,7 +42,7 @@ pub(crate) struct ForkServer {
 }
 
 /// One run, in a process group of its own.
-pub(in crate::worker) struct Fork {
+struct Fork {
     server: Arc<ForkServer>,
     id: u32,
     ending: Option<(ExitStatus, Duration)>,
@@ -97,33 +97,35 @@ impl ForkServer {
         self: &Arc<Self>,
         command: &Command,
         (input, output, errors): (&impl AsFd, &impl AsFd, &impl AsFd),
-    ) -> io::Result<Fork> {
+    ) -> io::Result<Watched> {
         let folder = command.get_current_dir().map_or(".".as_ref(), |folder| folder.as_os_str());
         let words = [folder].into_iter().chain(command.get_args().skip(self.arguments));
         let request = words.map(OsStrExt::as_bytes).collect::<Vec<_>>().join(&0);
         let id = self.ask(&request, &[input.as_fd(), output.as_fd(), errors.as_fd()])?[0];
-        Ok(Fork { server: self.clone(), id: id as u32, ending: None })
+        Ok(Watched::new(Fork { server: self.clone(), id: id as u32, ending: None }))
     }
 }
 
-impl Fork {
-    pub fn id(&self) -> u32 {
+impl Subject for Fork {
+    fn id(&self) -> u32 {
         self.id
     }
 
-    /// Waits for the fork with this id to end.
-    pub fn wait(id: u32) {
-        if let Some(Ok(process)) = Pid::from_raw(id as i32).map(descriptor) {
-            let _ = retry_on_intr(|| poll(&mut [PollFd::new(&process, PollFlags::IN)], None));
-        }
+    fn waiter(&mut self) -> Box<dyn FnOnce() -> bool> {
+        let process = Pid::from_raw(self.id as i32).map(descriptor);
+        Box::new(move || {
+            if let Some(Ok(process)) = process {
+                let _ = retry_on_intr(|| poll(&mut [PollFd::new(&process, PollFlags::IN)], None));
+            }
+            true
+        })
     }
 
-    pub fn kill(&self) {
+    fn kill(&mut self) {
         guard::signal(self.id, true);
     }
 
-    /// Its status and its CPU time. It must have ended, or been killed.
-    pub fn reap(&mut self) -> io::Result<(ExitStatus, Duration)> {
+    fn reap(&mut self) -> io::Result<(ExitStatus, Duration)> {
         if let Some(ending) = self.ending {
             return Ok(ending);
         }

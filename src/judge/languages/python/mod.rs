@@ -15,7 +15,7 @@ use crate::{
     error::{Error, Result},
     json,
     judge::files::regex,
-    worker::{Forks, Launch},
+    worker::Launch,
 };
 
 pub(super) struct Python;
@@ -110,7 +110,7 @@ fn launch(source: &Source, words: Vec<PathBuf>) -> Launch {
     let env = [("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONUTF8", "1")];
     Launch {
         env: env.map(|(name, value)| (name.into(), value.into())).into(),
-        forks: (!is_python_2(source)).then(Forks::default),
+        can_fork: !is_python_2(source),
         ..Launch::new(words)
     }
 }
