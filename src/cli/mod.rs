@@ -1,4 +1,13 @@
 //! The command line: wiring and printing only.
+//!
+//! To add a command:
+//!
+//! 1. Put what it yields in `results`, and how that reads in `report`, as a list of `Block`s. The terminal, HTML
+//!    and Markdown all print those.
+//! 2. Plan its work in `commands/NAME.rs`, and leave judging and timing to the engine. `commands/map.rs` is a
+//!    short example.
+//! 3. Give it flags in `cli/NAME.rs`, and list it here.
+//! 4. Add a row to `tests/planted/verdicts.rs`, which runs each kind of bad solver through every command.
 
 #[cfg_attr(not(feature = "terminal"), path = "../absent/bar.rs")]
 mod bar;

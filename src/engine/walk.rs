@@ -287,7 +287,9 @@ impl<'a> Reach<'a> {
         }
         let whole = |trend: &Trend| trend.guess(size) * batch.len() as f64;
         let is_too_slow = budget.timing.is_some_and(|timing| {
-            self.spent_ns + whole(&self.time) * timing.turns as f64 > timing.total.as_nanos() as f64
+            // Fewer sizes have no class, so those may take more.
+            let total = timing.total * if self.paces.len() < FEWEST_SIZES { 2 } else { 1 };
+            self.spent_ns + whole(&self.time) * timing.turns as f64 > total.as_nanos() as f64
         });
         self.is_counting &= whole(&self.work) <= budget.work
             && whole(&self.counting_time) <= budget.counting.as_nanos() as f64;

@@ -3,6 +3,10 @@
 //! A folder is [`plain`] or a [`package`]. What its solvers are is its [`kind`]: [`functions`], [`classes`]
 //! or [`programs`]. A plain folder may have a [`statement`] in place of problem.toml, and one of programs a [`format`](mod@format)
 //! in place of a generator.
+//!
+//! A new kind is one more folder that implements `Kind`: how a source becomes a solver, and how its cases are
+//! written. [`callable`] has what functions and classes share. [`constraints`] draws inputs, [`pasted`] reads
+//! examples, and [`languages`] builds and drives a source.
 
 mod cache;
 mod callable;

@@ -52,7 +52,7 @@ pub(crate) trait Language: Sync {
     /// Its functions, methods and constructors, but not those inside a function.
     fn functions(&self, source: &Source) -> Result<Vec<Function>>;
 
-    /// A driver that serves a function or a class. `docs/developing.md` says what a driver reads and writes.
+    /// A driver that serves a function or a class. `mod.rs` says what a driver reads and writes.
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch>;
 
     /// The file as a program of its own.

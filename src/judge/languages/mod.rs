@@ -1,4 +1,21 @@
 //! The languages that a source can be in.
+//!
+//! To add one, add a folder with an implementation of `Language` and a *driver*: a small program in that
+//! language which calls the user's function. Then add it to the suites in `tests/cli`.
+//!
+//! Ask the language what a file uses and declares wherever it can say: `-M` and dep-info list the files of a
+//! build, and Python, Java and JavaScript have `ast` or reflection. C, C++, Go and Rust cannot list their
+//! functions without a file that already compiles, so those are read with tree-sitter, as are the imports of
+//! Java and JavaScript. It copes with a fragment, and gives the types of parameters too.
+//!
+//! A driver leaves standard input and output to the user's code. It reads requests from descriptor 3, and
+//! writes the greeting and the replies of `docs/protocol.md` to descriptor 4:
+//!
+//! - `load N`: N lines follow, each a JSON array of the arguments of one case. For a class, those are the names
+//!   of the calls and their arguments.
+//! - `solve TAKE PASSES`: as the protocol's `solve`. A build that counts adds `counts: [{steps, counters}]`. One
+//!   that profiles writes the file that `engine/profile.rs` reads. A call in which `assume` fails has the answer
+//!   `{"assume":false}`.
 
 mod c;
 mod call;

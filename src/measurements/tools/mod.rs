@@ -1,5 +1,10 @@
 //! The reports of benchmarking tools. Each tool is one file, with a function for each of its
 //! formats that gives `None` for anyone else's.
+//!
+//! To add a tool, turn its output into rows, each with a name and a value, and list it here. Finding the size
+//! and splitting the series is done for you. `pytest.rs` is a short example. Put a sample in
+//! `tests/measurements`, where the fuzzer finds it too. `compare --run` then reads the format as well. To have
+//! a Cargo harness run one benchmark at a time, add it to `commands/compare/benchmarks/harness.rs`.
 
 mod criterion;
 mod divan;

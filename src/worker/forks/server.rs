@@ -1,4 +1,8 @@
-//! The conversation with a fork server. `docs/developing.md` lists its messages.
+//! The conversation with a fork server, over the socket whose number is in `SOLVERLAB_FORKS`.
+//!
+//! The server sends `0` once it is ready. A request with three descriptors asks for a fork: it holds the
+//! folder and the further arguments, parted by zero bytes, and is answered with the fork's id. A request with
+//! none holds such an id, and is answered with that fork's wait status and its CPU time in nanoseconds.
 
 use std::{
     fs::File,
