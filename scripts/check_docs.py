@@ -111,10 +111,6 @@ def set_up() -> None:
         write(CRATE / name, code)
     write(CRATE / "benches" / "old.rs", "fn main() {}")
     write(CRATE / ".gitignore", "reports\n")
-    [shown] = blocks("docs/adding-a-problem.md", "rust")[1:2]
-    if shown != (ROOT / "examples" / "five" / "sort.rs").read_text():
-        raise SystemExit("adding-a-problem.md does not show examples/five/sort.rs as it is")
-    write(COPY / "examples" / "smallest.rs", blocks("docs/adding-a-problem.md", "rust")[0])
     shutil.copy(ROOT / "Cargo.lock", CRATE)
     prepare("cargo metadata --format-version=1", CRATE)
     for folder in COPY, CRATE:

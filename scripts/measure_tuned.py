@@ -78,6 +78,7 @@ def main() -> None:
     nine_wheels()
     against_peers([f"{kind}-6" for kind in KINDS], "--heats", "6")
     with_narrower_vectors()
+    against_floor(KINDS)
     against_floor([f"{kind}-6" for kind in KINDS])
     one_thread = ["env", "RAYON_NUM_THREADS=1", str(lab.SOLVERLAB)]
     lab.table(
