@@ -147,13 +147,13 @@ impl<P: 'static> Axis<P> {
     }
 
     /// Has `bench` sweep it only for the solvers that make a claim about it.
-    pub(crate) fn for_claims(mut self) -> Self {
+    pub fn for_claims(mut self) -> Self {
         self.is_for_claims = true;
         self
     }
 
     /// Has it swept only when it is named, or when a `--source` takes part.
-    pub(crate) fn for_sources(mut self) -> Self {
+    pub fn for_sources(mut self) -> Self {
         self.is_for_sources = true;
         self
     }

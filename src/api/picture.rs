@@ -83,7 +83,7 @@ impl Picture {
     }
 
     /// Has it drawn once for each solver, coloured by when that solver expanded each state.
-    pub(crate) fn with_searches(mut self) -> Self {
+    pub fn with_searches(mut self) -> Self {
         self.shows_searches = true;
         self
     }

@@ -1,13 +1,13 @@
 //! Counts solvers' work, several side by side. Nothing is timed meanwhile.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::{
     examiner::Examiner,
     oracle::Oracle,
-    sampler::{Attempt, Sampler, Setback},
+    sampler::{Attempt, Counters, Sampler, Setback},
 };
 use crate::{
     catalog::{Build, SolverEntry},
@@ -19,13 +19,6 @@ use crate::{
 const LEAST_WEIGHED: Duration = Duration::from_millis(3);
 /// Each counting process may take up the whole memory limit.
 const MOST_AT_ONCE: usize = 4;
-
-/// The samplers that only count. A solver keeps to one, so that its counts do not depend on the threads.
-#[derive(Default)]
-pub(super) struct Counters<'a> {
-    samplers: Vec<Sampler<'a>>,
-    places: HashMap<String, usize>,
-}
 
 impl Sampler<'_> {
     /// The exact counts as means over the batch, and the time that counting took.

@@ -7,7 +7,6 @@ use std::{
 
 use super::{
     batch::Batch,
-    counting::Counters,
     examiner::Examiner,
     limit::Limit,
     memory,
@@ -44,6 +43,13 @@ impl From<Error> for Setback {
 }
 
 pub(crate) type Attempt<T> = Result<T, Setback>;
+
+/// The samplers that only count. A solver keeps to one, so that its counts do not depend on the threads.
+#[derive(Default)]
+pub(super) struct Counters<'a> {
+    pub samplers: Vec<Sampler<'a>>,
+    pub places: HashMap<String, usize>,
+}
 
 pub(crate) struct Sampler<'a> {
     pub examiner: Examiner,
