@@ -5,7 +5,7 @@ use crate::problems::{Lock, Shape};
 pub(super) const FORWARD: u8 = 1;
 pub(super) const BACKWARD: u8 = 2;
 /// A deadend is closed to both.
-const DEAD: u8 = FORWARD | BACKWARD;
+pub(super) const DEAD: u8 = FORWARD | BACKWARD;
 
 /// Up to here a byte per state stays in the cache. Beyond it, less memory beats less arithmetic.
 pub(super) const MOST_FOR_BYTES: u64 = 1 << 20;

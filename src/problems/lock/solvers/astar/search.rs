@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use crate::{
     Probe,
     problems::{
-        Lock, Moves,
+        Lock, Moves, Shape,
         lock::solvers::{
             marks::{FORWARD, Marks},
             wheels::{Wheel, Wheels},
@@ -31,11 +31,15 @@ pub(in crate::problems::lock::solvers) struct Search {
 }
 
 impl Search {
-    /// With a dead start there is nothing to expand, so the search ends at once.
     #[inline]
     pub fn new(lock: &Lock, marks: &mut impl Marks) -> Self {
-        let (from, goal) = (lock.start(), lock.target());
-        let (wheels, positions) = (Wheels::new(lock.shape()), lock.shape().positions());
+        Self::between(lock.shape(), [lock.start(), lock.target()], marks)
+    }
+
+    /// With a dead start there is nothing to expand, so the search ends at once.
+    #[inline]
+    pub fn between(shape: Shape, [from, goal]: [u32; 2], marks: &mut impl Marks) -> Self {
+        let (wheels, positions) = (Wheels::new(shape), shape.positions());
         let goal_digits = wheels.digits(goal);
         let bound = wheels.distance(from, &goal_digits);
         let (stack, waiting) =

@@ -4,7 +4,7 @@
 //!
 //! 1. On a large lock, filling a table of deadends costs more than searching. So first try without one:
 //!    a straight path in [`two_legs`], and then A* in a [`band`] around the straight paths.
-//! 2. If the target lies in a [`corridor`], walk along it.
+//! 2. If the start or the target lies in a [`corridor`], walk along it.
 //! 3. A* from the start. If the way is fairly clear, this is all it takes.
 //! 4. In turns with it, plain breadth-first search from the target. If the target lies in a small
 //!    pocket, that runs dry at once, where A* would have had to visit the whole lock. And while its
@@ -25,13 +25,13 @@ mod two_legs;
 use super::{
     astar::Search,
     bitset_bfs::BitsetBfs,
-    marks::{BACKWARD, Bytes, MOST_FOR_BYTES, Marks, Packed},
+    marks::{BACKWARD, Bytes, DEAD, MOST_FOR_BYTES, Marks, Packed},
     vectors::{Set, Vectors},
     wheels::Wheels,
 };
 use crate::{
     Claim, Class, Metric, Probe, Solver,
-    problems::{Lock, Moves},
+    problems::{Lock, Moves, Shape},
 };
 
 /// The states in one turn of A*, and those that the plain search expands in about the same time.
@@ -113,21 +113,33 @@ fn without_a_table(lock: &Lock, vectors: Vectors, probe: &mut impl Probe) -> Opt
 
 fn from_both_ends<M: Marks>(lock: &Lock, probe: &mut impl Probe) -> Option<Moves> {
     let marks = &mut M::of(lock);
-    let (end, depth) = corridor::follow(lock, marks, probe);
-    if end == lock.start() {
-        return Some(Moves(Some(depth)));
+    if !marks.is_open(lock.start(), DEAD) {
+        return Some(Moves(None));
     }
-    let mut forward = Search::new(lock, marks);
+    let [(start, ahead), (target, behind)] = corridor::follow(lock, marks, probe);
+    let rest =
+        if start == target { Some(0) } else { between(lock, [start, target], marks, probe)?.0 };
+    Some(Moves(rest.map(|moves| ahead + moves + behind)))
+}
+
+/// Steps 3 and 4.
+fn between(
+    lock: &Lock,
+    ends: [u32; 2],
+    marks: &mut impl Marks,
+    probe: &mut impl Probe,
+) -> Option<Moves> {
+    let mut forward = Search::between(lock.shape(), ends, marks);
     if let Some(moves) = forward.run(marks, u64::from(forward.bound) + TURN, probe) {
         return Some(moves);
     }
 
-    let mut backward = Backward::new(lock, end, depth);
+    let mut backward = Backward::new(lock.shape(), ends, marks);
     let mut rounds = 1
         + lock.shape().states() / STATES_PER_ROUND
         + lock.deadends().len() as u64 / DEADENDS_PER_ROUND;
     while rounds > 0 {
-        let found = backward.run(lock, marks, probe).or_else(|| forward.run(marks, TURN, probe));
+        let found = backward.run(marks, probe).or_else(|| forward.run(marks, TURN, probe));
         if found.is_some() {
             return found;
         }
@@ -139,16 +151,18 @@ fn from_both_ends<M: Marks>(lock: &Lock, probe: &mut impl Probe) -> Option<Moves
 /// Breadth-first search from the target, a few states at a time.
 struct Backward {
     wheels: Wheels,
+    start: u32,
     level: Vec<u32>,
     next_level: Vec<u32>,
     depth: u32,
 }
 
 impl Backward {
-    fn new(lock: &Lock, from: u32, depth: u32) -> Self {
+    fn new(shape: Shape, [start, target]: [u32; 2], marks: &mut impl Marks) -> Self {
         let [mut level, next_level] = [(); 2].map(|()| Vec::with_capacity(128));
-        level.push(from);
-        Self { wheels: Wheels::new(lock.shape()), level, next_level, depth }
+        marks.claim(target, BACKWARD, true);
+        level.push(target);
+        Self { wheels: Wheels::new(shape), start, level, next_level, depth: 0 }
     }
 
     fn is_in_corridor(&self) -> bool {
@@ -156,12 +170,7 @@ impl Backward {
     }
 
     /// Takes one turn, and returns the answer if that was enough.
-    fn run(
-        &mut self,
-        lock: &Lock,
-        marks: &mut impl Marks,
-        probe: &mut impl Probe,
-    ) -> Option<Moves> {
+    fn run(&mut self, marks: &mut impl Marks, probe: &mut impl Probe) -> Option<Moves> {
         for done in 0..CORRIDOR_TURN {
             if done >= PLAIN_TURN && !self.is_in_corridor() {
                 break;
@@ -171,7 +180,7 @@ impl Backward {
                 self.depth += 1;
             }
             let Some(state) = self.level.pop() else { return Some(Moves(None)) };
-            if state == lock.start() {
+            if state == self.start {
                 return Some(Moves(Some(self.depth)));
             }
             probe.expand(self.depth.into(), || state.into());

@@ -58,7 +58,7 @@ pub(super) fn sift<const N: usize, const ALL: bool>(
     let (groups, rest) = states.as_chunks::<GROUP>();
     match vectors.set() {
         Set::Portable => {
-            // The compiler makes vectors of the first test, and most runs of 16 have no state that passes.
+            // The first test has no branch, and most runs of 16 have no state that passes.
             for run in groups.as_flattened().as_chunks::<16>().0 {
                 let mut any = 0;
                 for &state in run {
