@@ -135,7 +135,7 @@ mod tests {
         assert_eq!(ranks(&race), [("a", Some(1)), ("b", Some(2)), ("c", Some(3))]);
         let against = race.rows[2].against.unwrap();
         assert!(
-            (against.low * 1.04 - 4.0).abs() < 1e-9 && (against.high / 1.04 - 4.0).abs() < 1e-9
+            (against.low * 1.06 - 4.0).abs() < 1e-9 && (against.high / 1.06 - 4.0).abs() < 1e-9
         );
         assert_eq!(race.rows[1].against.map(|own| (own.low, own.high)), Some((1.0, 1.0)));
         assert_eq!(race.rows[1].ns, race.rows[0].ns.map(|ns| 2.0 * ns));

@@ -11,7 +11,7 @@ use crate::results::Estimate;
 /// Neighbouring heats share the state of the machine, so they are left out together.
 const BLOCKS: usize = 4;
 /// A ratio moves this much between races with the state of the machine, which one race cannot see.
-const DRIFT: f64 = 1.04;
+const DRIFT: f64 = 1.06;
 
 /// A ratio as its logarithm, with the variance of that.
 #[derive(Clone, Copy, Debug)]
