@@ -41,7 +41,7 @@ def allowed(fit: Any) -> set[str]:
 def repeats() -> None:
     fits = defaultdict(list)
     for _, problem in itertools.product(range(RUNS), ["lock", "robot"]):
-        for fit in lab.result("scale", problem, "--budget", "1")["fits"]:
+        for fit in lab.result("scale", problem, "--budget", "25")["fits"]:
             fits[fit["solver"], fit["axis"], fit["metric"], fit.get("counter")].append(fit)
     (lab.SCRATCH / "repeats.json").write_text(json.dumps(list(fits.values())))
 

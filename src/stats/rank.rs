@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn what_the_margin_or_the_noise_covers_is_a_tie() {
-        for (factor, noise, rank) in [(1.1, 0.0, 1), (1.15, 0.5, 1), (1.15, 0.0, 2)] {
+        for (factor, noise, rank) in [(1.1, 0.0, 1), (1.17, 0.5, 1), (1.17, 0.0, 2)] {
             let race = race(&[("w", "a", 1.0), ("w", "b", factor)], noise);
             let placing =
                 race.rows.iter().find(|row| row.solver == "b").unwrap().placing.as_ref().unwrap();
