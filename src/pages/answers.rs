@@ -258,7 +258,7 @@ mod tests {
             ),
             (
                 &[("a", 1.0, None, 0.0715)],
-                "The times cannot tell new from plain on a, where any difference is under 15%.",
+                "The times cannot tell new from plain on a, where any difference is under 20%.",
             ),
             (
                 &["a", "b", "c"].map(|name| (name, 2.0, None, 0.0)),
