@@ -1,11 +1,14 @@
 //! What one input should be like: how long, with values from where, and in what order.
 
+mod calls;
+mod links;
+
 use std::collections::HashMap;
 
 use super::{
     intervals::Range,
     rule::Term,
-    shape::{Links, Pattern, Shape, Tree},
+    shape::{Links, Pattern, Shape},
 };
 use crate::{
     api::{Rng, Size},
@@ -284,97 +287,6 @@ impl Style {
             _ => {}
         }
         Some(items)
-    }
-
-    /// Makes some of the methods common and others rare, and has calls come back to earlier arguments.
-    pub(super) fn begin_calls(&mut self, methods: usize) {
-        self.echo = if self.is_plain { 0.5 } else { self.rng.pick(&[0.3, 0.6, 0.8]) };
-        for method in 0..methods {
-            let weight = match self.shape.and_then(|shape| shape.common_method) {
-                Some(common) if common == method => 2 * methods,
-                _ if self.is_plain => 1,
-                _ => self.rng.pick(&[1, 3, 3, 3, 9]),
-            };
-            self.methods.extend(vec![method; weight]);
-        }
-    }
-
-    pub(super) fn method(&mut self) -> usize {
-        self.rng.pick(&self.methods)
-    }
-
-    /// Proposes a value for a parameter, which is often one that an earlier call had.
-    pub(super) fn call_argument(&mut self, name: &str, range: Range) -> i128 {
-        if let Some(pattern) = self.shape.and_then(|shape| shape.pattern) {
-            let earlier = self.arguments.entry(name.into()).or_default();
-            let value = pattern.items(range, (earlier.len(), 1), self.longest, &mut self.rng)[0];
-            earlier.push(value);
-            return value;
-        }
-        let own = self.arguments.get(name).filter(|_| self.rng.chance(0.8)).unwrap_or(&self.seen);
-        let recent = &own[own.len().saturating_sub(self.rng.pick(&[4, usize::MAX]))..];
-        let again = (!recent.is_empty() && self.rng.chance(self.echo))
-            .then(|| self.rng.pick(recent) + self.rng.pick(&[0, 0, 0, 0, 0, 0, 1, -1]));
-        let value = again.filter(|value| (range[0]..=range[1]).contains(value));
-        let value = value.unwrap_or_else(|| self.value(self.values, range));
-        self.arguments.entry(name.into()).or_default().push(value);
-        self.seen.push(value);
-        value
-    }
-
-    /// How far a value rises from one call to the next, where `most` would take it to its bound by the end.
-    pub(super) fn step(&mut self, most: i128) -> i128 {
-        self.uniform([0, (most.max(1) as f64).powf(self.stride) as i128])
-    }
-
-    /// How a tree of edges grows: for each node, the earlier one that is its parent.
-    pub(super) fn parent_shape(&mut self) -> fn(usize, &mut Rng) -> usize {
-        let random: fn(usize, &mut Rng) -> usize = |node, rng| rng.below(node as u64) as usize;
-        let (path, star, balanced) =
-            (|node, _: &mut Rng| node - 1, |_, _: &mut Rng| 0, |node, _: &mut Rng| (node - 1) / 2);
-        let caterpillar = |node: usize, _: &mut Rng| (node - 1) / 2 * 2;
-        match self.links() {
-            Some(Links::Star) => star,
-            Some(_) => path,
-            None if self.is_plain => random,
-            None => {
-                self.rng.pick(&[random, random, random, random, path, star, balanced, caterpillar])
-            }
-        }
-    }
-
-    /// How the other edges of a graph lie: for one end, the nodes that the other may be. They lie
-    /// anywhere, in the next layer, or in the same piece.
-    pub(super) fn edge_shape(&mut self, nodes: usize) -> impl Fn(usize) -> Range + use<> {
-        let shape = match self.links() {
-            Some(Links::Ladder) => 2,
-            _ if self.is_plain => 0,
-            _ => self.rng.below(4),
-        };
-        let size = 2 + self.rng.below(if shape == 2 { 3 } else { 1 + nodes as u64 / 2 }) as usize;
-        move |from| {
-            let first = from / size * size;
-            let first = match shape {
-                2 if first + size < nodes => first + size,
-                2 => first.saturating_sub(size),
-                3 => first,
-                _ => return [0, nodes as i128 - 1],
-            };
-            [first as i128, (first + size).min(nodes) as i128 - 1]
-        }
-    }
-
-    /// How a binary tree grows: from the number of open places, the one that the next node takes. They are in
-    /// the order in which they opened.
-    pub(super) fn tree_shape(&mut self) -> fn(usize, &mut Rng) -> usize {
-        let random: fn(usize, &mut Rng) -> usize = |open, rng| rng.below(open as u64) as usize;
-        let (complete, right, left) = (Tree::COMPLETE, Tree::RIGHT, Tree::LEFT);
-        let zigzag = |open: usize, rng: &mut Rng| open.saturating_sub(1 + rng.below(2) as usize);
-        if self.is_plain {
-            self.shape.and_then(|shape| shape.tree?.growth).unwrap_or(random)
-        } else {
-            self.rng.pick(&[random, random, random, random, complete, right, left, zigzag])
-        }
     }
 
     pub(super) fn uniform(&mut self, [low, high]: Range) -> i128 {
