@@ -10,7 +10,8 @@ use crate::{api::Rng, catalog::SolverEntry, worker::Task};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Order {
-    /// This many rounds, each in a new random order.
+    /// This many rounds, each in a new random order. A solver with a single turn takes it in any of them,
+    /// so that the others' turns lie around it.
     Shuffled(usize),
     /// For two solvers: this many blocks of A B B A, in which a steady drift cancels. One that goes twice
     /// in a row finds its data still in the cache, so A also goes last before each block.
@@ -30,15 +31,16 @@ impl Order {
         let (mut order, mut turns): (Vec<usize>, _) = ((0..paces.len()).collect(), Vec::new());
         match self {
             Self::Shuffled(rounds) => {
-                for round in 0..rounds {
+                let first = |pace: &Pace| if pace.is_repeated() { 1 } else { rounds as u64 };
+                let firsts: Vec<u64> = paces.iter().map(|pace| rng.below(first(pace))).collect();
+                for round in 0..rounds as u64 {
                     rng.shuffle(&mut order);
                     for &at in &order {
+                        let (is_first, pace) = (round == firsts[at], paces[at]);
                         turns.extend(
-                            (round == 0 && paces[at].is_warmed_up()).then_some(Turn::WarmUp(at, 1)),
+                            (is_first && pace.is_warmed_up()).then_some(Turn::WarmUp(at, 1)),
                         );
-                        turns.extend(
-                            (round == 0 || paces[at].is_repeated()).then_some(Turn::Timed(at)),
-                        );
+                        turns.extend((is_first || pace.is_repeated()).then_some(Turn::Timed(at)));
                     }
                 }
             }
@@ -95,5 +97,27 @@ impl Sampler<'_> {
             (Turn::Timed(_), _) => times.push(self.time(oracle, solver, pace)?.0),
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_single_turn_may_come_anywhere_among_the_others() {
+        let paces = [Pace::once(1), Pace { is_single: true, ..Pace::once(1) }];
+        let place = |seed| {
+            let turns = Order::Shuffled(3).turns(&paces, &mut Rng::new(seed, "heat", 0));
+            let timed = turns.into_iter().filter_map(|turn| match turn {
+                Turn::Timed(at) => Some(at),
+                Turn::WarmUp(..) => None,
+            });
+            let timed: Vec<usize> = timed.collect();
+            assert_eq!((timed.len(), timed.iter().sum::<usize>()), (4, 1));
+            timed.iter().position(|&at| at == 1)
+        };
+        let places: std::collections::BTreeSet<_> = (0..60).flat_map(place).collect();
+        assert_eq!(Vec::from_iter(places), [0, 1, 2, 3]);
     }
 }

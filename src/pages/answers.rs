@@ -95,7 +95,7 @@ fn verdict(Contrast { plainer, solver, .. }: &Contrast, gains: &[Gain]) -> Strin
             [factors().fold(f64::MAX, f64::min), factors().fold(0.0, f64::max)].map(factor);
         if least == most { least } else { format!("{least} to {most}") }
     };
-    let clauses = [Outcome::Faster, Outcome::Slower, Outcome::Alike]
+    let clauses = [Outcome::Faster, Outcome::Slower]
         .into_iter()
         .filter(|&outcome| having(outcome).count() > 0);
     let clauses = clauses.enumerate().map(|(place, outcome)| {
@@ -105,15 +105,9 @@ fn verdict(Contrast { plainer, solver, .. }: &Contrast, gains: &[Gain]) -> Strin
             Outcome::Faster => {
                 format!("is {} times as fast{} {}", span(outcome, 1), named("as"), on(outcome))
             }
-            Outcome::Slower => {
+            _ => {
                 format!("takes {} times as long{} {}", span(outcome, -1), named("as"), on(outcome))
             }
-            _ => format!(
-                "is within {:.0}%{} {}",
-                100.0 * (TIE_MARGIN - 1.0),
-                named("of"),
-                on(outcome)
-            ),
         }
     });
     let (clauses, unsure) =
@@ -237,7 +231,7 @@ mod tests {
         for (results, sentences) in [
             (
                 &[("a", 1.01, Some(1.0), 0.0), ("b", 0.98, Some(1.0), 0.0)][..],
-                "new is within 10% of plain on a and b. They expand about as many states.",
+                "The times cannot tell new from plain on a and b, where any difference is under 15%. They expand about as many states.",
             ),
             (
                 &[("a", 1.01, Some(1.0), 0.4)],
@@ -258,7 +252,7 @@ mod tests {
             ),
             (
                 &[("a", 1.0, None, 0.0715)],
-                "The times cannot tell new from plain on a, where any difference is under 20%.",
+                "The times cannot tell new from plain on a, where any difference is under 15%.",
             ),
             (
                 &["a", "b", "c"].map(|name| (name, 2.0, None, 0.0)),

@@ -7,7 +7,6 @@ use crate::results::{Contrast, Estimate, Race, RaceRow, RacedWorkload};
 pub(crate) enum Outcome {
     Faster,
     Slower,
-    Alike,
     CannotTell,
 }
 
@@ -22,9 +21,6 @@ pub(crate) struct Gain<'a> {
 impl Gain<'_> {
     pub fn outcome(&self) -> Outcome {
         match self.time {
-            Estimate { low, high, .. } if high <= TIE_MARGIN && low * TIE_MARGIN >= 1.0 => {
-                Outcome::Alike
-            }
             Estimate { low, .. } if low > TIE_MARGIN => Outcome::Faster,
             Estimate { high, .. } if high * TIE_MARGIN < 1.0 => Outcome::Slower,
             _ => Outcome::CannotTell,

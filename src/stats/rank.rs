@@ -135,7 +135,7 @@ mod tests {
         assert_eq!(ranks(&race), [("a", Some(1)), ("b", Some(2)), ("c", Some(3))]);
         let against = race.rows[2].against.unwrap();
         assert!(
-            (against.low * 1.06 - 4.0).abs() < 1e-9 && (against.high / 1.06 - 4.0).abs() < 1e-9
+            (against.low * 1.09 - 4.0).abs() < 1e-9 && (against.high / 1.09 - 4.0).abs() < 1e-9
         );
         assert_eq!(race.rows[1].against.map(|own| (own.low, own.high)), Some((1.0, 1.0)));
         assert_eq!(race.rows[1].ns, race.rows[0].ns.map(|ns| 2.0 * ns));
@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn what_the_margin_or_the_noise_covers_is_a_tie() {
-        for (factor, noise, rank) in [(1.1, 0.0, 1), (1.17, 0.5, 1), (1.17, 0.0, 2)] {
+        for (factor, noise, rank) in [(1.1, 0.0, 1), (1.21, 0.5, 1), (1.21, 0.0, 2)] {
             let race = race(&[("w", "a", 1.0), ("w", "b", factor)], noise);
             let placing =
                 race.rows.iter().find(|row| row.solver == "b").unwrap().placing.as_ref().unwrap();

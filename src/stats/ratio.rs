@@ -9,9 +9,9 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use crate::results::Estimate;
 
 /// Neighbouring heats share the state of the machine, so they are left out together.
-const BLOCKS: usize = 4;
+const BLOCKS: usize = 12;
 /// A ratio moves this much between races with the state of the machine, which one race cannot see.
-const DRIFT: f64 = 1.06;
+const DRIFT: f64 = 1.09;
 
 /// A ratio as its logarithm, with the variance of that.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +69,7 @@ impl Ratio {
 /// by these first ones.
 pub(crate) fn heats_for(a: &[f64], b: &[f64], precision: f64) -> usize {
     // Student's t at 95%, for that number of blocks.
-    const T: f64 = 3.2;
+    const T: f64 = 2.2;
     let (mean_a, mean_b) = (mean(a), mean(b));
     let squares: f64 = a.iter().zip(b).map(|(a, b)| (a / mean_a - b / mean_b).powi(2)).sum();
     (squares / (a.len() as f64 - 1.0) * (T / precision).powi(2)).ceil() as usize
@@ -115,6 +115,6 @@ mod tests {
     #[test]
     fn twice_the_noise_needs_four_times_the_heats() {
         let heats = |noise: f64| heats_for(&[1.0 - noise, 1.0, 1.0 + noise], &[2.0; 3], 0.05);
-        assert_eq!([heats(0.0), heats(0.1), heats(0.2)], [0, 41, 164]);
+        assert_eq!([heats(0.0), heats(0.1), heats(0.2)], [0, 20, 78]);
     }
 }
