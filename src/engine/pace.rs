@@ -30,6 +30,10 @@ pub(crate) struct Pace {
     pub is_parallel: bool,
     /// What it spends once in each process: starting, and any table that serves all inputs.
     pub set_up_ns: Option<f64>,
+    /// For a JIT: what it takes to start and to warm up, as it must in each heat.
+    pub warm_up_ns: f64,
+    /// For a program: what each run may be charged in place of starting its interpreter.
+    pub fixed_start_up: Option<Duration>,
 }
 
 impl Pace {
@@ -47,7 +51,7 @@ impl Pace {
     }
 
     pub fn task(self) -> Task {
-        Task::timing(self.take, self.passes)
+        Task::timing(self.take, self.passes).charging(self.fixed_start_up)
     }
 
     pub fn solves(self) -> f64 {
@@ -70,6 +74,11 @@ impl Pace {
     pub fn heat_ns(self, turns: usize) -> f64 {
         let turns = if self.is_repeated() { turns as f64 } else { 1.0 };
         (self.ns + self.untimed_ns) * (self.solves() * turns + f64::from(self.is_warmed_up()))
+    }
+
+    /// The time of a heat of one turn on one instance, with all that comes before it.
+    pub fn least_heat_ns(self) -> f64 {
+        self.within(0.0, 1).heat_ns(1) + self.warm_up_ns
     }
 
     /// The pace at which a heat of up to `turns` takes about `allowance_ns` at most. It gives up

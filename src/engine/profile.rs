@@ -1,6 +1,7 @@
 //! Asks a source how much space it needs on one input, or which lines its time goes to.
 
 use serde::Deserialize;
+use tempfile::TempDir;
 
 use super::{examiner::Examiner, limit::Limit, settings::Settings};
 use crate::{
@@ -9,6 +10,11 @@ use crate::{
     json,
     worker::{Launch, Load, Task, guard},
 };
+
+thread_local! {
+    /// Where profiles are written. Runs that write to the same place can share a fork server.
+    static FOLDER: Option<TempDir> = guard::temporary_folder().ok();
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -42,10 +48,13 @@ pub(crate) fn take(
     (wanted, limit): (Wanted, Limit),
     settings: &Settings,
 ) -> Result<Profile> {
-    let folder = guard::temporary_folder().ok().filter(|_| solver.builds.has(Build::Profiling));
-    let Some(folder) = folder else { return Ok(Profile::default()) };
+    let folder = FOLDER.with(|folder| folder.as_ref().map(|folder| folder.path().to_owned()));
+    let Some(folder) = folder.filter(|_| solver.builds.has(Build::Profiling)) else {
+        return Ok(Profile::default());
+    };
     let (file, mut launch) =
-        (folder.path().join("profile"), Launch::clone(&*solver.builds.get(Build::Profiling)?));
+        (folder.join("profile"), Launch::clone(&*solver.builds.get(Build::Profiling)?));
+    let _ = std::fs::remove_file(&file);
     launch.env.push(("SOLVERLAB_PROFILE".into(), file.display().to_string()));
     let mut passes = 1;
     if let Wanted::Lines(solves) = wanted {
@@ -53,6 +62,8 @@ pub(crate) fn take(
         passes = solves;
     }
     let (mut workers, task) = (Examiner::new(settings).workers, Task::timing(1, passes));
+    // A fork's first solve is slower, and no larger.
+    workers.may_fork = matches!(wanted, Wanted::Space);
     let outcome = workers.run(&launch.into(), &solver.own_name, load, task, limit.0)?;
     let text = outcome.ok().and_then(|_| std::fs::read_to_string(file).ok());
     Ok(text.and_then(|text| json::parse(&text).ok()).unwrap_or_default())

@@ -20,7 +20,7 @@ use crate::{
     json::Json,
     progress::Progress,
     results::{Dispute, Failure},
-    worker::{Dialect, Done, Load, Stop, Task},
+    worker::{Done, Load, Stop, Task},
 };
 
 /// No processor solves anything faster, so a worker that reports less has no clock.
@@ -63,6 +63,7 @@ pub(crate) struct Sampler<'a> {
     pub(super) remembers: HashMap<String, bool>,
     /// One instance of each workload to find that out on, once they have been drawn.
     pub(super) memory_trials: Option<Vec<Batch>>,
+    /// By runtime.
     start_ups: HashMap<String, f64>,
     pub(super) counters: Counters<'a>,
     /// The solvers whose present process has been warmed up, and those whose times never settled.
@@ -243,20 +244,13 @@ impl<'a> Sampler<'a> {
 
     /// For a program that is started for each case: how long one that does nothing takes.
     pub fn start_up(&mut self, oracle: &Oracle, solver: &SolverEntry) -> Result<Option<f64>> {
-        if solver.builds.get(Build::Plain)?.dialect != Dialect::PerCase {
-            return Ok(None);
+        let Some(runtime) = &solver.builds.get(Build::Plain)?.runtime else { return Ok(None) };
+        if !self.start_ups.contains_key(runtime) {
+            let (load, limit) = (&oracle.batch.load, self.settings.limit);
+            let done = self.examiner.run(solver, load, Task::START_UP, limit)?;
+            self.start_ups.extend(done.map(|done| (runtime.clone(), done.time.as_nanos() as f64)));
         }
-        if !self.start_ups.contains_key(&solver.name) {
-            let done = self.examiner.run(
-                solver,
-                &oracle.batch.load,
-                Task::START_UP,
-                self.settings.limit,
-            )?;
-            self.start_ups
-                .extend(done.map(|done| (solver.name.clone(), done.time.as_nanos() as f64)));
-        }
-        Ok(self.start_ups.get(&solver.name).copied())
+        Ok(self.start_ups.get(runtime).copied())
     }
 }
 

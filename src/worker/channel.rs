@@ -212,7 +212,7 @@ impl Channel {
     fn request(
         &self,
         solver: &str,
-        Task { op, passes, take }: Task,
+        Task { op, passes, take, start_up }: Task,
         due: usize,
         limit: Duration,
     ) -> String {
@@ -227,13 +227,14 @@ impl Channel {
             passes,
             take,
             limit,
+            start_up,
             ..Request::default()
         })
     }
 
     fn server(&self) -> Option<Arc<ForkServer>> {
-        (self.may_fork && self.launch.can_fork)
-            .then(|| ForkServer::of(self.confinement.command(&self.launch)))?
+        self.may_fork
+            .then(|| ForkServer::of(self.confinement.command(&self.launch.of_server()?)))?
     }
 
     fn spawn(&self) -> Result<Process> {

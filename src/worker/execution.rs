@@ -74,7 +74,7 @@ fn try_to_execute(
     input.write_all(stdin)?;
     input.rewind()?;
     let waits = |process| usage::waits(process).sum::<Duration>();
-    // No fork is timed, so how long we waited for it hardly matters.
+    // To read these takes a good part of the time of a fork.
     let own_waits = || if server.is_some() { Duration::ZERO } else { waits(std::process::id()) };
     let (started, before) = (Instant::now(), own_waits());
     let watched = match server {

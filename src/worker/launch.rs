@@ -33,6 +33,10 @@ pub(crate) struct Launch {
     pub has_jit: bool,
     /// Whether it can be a fork server.
     pub can_fork: bool,
+    /// How many of the last arguments go only to a fork. Programs that differ in no others share a server.
+    pub own_arguments: usize,
+    /// For a worker that runs a program for each case. Programs with the same runtime start equally fast.
+    pub runtime: Option<String>,
 }
 
 /// How a worker is talked to.
@@ -59,6 +63,8 @@ impl Launch {
             limits_itself: false,
             has_jit: false,
             can_fork: false,
+            own_arguments: 0,
+            runtime: None,
         }
     }
 
@@ -80,6 +86,12 @@ impl Launch {
         launch.env.push(("SOLVERLAB_PRINTS".into(), file.to_str()?.into()));
         launch.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
         Some(launch)
+    }
+
+    /// How to start its fork server, if it can have one.
+    pub fn of_server(&self) -> Option<Self> {
+        let shared = self.arguments[..self.arguments.len() - self.own_arguments].to_vec();
+        self.can_fork.then(|| Self { arguments: shared, own_arguments: 0, ..self.clone() })
     }
 
     /// Any build of solverlab.

@@ -38,6 +38,9 @@ pub(crate) struct Request {
     /// For our own worker around a program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<Duration>,
+    /// For the same. With it, a timed run may be a fork, which is charged this for the interpreter's start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_up: Option<Duration>,
 }
 
 /// The worker's first line.

@@ -44,11 +44,12 @@ pub(crate) struct Task {
     pub(super) op: &'static str,
     pub(super) passes: Option<u64>,
     pub(super) take: Option<usize>,
+    pub(super) start_up: Option<Duration>,
 }
 
 impl Task {
     /// Solves each case once.
-    pub const SOLVE: Self = Self { op: "solve", passes: None, take: None };
+    pub const SOLVE: Self = Self { op: "solve", passes: None, take: None, start_up: None };
     /// Solves each case once, counting the work.
     pub const COUNT: Self = Self { op: "count", ..Self::SOLVE };
     /// Solves each case once, noting the order of the work.
@@ -57,11 +58,16 @@ impl Task {
     /// Solves each case once, for the peak of memory alone. Only for a driver or a program.
     pub const MEMORY: Self = Self { op: "memory", ..Self::SOLVE };
     /// Times a program that does nothing. Only for a program.
-    pub const START_UP: Self = Self { op: "start-up", passes: None, take: Some(0) };
+    pub const START_UP: Self = Self { op: "start-up", take: Some(0), ..Self::SOLVE };
 
     /// Solves the first `take` cases `passes` times over, against the clock.
     pub fn timing(take: usize, passes: u64) -> Self {
         Self { passes: Some(passes), take: Some(take), ..Self::SOLVE }
+    }
+
+    /// With a `start_up`, a program that can fork is charged that in place of its interpreter's start.
+    pub fn charging(self, start_up: Option<Duration>) -> Self {
+        Self { start_up, ..self }
     }
 }
 

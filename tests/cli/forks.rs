@@ -2,7 +2,9 @@
 
 use crate::{
     PROGRAM,
-    folders::{failure, folder},
+    compare::commit,
+    folders::{failure, folder, function},
+    has,
     support::Lab,
 };
 
@@ -23,6 +25,38 @@ fn a_check_starts_far_fewer_interpreters_than_it_has_cases() {
     let check = format!("PYTHONPATH=$PWD/.site '{PROGRAM}' check . --cases 90 --threads 2");
     lab.shell(&check).exits(0).says("passed 90");
     assert!((3..30).contains(&lab.read(".site/starts").len()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_functions_of_a_folder_share_a_server_and_nothing_else() {
+    let counts = "import os\nif 'SOLVERLAB_FORKS' in os.environ: open(os.environ['PYTHONPATH'] + '/servers', 'a').write('.')";
+    let own = |name| {
+        format!(
+            "math.user = getattr(math, 'user', {name})\ndef f(n): return n * (math.user == {name})"
+        )
+    };
+    let (names, problem) = (1..=12, function("f(n: int) -> int", "1 <= n <= 9"));
+    let solutions: Vec<_> = names.map(|name| (format!("s{name}.py"), own(name))).collect();
+    let mut files = vec![("problem.toml", &*problem), ("brute.py", "def f(n): return n")];
+    files.extend(solutions.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+    let Some(lab) = folder(&[&files[..], &[(".site/sitecustomize.py", counts)]].concat()) else {
+        return;
+    };
+    let race = format!("PYTHONPATH=$PWD/.site '{PROGRAM}' race . --heats 6");
+    lab.shell(&race).exits(0);
+    assert_eq!(lab.read(".site/servers"), "..", "one to time and one to count");
+}
+
+#[test]
+fn compare_charges_a_program_for_its_imports() {
+    let Some(lab) = echoes(&[("a.py", "print(input())")]).filter(|_| has("git")) else { return };
+    // This takes the place of a standard module, which a check would import before it forks.
+    lab.write(".site/colorsys.py", "import time\ntime.sleep(0.3)");
+    commit(&lab);
+    lab.write("a.py", "import colorsys\nprint(input())");
+    let compare = format!("PYTHONPATH=$PWD/.site '{PROGRAM}' compare --source a.py --json");
+    assert_eq!(lab.shell(&compare).exits(1).json()["rows"][0]["verdict"], "slower");
 }
 
 #[test]

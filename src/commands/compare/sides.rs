@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     api::{Rng, Workload},
-    catalog::{Drawn, ProblemEntry, Role, SolverEntry},
+    catalog::{Build, Drawn, ProblemEntry, Role, SolverEntry},
     engine::{
         batch::Batch,
         heat::Order,
@@ -84,10 +84,24 @@ pub(crate) fn pace(
     };
     let (new, old) = (pace(NEW)?, pace(OLD)?);
     Ok(Pace {
+        fixed_start_up: shared_start_up(sampler, oracle, pair)
+            .map_err(|error| (NEW, error.into()))?,
         keeps_answers: old.keeps_answers || new.keeps_answers,
         is_parallel: old.is_parallel || new.is_parallel,
         ..if old.ns > new.ns { old } else { new }
     })
+}
+
+/// For programs with one runtime. Its start is the same on both sides, and would only add noise.
+fn shared_start_up(
+    sampler: &mut Sampler,
+    oracle: &Oracle,
+    [old, new]: &[SolverEntry; 2],
+) -> Result<Option<Duration>> {
+    if old.builds.get(Build::Plain)?.runtime != new.builds.get(Build::Plain)?.runtime {
+        return Ok(None);
+    }
+    Ok(sampler.start_up(oracle, new)?.map(|ns| Duration::from_nanos(ns as u64)))
 }
 
 /// The logarithm of new time over old and the new time itself, or the side that gave none.

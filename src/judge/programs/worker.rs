@@ -31,7 +31,7 @@ use crate::{
 
 /// The start-up of the empty program is the least of this many runs, or of those that fit in this time.
 const EMPTY_RUNS: usize = 7;
-const EMPTY_TIME: Duration = Duration::from_millis(60);
+const EMPTY_TIME: Duration = Duration::from_millis(200);
 /// The file in which a build that counts leaves its steps.
 const STEPS: &str = "solverlab-steps";
 const LEAST_IDLE: Duration = Duration::from_millis(2);
@@ -68,7 +68,10 @@ impl Program {
         let words =
             [Launch::ourselves().program.as_os_str(), "program".as_ref(), programs.as_ref()];
         let env = vec![(MEMORY_MIB.into(), MEMORY_MIB.into())];
-        Launch { dialect: Dialect::PerCase, stack_mib, limits_itself, env, ..Launch::new(words) }
+        let runtime =
+            self.empty.as_ref().map(|empty| format!("{empty:?} {}", self.program.can_fork));
+        let dialect = Dialect::PerCase;
+        Launch { dialect, stack_mib, limits_itself, env, runtime, ..Launch::new(words) }
     }
 }
 
@@ -129,12 +132,14 @@ impl Program {
         }
     }
 
+    /// `start_up` is added to the time of a fork.
     fn run_once(
         &self,
-        (mut command, server): (Command, Option<Arc<ForkServer>>),
+        (server, start_up): (Option<Arc<ForkServer>>, Duration),
         input: &Input,
         limits @ (limit, memory_mib): (Duration, u64),
     ) -> Result<Run> {
+        let mut command = self.program.command(memory_mib);
         if let Some(interactor) = &self.interactor {
             let verdict = interactor.judge(command, input, limits)?;
             let (output, time, transcript) =
@@ -142,17 +147,26 @@ impl Program {
             return Ok(Run { output, time, sleep: Duration::ZERO, transcript });
         }
         let input = to_bytes(&input.stdin);
-        let (done, time) = timed(server.as_ref(), &mut command, &input, limit)?;
+        let (done, own) =
+            timed(server.as_ref(), &mut command, &input, limit.saturating_sub(start_up))?;
+        let time = own + start_up;
         // Starting and ending leave a process idle for a moment. More than that is sleep, which is charged.
-        let sleep = done.lasted.checked_sub(time).filter(|&idle| idle > LEAST_IDLE + time / 2);
+        let sleep = done.lasted.checked_sub(own).filter(|&idle| idle > LEAST_IDLE + time / 2);
         let output = self.stop(&done, &input, memory_mib).map_or(Ok(done.stdout), Err);
         Ok(Run { output, time, sleep: sleep.unwrap_or_default(), transcript: None })
     }
 
-    /// A run that is timed starts as it does at a judge. Any other may be a fork.
+    /// A run that is timed starts as it does at a judge, unless the request says what to charge for that.
     fn server(&self, request: &Request, memory_mib: u64) -> Option<Arc<ForkServer>> {
-        let may_fork = request.passes.is_none() && self.interactor.is_none();
-        may_fork.then(|| ForkServer::of_program(&self.program, memory_mib))?
+        match (&self.interactor, request.passes, request.start_up) {
+            (None, None, _) => ForkServer::of_program(&self.program, memory_mib),
+            (None, Some(_), Some(_)) => {
+                let mut command = self.program.of_server()?.command(memory_mib);
+                command.env("SOLVERLAB_TIMED_FORKS", "1");
+                ForkServer::of(command)
+            }
+            _ => None,
+        }
     }
 
     fn start_up(&self, memory_mib: u64) -> Result<Duration> {
@@ -196,13 +210,12 @@ impl Program {
                 continue;
             }
             let server = self.server(request, memory_mib);
-            // One start-up is charged, so that a single run meets the limit as a new process would.
-            if let Some(server) = server.as_ref().filter(|_| time.is_zero()) {
-                time = server.start_up;
-            }
-            let command = self.program.command(memory_mib);
-            let run =
-                self.run_once((command, server), input, (limit.saturating_sub(time), memory_mib))?;
+            // At least one start-up is charged, so that a single run meets the limit as a new process would.
+            let charged = server
+                .as_ref()
+                .and_then(|server| request.start_up.or(time.is_zero().then_some(server.start_up)));
+            let limits = (limit.saturating_sub(time), memory_mib);
+            let run = self.run_once((server, charged.unwrap_or_default()), input, limits)?;
             (time, idle) = (time + run.time, idle + run.sleep);
             let output = match run.output {
                 Ok(output) if time <= limit => output,

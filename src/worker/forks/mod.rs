@@ -29,7 +29,7 @@ fn slot(command: &Command, number: usize) -> (Slot, bool) {
 
 impl ForkServer {
     /// The one that this command starts, or `None` if it does not start.
-    pub(super) fn of(command: Command) -> Option<Arc<Self>> {
+    pub fn of(command: Command) -> Option<Arc<Self>> {
         slot(&command, 0).0.get_or_init(|| Self::start(command).ok().map(Arc::new)).clone()
     }
 
@@ -37,7 +37,7 @@ impl ForkServer {
     ///
     /// A server makes one fork at a time, so each thread gets its own.
     pub fn of_program(launch: &Launch, memory_mib: u64) -> Option<Arc<Self>> {
-        let command = launch.can_fork.then(|| launch.command(memory_mib))?;
+        let command = launch.of_server()?.command(memory_mib);
         let (slot, is_known) = slot(&command, rayon::current_thread_index().unwrap_or(0));
         is_known.then(|| slot.get_or_init(|| Self::start(command).ok().map(Arc::new)).clone())?
     }

@@ -31,6 +31,8 @@ const HELPERS: [(&str, &str); 8] = [
     ("solverlab_choices.py", include_str!("solverlab_choices.py")),
 ];
 
+const COPY: &str = "solution.py";
+
 /// Its path and its version. What is on the PATH may be a slow script, or one that only apologizes.
 type Interpreter = (PathBuf, String);
 
@@ -65,16 +67,12 @@ fn interpreter(source: &Source, is_two: bool) -> Result<Interpreter> {
     })
 }
 
-/// The interpreter, and a folder with the source and our scripts.
-fn prepare(source: &Source) -> Result<(PathBuf, PathBuf)> {
+/// The words that start one of our scripts, which all sources share.
+fn script(source: &Source, name: &str) -> Result<Vec<PathBuf>> {
     let python = interpreter(source, is_python_2(source))?;
-    // The text is UTF-8 by now, whatever encoding the file declares.
-    let text = regex(r"\A((?:.*\n)?\s*#.*)coding([:=])").replace(&source.text, "${1}coded$2");
-    let recipe = Recipe::default()
-        .key(&python)
-        .file("solverlab-source/solution.py", format!("\u{feff}{text}"));
-    let recipe =
-        HELPERS.into_iter().fold(recipe, |recipe, (name, script)| recipe.file(name, script));
+    let recipe = HELPERS
+        .into_iter()
+        .fold(Recipe::default().key(&python), |recipe, (name, script)| recipe.file(name, script));
     let folder = recipe.make(|folder| {
         if is_python_2(source) {
             let mut convert = Command::new(interpreter(source, false)?.0);
@@ -85,7 +83,15 @@ fn prepare(source: &Source) -> Result<(PathBuf, PathBuf)> {
         }
         Ok(())
     })?;
-    Ok((python.0, folder))
+    Ok(vec![python.0, folder.join(name)])
+}
+
+/// The file that is run in place of the source.
+fn copy(source: &Source) -> Result<PathBuf> {
+    // The text is UTF-8 by now, whatever encoding the file declares.
+    let text = regex(r"\A((?:.*\n)?\s*#.*)coding([:=])").replace(&source.text, "${1}coded$2");
+    let folder = Recipe::default().file(COPY, format!("\u{feff}{text}")).make(|_| Ok(()))?;
+    Ok(folder.join(COPY))
 }
 
 #[derive(Deserialize)]
@@ -99,10 +105,11 @@ struct Description {
 
 /// This also shows a syntax error, which is bad input and no crash.
 fn describe(source: &Source) -> Result<Description> {
-    let (python, scripts) = prepare(source)?;
-    let arguments = ["-B", "solverlab_describe.py", "solverlab-source/solution.py"];
-    let ask = |_: &_| recipe::run(Command::new(python).args(arguments), &scripts, source);
-    json::parse(&Recipe::default().key(&scripts).text(ask)?).map_err(|cause| source.fault(cause))
+    let words = [script(source, "solverlab_describe.py")?, vec![copy(source)?]].concat();
+    let ask = |folder: &_| {
+        recipe::run(Command::new(&words[0]).arg("-B").args(&words[1..]), folder, source)
+    };
+    json::parse(&Recipe::default().key(&words).text(ask)?).map_err(|cause| source.fault(cause))
 }
 
 /// Python's hashes of strings are the same in every run, so that counts are too.
@@ -146,18 +153,18 @@ impl Language for Python {
     }
 
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
-        let ((python, folder), mut calls) = (prepare(source)?, calls.to_json(source.folder()));
-        calls["build"] = format!("{build:?}").into();
-        Ok(launch(
-            source,
-            vec![python, folder.join("solverlab_driver.py"), calls.to_string().into()],
-        ))
+        let supplied = if source.text.contains("Sorted") { "sortedcontainers" } else { "" };
+        let shared = [format!("{build:?}").into(), source.folder().into(), supplied.into()];
+        let own = [copy(source)?, calls.to_json(source.folder()).to_string().into()];
+        let words = [&script(source, "solverlab_driver.py")?[..], &shared, &own].concat();
+        Ok(Launch { own_arguments: own.len(), ..launch(source, words) })
     }
 
     fn program(&self, source: &Source, build: Build) -> Result<Launch> {
-        let ((python, folder), standard) = (prepare(source)?, describe(source)?.standard.join(","));
-        let (wrapper, build) = (folder.join("solverlab_program.py"), format!("{build:?}").into());
-        let words = vec![python, wrapper, build, standard.into(), source.path.clone()];
+        let (mut words, standard) =
+            (script(source, "solverlab_program.py")?, describe(source)?.standard.join(","));
+        words.extend([format!("{build:?}"), standard].map(PathBuf::from));
+        words.extend([copy(source)?, source.path.clone()]);
         Ok(Launch { stack_mib: 256, ..launch(source, words) })
     }
 

@@ -1,4 +1,7 @@
-"""Serves a function or a class of solution.py. Its one argument says in JSON how to call it.
+"""Serves a function or a class of solution.py.
+
+Its arguments are the kind of build, the solution's folder, a package to supply, the file to run,
+and in JSON how to call it. A fork server has only the first three, and so serves a whole folder.
 
 With its annotations taken out this file runs in Python 2 as well, so it uses no newer syntax.
 """
@@ -30,8 +33,8 @@ MOST_NODES = 2000000
 LARGEST = 10**300
 TEXT = type(b"".decode())
 IS_PYTHON_2 = sys.version_info[0] == 2
-CALL = json.loads(sys.argv[1])
-HERE = os.path.dirname(os.path.abspath(__file__))
+BUILD, FOLDER, PACKAGE = sys.argv[1:4]
+CALL: dict[str, Any] = {}
 
 
 class ListNode:
@@ -67,17 +70,12 @@ class NoInput:
     __iter__ = refuse
 
 
-def read_source() -> bytes:
-    with open(os.path.join(HERE, "solverlab-source", "solution.py"), "rb") as file:
-        return file.read()
-
-
 def supply(scope: dict[str, Any]) -> None:
     lines = ["from " + name + " import *" for name in STARRED.split()]
     # `typing` and `queue` have namesakes of `collections`, and only some of `queue` is wanted.
     lines += ["from collections import *", "from queue import Queue, LifoQueue, PriorityQueue"]
-    if "Sorted" in read_source().decode("utf-8"):
-        lines.append("from sortedcontainers import " + ", ".join(SORTED))
+    if PACKAGE:
+        lines.append("from " + PACKAGE + " import " + ", ".join(SORTED))
     for line in lines + ["import " + name for name in MODULES.split()]:
         try:
             exec(line, scope)  # noqa: S102
@@ -91,7 +89,8 @@ def load(scope: dict[str, Any], meter: Any) -> tuple[dict[str, str], str]:
 
     A demonstration may want input, and an import may be of something that only the author has.
     """
-    tree = ast.parse(read_source(), "solution.py")
+    with open(sys.argv[4], "rb") as file:
+        tree = ast.parse(file.read(), "solution.py")
     if meter:
         meter.prepare(tree, "")
     futures = [each for each in tree.body if getattr(each, "module", "") == "__future__"]
@@ -253,14 +252,14 @@ def serve(scope: dict[str, Any], meter: Any) -> None:
 
 
 def main() -> None:
-    sys.path.append(CALL["folder"])
+    sys.path.append(FOLDER)
     sys.modules["solution"] = module = type(sys)("solution")
-    is_metered = CALL["build"] != "Plain"
-    meter: Any = is_metered and __import__("solverlab_meters").start(CALL["build"], CALL["folder"])
+    meter: Any = BUILD != "Plain" and __import__("solverlab_meters").start(BUILD, FOLDER)
     supply(vars(module))
-    if CALL["build"] == "Counting" and "SortedList" in vars(module):
+    if BUILD == "Counting" and "SortedList" in vars(module):
         meter.count_sorted_lists(vars(module)["SortedList"])
     solverlab_forks.serve([3, 4, 2])
+    CALL.update(json.loads(sys.argv[5]))
     sys.setrecursionlimit(550000)
     threading.stack_size(256 << 20)
     server = threading.Thread(target=serve, args=(vars(module), meter))

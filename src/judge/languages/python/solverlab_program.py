@@ -1,8 +1,8 @@
 """Runs solution.py as a program.
 
-Its arguments are the kind of build, the standard modules that the file imports, the file's real
-path, and then its own. Its folder is searched after the standard library, so that a solver called
-heapq.py hides nothing.
+Its arguments are the kind of build, the standard modules that the file imports, the file to run,
+its real path, and then its own. Its folder is searched after the standard library, so that a solver
+called heapq.py hides nothing.
 """
 
 import _thread
@@ -30,10 +30,10 @@ def save_counts() -> None:
         __import__("json").dump(counts, file)
 
 
-def become_fork() -> bool:
+def become_fork(modules: str) -> bool:
     import solverlab_forks
 
-    for name in filter(None, standard.split(",")):
+    for name in filter(None, modules.split(",")):
         try:
             __import__(name)
         except ImportError:
@@ -84,8 +84,10 @@ def end_early() -> None:
 
 
 wrapper, first_stdout = sys.modules["__main__"], sys.stdout
-build, standard, sys.argv = sys.argv[1], sys.argv[2], sys.argv[3:]
-with open(os.path.join(sys.path[0], "solverlab-source", "solution.py"), "rb") as file:
+build, standard, path, sys.argv = sys.argv[1], sys.argv[2], sys.argv[3], sys.argv[4:]
+# A fork that is timed is spared only what all programs share. It compiles and imports for itself.
+is_fork = "SOLVERLAB_TIMED_FORKS" in os.environ and become_fork("")
+with open(path, "rb") as file:
     source = file.read()
 code = compile(source, "solution.py", "exec", 0, True)
 is_metered = build in ("Counting", "Profiling")
@@ -102,7 +104,7 @@ if is_metered:
 elif build == "Recording":
     import solverlab_choices
 
-is_fork = "SOLVERLAB_FORKS" in os.environ and become_fork()
+is_fork = is_fork or ("SOLVERLAB_FORKS" in os.environ and become_fork(standard))
 modules_of_server = len(sys.modules)
 if is_metered:
     meter.begin()
