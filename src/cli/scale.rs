@@ -1,6 +1,6 @@
 //! `scale`
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ use crate::pages;
 use crate::{
     api::Axis,
     catalog::{Build, Drawn},
-    commands::{complexity, scale},
+    commands::{budget::note_no_time_for, complexity, scale},
     engine::walk::Walk,
     error::{Error, Result},
     progress::Progress,
@@ -99,23 +99,33 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let parts = walks.len() as u32 + u32::from(plane.is_some());
     let for_study =
         args.budget.map_or(USUAL_TIME, |all| all / (complexity::TIMES * solvers.len() as u32));
-    let budget = |shares: u32| match (shapes, args.budget) {
+    let budget = |parts_left: u32, shares: u32| match (shapes, settings.time_left()) {
         (Some(_), _) => scale::brief_budget(for_study / 3 / parts, settings),
-        (None, Some(all)) => scale::shared_budget(all / parts / shares, solvers.len(), settings),
+        (None, Some(left)) => {
+            scale::shared_budget(left / parts_left / shares, solvers.len(), settings)
+        }
         (None, None) => scale::budget(USUAL_TIME / shares, settings),
     };
     let mut results = problem.blank_record();
-    for (axis, sizes) in &walks {
+    let mut last = Duration::ZERO;
+    let for_axes = &settings.with_share_of_time(if shapes.is_some() { 8 } else { 1 });
+    for (done, (axis, sizes)) in (0..).zip(&walks) {
         if shapes.is_some_and(|shapes| complexity::sweeps_axis(shapes, &axis.name)) {
             continue;
         }
-        let walk = Walk { problem, axis, sizes, solvers, budget: budget(1), seed };
-        match scale::run(&walk, settings, context.console) {
+        if for_axes.is_too_late_after(last / 2) {
+            note_no_time_for(&[&axis.name], context.console);
+            continue;
+        }
+        let began = Instant::now();
+        let walk = Walk { problem, axis, sizes, solvers, budget: budget(parts - done, 1), seed };
+        match scale::run(&walk, for_axes, context.console) {
             Err(error) if error.is_refused_input() && args.axes.is_empty() => {
                 context.console.note(&format!("{} is left out: {error}", axis.name));
             }
             sweep => results.sweeps.push(sweep?),
         }
+        last = began.elapsed();
     }
     if shapes.is_some() {
         complexity::run(
@@ -132,7 +142,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         results.surfaces.push(scale::over_plane(
             (problem, plane),
             solvers,
-            (&budget, seed),
+            (&|shares| budget(1, shares), seed),
             settings,
             context.console,
         )?);

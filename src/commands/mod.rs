@@ -3,6 +3,7 @@
 #[cfg(feature = "report")]
 pub(crate) mod bench;
 pub(crate) mod bisect;
+pub(crate) mod budget;
 #[cfg(feature = "report")]
 pub(crate) mod calibrate;
 pub(crate) mod check;

@@ -200,9 +200,10 @@ impl Opened {
             .into_iter()
             .filter(is_brought)
             .map(|solver| &solver.name);
+        let by_budget = self.settings.deadline.map_or("", |_| "--budget left no time for it, ");
         match brought.find(|name| !has_result(name)) {
             Some(name) => Err(Error::Usage(format!(
-                "nothing was {missing} for {name}: it declined the cases, or there was no answer to hold it to"
+                "nothing was {missing} for {name}: {by_budget}it declined the cases, or there was no answer to hold it to"
             ))),
             None => Ok(()),
         }

@@ -5,6 +5,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::budget::note_no_time_for;
 use crate::{
     api::{Claim, Rng},
     catalog::{Plane, ProblemEntry, SolverEntry},
@@ -91,8 +92,14 @@ pub(crate) fn over_plane(
     progress.begin(&format!("scale {} {x},{y}", problem.name), steps as u64);
     let mut surface = Surface { x, y, about, ..Surface::default() };
     let mut sound = solvers.to_vec();
-    for &y in plane.y.values.iter().filter(|&&y| y > 0) {
-        let (axis, budget) = (&plane.axis(y), budget(plane.y.values.len() as u32));
+    for (done, &y) in plane.y.values.iter().enumerate().filter(|&(_, &y)| y > 0) {
+        if settings.is_too_late_after(Duration::ZERO) {
+            note_no_time_for(&[format!("{} from {y} on", plane.y.name)], progress);
+            break;
+        }
+        // A deadline's time is shared among the walks that are left.
+        let shares = plane.y.values.len() - if settings.deadline.is_some() { done } else { 0 };
+        let (axis, budget) = (&plane.axis(y), budget(shares as u32));
         let walk = Walk { problem, axis, sizes: &axis.sizes, solvers: &sound, budget, seed };
         let Sweep { series, mut failures, mut disputes, .. } = measure(&walk, settings, progress)?;
         sound.retain(|solver| {
@@ -128,7 +135,7 @@ fn measure(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> Result<
         let mut steps: Vec<usize> = (0..oracles.len()).collect();
         rng.shuffle(&mut steps);
         sampler.restart();
-        for step in steps {
+        for step in steps.into_iter().take_while(|_| !settings.is_too_late_after(Duration::ZERO)) {
             time(step, &mut oracles[step], &mut reaches, &mut sampler, rng)?;
             walk::settle_disputes(sizes[step], &mut oracles[step], &mut reaches, &mut sampler)?;
         }

@@ -11,7 +11,7 @@ use crate::{
     catalog::{Affordable, Build, SolverEntry},
     error::{Error, Result, cut_short},
     json::Json,
-    worker::{Load, Stop, Task},
+    worker::{Dialect, Load, Stop, Task},
 };
 
 impl Examiner {
@@ -65,13 +65,16 @@ impl Examiner {
                 .zip(done.answers)
                 .for_each(|(&index, answer)| answers[index] = Some(answer));
         }
+        // The limit of a program takes in its start.
+        let starts_anew = reference.builds.get(self.build)?.dialect == Dialect::PerCase;
+        let longest = self.longest_wait.saturating_mul(if starts_anew { 5 } else { 1 });
         let mut solved = Vec::new();
         for (index, answer) in answers.into_iter().enumerate().skip(first) {
             let test = &batch.cases[index];
             let is_optional =
                 self.skips_slow_cases && (test.redraw.is_some() || test.expected.is_some());
             let patience = if is_optional {
-                known().patience(sizes(index), self.limit.0)
+                known().patience(sizes(index), self.limit.0.min(longest))
             } else {
                 Some(self.limit.0)
             };

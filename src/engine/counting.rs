@@ -51,8 +51,9 @@ impl Sampler<'_> {
         let has_own_space = self.is_brief
             && matches!(solver.builds.get(Build::Plain)?.dialect, Dialect::Driver(_))
             && solver.builds.has(Build::Profiling);
+        let is_one_size_of_many = self.cut_off.is_some();
+        let is_slight = has_own_space || (is_one_size_of_many && elapsed < LEAST_WEIGHED);
         // A process keeps its pages, so only a fresh one shows what a batch needs.
-        let is_slight = self.is_brief && (elapsed < LEAST_WEIGHED || has_own_space);
         if solver.builds.get(Build::Plain)?.dialect != Dialect::Protocol && !is_slight {
             let limit = self.examiner.limit.for_solves(oracle.batch.len() as u64);
             let done = Examiner::new(self.settings).run(

@@ -18,6 +18,10 @@ use crate::{
 
 const LONGEST_PRINTING: Duration = Duration::from_secs(1);
 const MOST_PRINTED: usize = 2000;
+const MOST_WARM_UP: Duration = Duration::from_secs(2);
+/// Under a deadline, a warm-up or a wait for a brute force gets this share of the time, but at least this long.
+const STEPS_IN_BUDGET: u32 = 16;
+const LEAST_STEP: Duration = Duration::from_millis(250);
 
 /// A case by its place in the batch, with an answer or the reason why there is none.
 pub(super) type Solved = (usize, Result<Json, Stop>);
@@ -31,6 +35,9 @@ pub(crate) struct Examiner {
     /// The longest that one solve can have taken so far.
     pub slowest: Duration,
     pub(super) build: Build,
+    pub(super) longest_warm_up: Duration,
+    /// For a case that a brute force need not answer.
+    pub(super) longest_wait: Duration,
 }
 
 impl Examiner {
@@ -43,6 +50,8 @@ impl Examiner {
             skips_slow_cases: false,
             slowest: Duration::ZERO,
             build: Build::Plain,
+            longest_warm_up: settings.time_for(MOST_WARM_UP, STEPS_IN_BUDGET, LEAST_STEP),
+            longest_wait: settings.time_for(Duration::MAX, STEPS_IN_BUDGET, LEAST_STEP),
         }
     }
 

@@ -25,8 +25,11 @@ const LOOP: Duration = Duration::from_millis(20);
 const KEPT_GAIN_IN_LOOPED_SOLVES: u32 = 20;
 const TINY_CASES: u64 = 12;
 const LARGEST_TINY: u64 = 12;
+
 /// A solver that takes longer than this is not tried on the next workload.
-const LONGEST_TRIAL: Duration = Duration::from_millis(100);
+fn longest_trial(settings: &Settings) -> Duration {
+    settings.time_for(Duration::from_millis(100), 100, Duration::from_millis(20))
+}
 
 /// Tiny instances that are not among `cases`, the smallest first.
 pub(super) fn tiny(problem: &ProblemEntry, solver: &SolverEntry, cases: &Load) -> Result<Load> {
@@ -65,7 +68,7 @@ pub(super) fn remembers_anywhere(
                 problem,
                 solver,
                 batch.load.clone(),
-                Limit(4 * LONGEST_TRIAL),
+                Limit(4 * longest_trial(settings)),
                 settings,
             )?
             .remembers()?
@@ -136,7 +139,7 @@ impl<'a> Trial<'a> {
             if !looks_kept(first.time, repeat.time)
                 && !examiner.looks_kept_beside_overhead(solver, &self.load, times)?
             {
-                return Ok((first.time < LONGEST_TRIAL).then_some(false));
+                return Ok((first.time < longest_trial(self.settings)).then_some(false));
             }
             least_gain = least_gain.min(first.time.div_duration_f64(repeat.time));
         }

@@ -28,5 +28,6 @@ mod settling;
 mod shrink;
 mod tally;
 mod timeouts;
+mod trend;
 pub(crate) mod walk;
 mod warm_up;

@@ -81,7 +81,10 @@ impl Sampler<'_> {
             .or(table);
 
         let mut pace = Pace::filling(turn, instances, ns, whole_ns);
+        let began = Instant::now();
         self.warm_up(solver, &oracle.batch.load, pace.task())?;
+        let warm_up =
+            began.elapsed() + cold.start_up.filter(|_| launch.has_jit).unwrap_or_default();
         // Until now, other threads may have been the JIT's.
         self.saw_threads &= !launch.has_jit;
         // A short turn is mostly overhead, so the guess is made again until it no longer grows much.
@@ -93,7 +96,8 @@ impl Sampler<'_> {
             pace = Pace::filling(turn, instances, ns, whole_ns);
         }
         let set_up_ns = set_up.map(|time| time.as_nanos() as f64);
-        Ok(Pace { set_up_ns, is_parallel: self.saw_threads, ..pace })
+        let warm_up_ns = warm_up.as_nanos() as f64;
+        Ok(Pace { set_up_ns, warm_up_ns, is_parallel: self.saw_threads, ..pace })
     }
 
     /// Has these batches stand for the problem's workloads, so that none need be drawn to look for a memo.

@@ -73,6 +73,18 @@ impl Settings {
         Some(self.deadline?.saturating_duration_since(Instant::now()))
     }
 
+    /// The time for a step that `usual`ly gets that much. Under a deadline it gets one of so many `parts` of
+    /// what is left, but at `least` that.
+    pub fn time_for(&self, usual: Duration, parts: u32, least: Duration) -> Duration {
+        self.time_left().map_or(usual, |left| (left / parts).max(least).min(usual))
+    }
+
+    /// For a stage that may take one of so many `parts` of the time that is left.
+    pub fn with_share_of_time(&self, parts: u32) -> Self {
+        let deadline = self.time_left().map(|left| Instant::now() + left / parts);
+        Self { deadline, ..self.clone() }
+    }
+
     /// Whether `time` from now is past the deadline.
     pub fn is_late_after(&self, time: Duration) -> bool {
         self.time_left().is_some_and(|left| left <= time)

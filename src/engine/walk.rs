@@ -8,6 +8,7 @@ use super::{
     oracle::Oracle,
     pace::Pace,
     sampler::{Attempt, Sampler, Setback},
+    trend::Trend,
 };
 use crate::{
     api::Axis,
@@ -69,35 +70,6 @@ pub(crate) struct Walk<'a> {
     pub seed: u64,
 }
 
-/// A cost at the sizes so far, from which to guess the next.
-struct Trend {
-    is_exponential: bool,
-    costs: Vec<(u64, f64)>,
-}
-
-impl Trend {
-    fn new(is_exponential: bool) -> Self {
-        Self { is_exponential, costs: Vec::new() }
-    }
-
-    fn push(&mut self, size: u64, cost: f64) {
-        self.costs.push((size, cost));
-    }
-
-    /// Carries on the growth between the last two sizes. Costs are never expected to fall.
-    fn guess(&self, size: u64) -> f64 {
-        let along = |size: u64| if self.is_exponential { size as f64 } else { (size as f64).ln() };
-        match self.costs[..] {
-            [] => 0.0,
-            [.., (before, earlier), (last, cost)] if earlier > 0.0 && cost > earlier => {
-                cost * (cost / earlier)
-                    .powf((along(size) - along(last)) / (along(last) - along(before)))
-            }
-            [.., (_, cost)] => cost,
-        }
-    }
-}
-
 /// How far one solver got.
 pub(crate) struct Reach<'a> {
     pub solver: &'a SolverEntry,
@@ -139,11 +111,15 @@ impl<'a> Walk<'a> {
             let owed = Duration::from_nanos(
                 reaches.iter().map(|reach| reach.spent_ns).sum::<f64>() as u64,
             );
-            let is_late = self
-                .budget
-                .until
-                .is_some_and(|until| Instant::now() + 2 * last_visit + owed > until);
+            let until = self.budget.until.or(sampler.settings.deadline);
+            let is_late = until.is_some_and(|until| Instant::now() + 2 * last_visit + owed > until);
+            let paces = reaches.iter().flat_map(|reach| &reach.paces);
+            let heat = Duration::from_nanos(
+                paces.map(|pace| pace.heat_ns(1) + pace.warm_up_ns).sum::<f64>() as u64,
+            );
             if (is_late && oracles.len() >= FEWEST_SIZES)
+                || (!oracles.is_empty()
+                    && sampler.settings.is_too_late_after(last_visit + 2 * heat))
                 || drawing.guess(size) > self.budget.drawing.as_nanos() as f64
             {
                 reaches.iter_mut().for_each(|reach| reach.stop_timing(size));
@@ -167,15 +143,23 @@ impl<'a> Walk<'a> {
             }
             let are_many = reaches.iter().filter(|reach| reach.is_active()).count() >= MANY_SOLVERS;
             let affordable = self.budget.reference / if are_many { 8 } else { 1 };
-            if reference.guess(size) <= affordable.as_nanos() as f64 {
+            let guess = match oracles.is_empty() && self.solvers.len() > 1 && oracle.batch.len() > 1
+            {
+                true => try_reference(&mut oracle, sampler)?.as_nanos() as f64,
+                false => reference.guess(size),
+            };
+            if guess > affordable.as_nanos() as f64 && oracles.is_empty() {
+                reference.push(size, guess);
+            } else if guess <= affordable.as_nanos() as f64 {
                 sampler.consult(&mut oracle)?;
                 let time = oracle.reference_time.filter(|_| oracle.unjudged() < oracle.batch.len());
                 reference.push(size, time.map_or(f64::MAX, |time| time.as_nanos() as f64));
             }
             self.visit(size, &mut oracle, &mut reaches, sampler)?;
             settle_disputes(size, &mut oracle, &mut reaches, sampler)?;
+            // The first also takes all that is done once for each solver.
+            last_visit = if oracles.is_empty() { Duration::ZERO } else { began.elapsed() };
             oracles.push(oracle);
-            last_visit = began.elapsed();
             progress.step();
         }
         Ok((oracles, reaches))
@@ -190,6 +174,10 @@ impl<'a> Walk<'a> {
         sampler: &mut Sampler,
     ) -> Result<()> {
         for reach in reaches.iter_mut().filter(|reach| reach.is_active()) {
+            if sampler.settings.is_too_late_after(Duration::ZERO) {
+                reach.stop(size, Reason::Time);
+                continue;
+            }
             reach.points.push(Point { size, ..Point::default() });
             if let Err(setback) = reach.pace(size, oracle, sampler, &self.budget) {
                 reach.fall(size, setback, oracle, sampler)?;
@@ -208,6 +196,15 @@ impl<'a> Walk<'a> {
         }
         Ok(())
     }
+}
+
+/// Asks the reference about the first instance, and returns what the whole batch should take it.
+fn try_reference(oracle: &mut Oracle, sampler: &mut Sampler) -> Result<Duration> {
+    let first = Batch::new(oracle.problem, oracle.batch.cases[..1].to_vec());
+    let trial = &mut Oracle::new(oracle.problem, first);
+    sampler.consult(trial)?;
+    trial.expected(0).into_iter().for_each(|answer| oracle.hear_reference(0, answer.clone()));
+    Ok(trial.reference_time.unwrap_or_default() * oracle.batch.len() as u32)
 }
 
 /// Either party to a dispute may be the wrong one, so both stop. A solver that is excused at this size
@@ -372,20 +369,5 @@ impl<'a> Reach<'a> {
         if is_in_doubt || self.cut_off.is_none_or(|earlier| size < earlier.size) {
             self.cut_off = Some(CutOff { size, reason });
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_guess_follows_the_kind_of_axis() {
-        let guess = |is_exponential, costs: [(u64, f64); 2]| {
-            Trend { is_exponential, costs: costs.into() }.guess(8).round()
-        };
-        assert_eq!(guess(false, [(2, 4.0), (4, 16.0)]), 64.0);
-        assert_eq!(guess(true, [(2, 4.0), (4, 16.0)]), 256.0);
-        assert_eq!(guess(false, [(2, 9.0), (4, 5.0)]), 5.0);
     }
 }

@@ -11,7 +11,6 @@ use crate::{
 
 /// A JIT has settled when its best time has not fallen by 5% in the last half of at least this long.
 const LEAST_WARM_UP: Duration = Duration::from_millis(250);
-const MOST_WARM_UP: Duration = Duration::from_secs(2);
 
 impl Examiner {
     /// Runs `task` until the solver has reached its speed, and returns whether it has. Nothing here is
@@ -33,7 +32,7 @@ impl Examiner {
             }
             if started.elapsed() > LEAST_WARM_UP.max(2 * improved) {
                 break;
-            } else if started.elapsed() > MOST_WARM_UP {
+            } else if started.elapsed() > self.longest_warm_up {
                 return Ok(false);
             }
         }

@@ -28,6 +28,23 @@ fn a_slow_solver_gives_up_instances_and_the_row_says_so() {
 }
 
 #[test]
+fn solvers_that_do_not_fit_are_named_and_the_exit_code_is_2() {
+    let slow = "import time\ndef f(a):\n    time.sleep(0.2)\n    return len(a)";
+    let problem = function("f(a: int[]) -> int", "1 <= a.length <= 999; 0 <= a[i] <= 99");
+    let mut files = vec![("problem.toml", &*problem), ("brute.py", "def f(a): return len(a)")];
+    files.extend(["a.py", "b.py", "c.py", "d.py", "e.py", "f.py"].map(|name| (name, slow)));
+    let Some(lab) = folder(&files) else { return };
+    for command in ["race", "scale"] {
+        let run = lab.run(&format!("{command} . --budget 0.5 --timeout 2")).exits(2);
+        let note = run.stderr.lines().find(|line| line.contains("note: --budget left no time for"));
+        assert!(
+            note.is_some_and(|note| note.contains("f.py") && !note.contains("a.py")),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
 fn a_timeout_is_waited_for_only_twice() {
     let hangs =
         "import os, time\nn = input()\nopen(os.environ['LOG'], 'a').write('.')\ntime.sleep(99)";

@@ -47,20 +47,20 @@ impl Mode {
         seeks_hardest: false,
         plotted: (1, 1),
         plotted_sizes: &[1, 3],
-        measuring: Duration::from_millis(40),
+        measuring: Duration::from_millis(24),
         mapped: 3,
     };
     pub const DEFAULT: Self = Self {
         name: "default",
         cases: plan::DEFAULT_CASES,
         heats: race::FEWEST_HEATS,
-        racing: [Duration::from_millis(210), Duration::from_secs(4)],
+        racing: [Duration::from_millis(280), Duration::from_secs(4)],
         batch: None,
         sweeping: Duration::from_millis(1000),
         seeks_hardest: true,
         plotted: (2, 1),
         plotted_sizes: &[0, 2, 4],
-        measuring: Duration::from_millis(50),
+        measuring: Duration::from_millis(32),
         mapped: 4,
     };
     pub const FULL: Self = Self {

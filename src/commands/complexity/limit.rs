@@ -41,7 +41,10 @@ impl Extended {
         let mut effort = Duration::ZERO;
         for size in sizes(1, largest).into_iter().filter(|&size| size > last) {
             let guess = projection::guess(&Point::values(&points, Metric::Time), size as f64);
-            if guess > study.time.as_nanos() as f64 * 0.7 || began.elapsed() + effort > study.time {
+            if guess > study.time.as_nanos() as f64 * 0.7
+                || began.elapsed() + effort > study.time
+                || study.settings.is_late_after(effort)
+            {
                 break;
             }
             let started = Instant::now();

@@ -6,18 +6,19 @@ mod profiles;
 mod study;
 mod variables;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use limit::Extended;
 use study::Study;
 use variables::Variables;
 
-use super::scale;
+use super::{budget::note_no_time_for, scale};
 use crate::{
     catalog::{ProblemEntry, Shape, Shapes, SolverEntry, sizes},
     engine::{batch::Batch, examiner::Examiner, hardest::Gauge, settings::Settings, walk::Walk},
     error::Result,
     progress::Progress,
+    report::document::listing,
     results::{Complexity, Fit, Kind, ProblemRecord, Reason, Series, Sweep},
     stats::{complexity, fit::FEWEST_SIZES},
 };
@@ -45,8 +46,17 @@ pub(crate) fn run(
     let Some(shapes) = &problem.inputs.shapes else { return Ok(()) };
     let study = Study { problem, shapes, time, seed, settings, progress };
     progress.begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
-    let mut subjects = Vec::new();
-    for &solver in solvers {
+    let (mut subjects, began) = (Vec::new(), Instant::now());
+    let mut solvers = solvers.to_vec();
+    // If some must be left out, the brute force matters least.
+    solvers.sort_by_key(|solver| settings.deadline.is_some() && problem.is_brute_force(solver));
+    for (place, &solver) in solvers.iter().enumerate() {
+        // What follows the search takes several times as long.
+        if place > 0 && settings.is_too_late_after(began.elapsed() * (TIMES - 1)) {
+            let rest = solvers[place..].iter().map(|solver| solver.name.as_str());
+            note_no_time_for(&rest.collect::<Vec<_>>(), progress);
+            break;
+        }
         let mut examiner = Examiner::new(settings);
         examiner.workers.may_fork = true;
         let gauge = &mut Gauge { problem, shapes, solver, examiner, counts: true, seed };
@@ -66,6 +76,7 @@ pub(crate) fn run(
             sweeps.push((shape, sweep(&study, shape, &alike)?));
         }
     }
+    let mut unswept = Vec::new();
     for subject in &subjects {
         let name = &subject.solver.name;
         let is_wrong = (results
@@ -76,9 +87,18 @@ pub(crate) fn run(
             let series = sweep.as_ref()?.series.iter().find(|series| series.solver == *name)?;
             (!series.points.is_empty()).then_some((*shape, series))
         });
-        if !is_wrong {
-            results.summary.extend(summarize(&study, subject, measured.collect())?);
+        let measured: Vec<_> = measured.collect();
+        // Typical inputs must not pass for the hardest.
+        let is_cut_short = settings.is_late_after(Duration::ZERO)
+            && measured.iter().all(|own| *own.0 != subject.shape);
+        if is_cut_short && !is_wrong {
+            unswept.push(name.as_str());
+        } else if !is_wrong {
+            results.summary.extend(summarize(&study, subject, measured)?);
         }
+    }
+    if !unswept.is_empty() {
+        note_no_time_for(&[format!("the hardest inputs of {}", listing(&unswept))], progress);
     }
     results.sweeps.extend(sweeps.into_iter().filter_map(|(_, sweep)| sweep));
     Ok(())
@@ -92,7 +112,8 @@ pub(crate) fn sweeps_axis(shapes: &Shapes, name: &str) -> bool {
 /// `None` if there is no input of this shape.
 fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<Sweep>> {
     let Study { problem, shapes, seed, settings, progress, .. } = *study;
-    let Some(most) = subjects.iter().map(|subject| subject.variables.largest).max() else {
+    let most = subjects.iter().map(|subject| subject.variables.largest).max();
+    let Some(most) = most.filter(|_| !settings.is_too_late_after(Duration::ZERO)) else {
         return Ok(None);
     };
     let is_typical = *shape == shapes.typical_shape();
@@ -116,6 +137,9 @@ fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<S
         }
     };
     let first = along(axis.sizes.clone())?;
+    if settings.is_late_after(Duration::ZERO) {
+        return Ok(first);
+    }
     let cut_offs = || first.iter().flat_map(|sweep| &sweep.series).filter_map(|own| own.cut_off);
     // A promise that was not understood, such as that some value repeats, often holds by itself in longer inputs.
     let doubted =

@@ -70,7 +70,9 @@ pub(super) fn hot_line(
     let mut timed = points.iter().filter_map(|point| Some((point.size, point.ns?)));
     let first = timed.clone().next();
     let chosen = timed.rfind(|&(size, ns)| ns <= PROFILED_NS && size <= 1 << 15).or(first);
-    let Some((size, ns)) = chosen.filter(|_| solver.builds.has(Build::Profiling)) else {
+    let is_in_time = !study.settings.is_late_after(Duration::ZERO);
+    let Some((size, ns)) = chosen.filter(|_| is_in_time && solver.builds.has(Build::Profiling))
+    else {
         return Ok(None);
     };
     let Some(load) = study.input(shape, size)? else { return Ok(None) };

@@ -22,8 +22,7 @@ const SAME_SPEED: f64 = 2.0;
 /// The length of a turn, in a race of this many pairs of solver and workload.
 pub(super) fn turn(rows: usize, options: &Options) -> Duration {
     let most = if options.only_winners.is_some() { BRIEF_TURN } else { TURN };
-    let share = |left: Duration| left / TURNS_IN_ALL / rows.max(1) as u32;
-    options.settings.time_left().map_or(most, |left| share(left).clamp(BRIEF_TURN, most))
+    options.settings.time_for(most, TURNS_IN_ALL * rows.max(1) as u32, BRIEF_TURN)
 }
 
 /// Sets the paces so that one heat of each table takes at most `time` in all, as far as it can.

@@ -11,22 +11,21 @@ mod table;
 
 use std::time::{Duration, Instant};
 
+use request::LEAST_HEATS;
 pub(crate) use request::{Entry, FEWEST_HEATS, Options, first_batch};
 use row::Row;
 use table::Table;
 
+use super::budget::note_no_time_for;
 use crate::{
     catalog::ProblemEntry,
     engine::sampler::Sampler,
     error::Result,
     progress::Progress,
-    report::document::listing,
     results::{Race, RowState, Scoring},
     stats::{rank, ratio},
 };
 
-/// Whatever the deadline. Fewer would give no interval worth having.
-const LEAST_HEATS: usize = 3;
 /// Counting also judges the whole first batch, so a cheap count is made however short the budget.
 const LEAST_SHARE: Duration = Duration::from_millis(600);
 
@@ -51,12 +50,10 @@ pub(crate) fn run(
     let mut last = Duration::ZERO;
     for mut entry in entries {
         // What overran an easier batch would overrun this one too.
-        let before = tables
+        let easier: Vec<&Table> = entry.harder_than.iter().map(|&place| &tables[place]).collect();
+        let overran: Vec<&str> = easier
             .iter()
-            .enumerate()
-            .filter(|(place, _)| entry.harder_than.contains(place))
-            .flat_map(|(_, table)| &table.rows);
-        let overran: Vec<&str> = before
+            .flat_map(|table| &table.rows)
             .filter(|row| row.result.state == RowState::CutOff)
             .map(|row| row.solver.name.as_str())
             .collect();
@@ -66,10 +63,12 @@ pub(crate) fn run(
             && options.settings.is_too_late_after(floor * LEAST_HEATS as u32 + 2 * last);
         let began = Instant::now();
         let mut table = Table::new(problem, entry, options);
+        table.reference_time =
+            easier.iter().map(|own| own.reference_time).max().unwrap_or_default();
         if is_too_late {
             table.give_up();
         } else {
-            table.prepare(turn, sampler, options)?;
+            note_no_time_for(&table.prepare((turn, floor), sampler, options)?, progress);
         }
         // Under a deadline, counting may take a third of a workload's time.
         let is_affordable =
@@ -82,13 +81,13 @@ pub(crate) fn run(
         progress.step();
     }
     give_up_the_slowest(&mut tables, options);
-    let given_up = tables.iter().filter(|table| table.is_given_up).map(|table| &table.result.name);
+    let given_up =
+        tables.iter().filter(|table| table.is_given_up).map(|table| table.result.name.as_str());
     match given_up.collect::<Vec<_>>() {
-        none if none.is_empty() => {}
-        all if options.only_winners.is_some() => {
-            progress.note(&format!("--budget left no time for {} of the cells", all.len()))
+        all if options.only_winners.is_some() && !all.is_empty() => {
+            note_no_time_for(&[format!("{} of the cells", all.len())], progress)
         }
-        all => progress.note(&format!("--budget left no time for {}", listing(&all))),
+        all => note_no_time_for(&all, progress),
     }
     run_first_heats(&mut tables, sampler, options, progress)?;
     run_further_heats(&mut tables, sampler, options)?;

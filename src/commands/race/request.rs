@@ -11,6 +11,8 @@ use crate::{
 };
 
 pub(crate) const FEWEST_HEATS: usize = 9;
+/// Whatever the deadline. Fewer would give no interval worth having.
+pub(super) const LEAST_HEATS: usize = 3;
 
 pub(crate) struct Options<'a> {
     /// This many heats are run, and more while there is time. Only a deadline in the settings allows fewer.

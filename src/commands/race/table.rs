@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Entry, Options, row::Row};
+use super::{Entry, Options, request::LEAST_HEATS, row::Row};
 use crate::{
     api::{Rng, Workload},
     catalog::{Drawn, ProblemEntry},
@@ -20,6 +20,8 @@ const USUAL_HEATS: usize = 24;
 /// A map drops a solver once it has taken this many times as long as another in each of two heats.
 const OUTPACED: f64 = 2.5;
 const SLOW_REFERENCE: Duration = Duration::from_millis(20);
+/// In a map, so many are held to each other in a cell that is harder than one where the reference was slow.
+const SOLVERS_FOR_NO_REFERENCE: usize = 3;
 /// About what it takes to count a source: this long to start, and this many times its time.
 const SOURCE_COUNTS_NS: f64 = 50e6;
 const SOURCE_SLOWDOWN: f64 = 5.0;
@@ -31,8 +33,8 @@ pub(super) struct Table<'a> {
     pub result: RacedWorkload,
     /// The most turns of a solver in one heat.
     pub turns: usize,
-    /// On the first batch.
-    reference_time: Duration,
+    /// On the first batch, or on that of an easier workload.
+    pub reference_time: Duration,
     pub spent: Duration,
     /// Whether the deadline has left no time for it.
     pub is_given_up: bool,
@@ -61,27 +63,49 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Checks each solver's first answers, and finds its pace.
+    /// Checks each solver's first answers, and finds its pace. `owed` is the least time of a heat of the
+    /// other workloads. Returns the solvers that the deadline has left no time for.
     pub fn prepare(
         &mut self,
-        turn: Duration,
+        (turn, owed): (Duration, Duration),
         sampler: &mut Sampler,
         options: &Options,
-    ) -> Result<()> {
-        let oracle = &mut self.oracle;
-        sampler.consult(oracle)?;
-        self.reference_time = oracle.reference_time.unwrap_or_default();
+    ) -> Result<Vec<&'a str>> {
+        let entered = self.rows.iter().filter(|row| row.result.state == RowState::Timed).count();
+        if entered < SOLVERS_FOR_NO_REFERENCE || self.reference_time < SLOW_REFERENCE {
+            sampler.consult(&mut self.oracle)?;
+        }
+        self.reference_time = self.oracle.reference_time.unwrap_or(self.reference_time);
         if options.only_winners.is_none() {
             sampler.restart();
         }
-        for row in &mut self.rows {
+        let mut left_out = Vec::new();
+        for place in 0..self.rows.len() {
+            let least = (owed + self.least_time_of_heat()) * LEAST_HEATS as u32;
+            let is_too_late = options.settings.is_too_late_after(least);
+            if is_too_late && !owed.is_zero() {
+                self.give_up();
+                return Ok(left_out);
+            }
+            let is_full = is_too_late && self.timed().count() >= 2;
+            let (row, oracle) = (&mut self.rows[place], &mut self.oracle);
             if row.result.state == RowState::Timed {
                 row.result.state = sampler.standing(&row.solver.name);
             }
-            if row.can_run(oracle, sampler) {
-                let prepared = row.prepare(oracle, turn, sampler, options);
-                prepared.or_else(|setback| row.fall(setback, oracle, sampler))?;
+            match row.can_run(oracle, sampler) {
+                true if is_full => {
+                    row.result.state = RowState::CutOff;
+                    left_out.push(row.solver.name.as_str());
+                }
+                true => (row.prepare(oracle, turn, sampler, options))
+                    .or_else(|setback| row.fall(setback, oracle, sampler))?,
+                false => {}
             }
+        }
+        let oracle = &mut self.oracle;
+        if oracle.reference_time.is_none() && self.rows.iter().flat_map(|row| row.pace).count() < 2
+        {
+            sampler.consult(oracle)?;
         }
         // No heat could bring a lone solver anything to be held to.
         if let [only] =
@@ -91,7 +115,7 @@ impl<'a> Table<'a> {
             (only.result.state, only.pace) = (RowState::Unverified, None);
             self.result.unjudged = oracle.unjudged();
         }
-        Ok(())
+        Ok(left_out)
     }
 
     pub fn is_timed(&self) -> bool {
@@ -100,7 +124,7 @@ impl<'a> Table<'a> {
 
     /// With one instance for each solver.
     pub fn least_time_of_heat(&self) -> Duration {
-        let each = self.timed().map(|row| row.whole.within(0.0, self.turns).heat_ns(self.turns));
+        let each = self.timed().map(|row| row.whole.least_heat_ns());
         Duration::from_nanos(each.sum::<f64>() as u64)
     }
 

@@ -20,6 +20,8 @@ use crate::{
 
 /// Plots cost time in proportion to this. criterion's default of 100,000 triples a run.
 const RESAMPLES: usize = 1200;
+/// Without a baseline we show only plots of the samples, which need none of its intervals.
+const RESAMPLES_FOR_PLOTS: usize = 100;
 
 /// More of criterion's colours than this cannot be told apart.
 const MOST_CURVES: usize = 5;
@@ -83,7 +85,10 @@ impl Job {
         let criterion = Criterion::default()
             .plotting_backend(PlottingBackend::Plotters)
             .with_output_color(false)
-            .nresamples(RESAMPLES)
+            .nresamples(match self.baseline {
+                Baseline::None => RESAMPLES_FOR_PLOTS,
+                _ => RESAMPLES,
+            })
             .sample_size(10)
             .warm_up_time(self.measuring / 4)
             .measurement_time(self.measuring);
