@@ -26,7 +26,7 @@ const EXTREME_EVERY: u64 = 4;
 
 /// How long a default check of a source or a folder goes on, and how long if that lets it run every valid input.
 const USUAL_TIME: Duration = Duration::from_secs(9);
-/// A check that is only the first step of a command ends after this long, once it has run the default cases.
+/// A check that is only the first step of a command ends after this long, once it has run the common cases.
 const BRIEF_TIME: Duration = Duration::from_secs(3);
 const TIME_FOR_PROOF: Duration = Duration::from_secs(30);
 
@@ -156,7 +156,7 @@ impl<'a> Plan<'a> {
         let is_proof_in_reach = !self.every.is_empty()
             && elapsed.as_secs_f64() * self.len() as f64
                 <= TIME_FOR_PROOF.as_secs_f64() * position as f64;
-        let time = if self.is_brief && position >= DEFAULT_CASES { BRIEF_TIME } else { USUAL_TIME };
+        let time = if self.is_brief && position >= self.common() { BRIEF_TIME } else { USUAL_TIME };
         self.is_timed
             && position >= fewest
             && (have_all_failed || (elapsed > time && !is_proof_in_reach))

@@ -36,8 +36,10 @@ pub(crate) fn run(
     progress: &dyn Progress,
 ) -> Result<Race> {
     let stage = if options.only_winners.is_some() { "map" } else { "race" };
-    progress
-        .begin(&format!("{stage} {}", problem.name), (entries.len() * (options.heats + 1)) as u64);
+    progress.begin(
+        &format!("{stage} {}", problem.name),
+        (entries.len() * (options.planned_heats() + 1)) as u64,
+    );
     let sampler = &mut Sampler::new(options.settings, progress);
     sampler.cut_off = options.only_winners;
     if options.only_winners.is_none() && entries.len() >= problem.select_workloads(&[]).len() {
@@ -164,9 +166,12 @@ fn run_first_heats(
     // Few heats of several instances tell more than many of one.
     let affordable =
         options.settings.time_left().map(|left| left.div_duration_f64(3 * floor) as usize);
-    let heats = affordable.map_or(options.heats, |heats| heats.clamp(LEAST_HEATS, options.heats));
+    let most = options.planned_heats();
+    let heats = affordable.map_or(most, |heats| heats.clamp(LEAST_HEATS, most));
     for done in 0..heats {
-        if done >= LEAST_HEATS && options.settings.is_late_after(last / 2) {
+        let is_over = options.until.is_some_and(|until| Instant::now() + last / 2 > until);
+        let is_late = options.settings.is_late_after(last / 2);
+        if (done >= options.heats && is_over) || (done >= LEAST_HEATS && is_late) {
             break;
         }
         let started = Instant::now();

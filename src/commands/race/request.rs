@@ -28,6 +28,14 @@ pub(crate) struct Options<'a> {
     pub settings: &'a Settings,
 }
 
+impl Options<'_> {
+    /// The heats that its time is divided among. More of them average out the machine's noise better than longer ones.
+    pub(super) fn planned_heats(&self) -> usize {
+        let has_choice = self.until.is_some() && self.only_winners.is_none();
+        if has_choice { self.heats * 4 / 3 } else { self.heats }
+    }
+}
+
 /// What to race on, and whom.
 pub(crate) struct Entry<'a> {
     /// That of the first heat.
