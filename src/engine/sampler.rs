@@ -20,7 +20,7 @@ use crate::{
     json::Json,
     progress::Progress,
     results::{Dispute, Failure},
-    worker::{Done, Load, Stop, Task},
+    worker::{Done, Load, Runtime, Stop, Task},
 };
 
 /// No processor solves anything faster, so a worker that reports less has no clock.
@@ -63,8 +63,7 @@ pub(crate) struct Sampler<'a> {
     pub(super) remembers: HashMap<String, bool>,
     /// One instance of each workload to find that out on, once they have been drawn.
     pub(super) memory_trials: Option<Vec<Batch>>,
-    /// By runtime.
-    start_ups: HashMap<String, f64>,
+    start_ups: HashMap<Runtime, f64>,
     pub(super) counters: Counters<'a>,
     /// The solvers whose present process has been warmed up, and those whose times never settled.
     warm: HashSet<String>,

@@ -56,6 +56,15 @@ impl SequentialTest {
             && self.samples.iter().all(|sample| sample.exp_m1() > threshold + allowance)
     }
 
+    /// Whether the change is shown to lie within the allowance, where no more samples can bring a verdict.
+    pub fn is_stuck(&self, Standard { threshold, allowance, .. }: Standard) -> bool {
+        let is_within = |low: f64, high: f64| threshold < low && high < threshold + allowance;
+        self.samples.len() >= FEWEST_SAMPLES
+            && self
+                .change()
+                .is_some_and(|own| is_within(own.low, own.high) || is_within(-own.high, -own.low))
+    }
+
     /// Whether it is open, and either looks slower or leaves room for a clear slowdown.
     pub fn may_be_slower(&self, threshold: f64) -> bool {
         let is_harmless =
@@ -205,6 +214,20 @@ mod tests {
         assert!(may_be_slower(0.2, 0.15, 10), "slower, but not shown to be");
         assert!(may_be_slower(0.05, 0.001, 10), "within the allowance");
         assert!(may_be_slower(0.0, 0.0, 2), "too few samples");
+    }
+
+    #[test]
+    fn only_a_change_within_the_allowance_is_stuck() {
+        let is_stuck = |(centre, noise): (f64, f64)| {
+            let mut test = SequentialTest::default();
+            let standard = Standard { threshold: 0.03, allowance: 0.05, rows: 1 };
+            (0..10).for_each(|number| {
+                test.add(number, centre + [noise, -noise][number % 2], standard)
+            });
+            test.is_stuck(standard)
+        };
+        let rows = [(0.05, 0.001), (-0.05, 0.001), (0.05, 0.03), (0.03, 0.001), (0.077, 0.003)];
+        assert_eq!(rows.map(is_stuck), [true, true, false, false, false]);
     }
 
     /// Run with `--nocapture` to see the figures.

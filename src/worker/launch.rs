@@ -35,8 +35,16 @@ pub(crate) struct Launch {
     pub can_fork: bool,
     /// How many of the last arguments go only to a fork. Programs that differ in no others share a server.
     pub own_arguments: usize,
-    /// For a worker that runs a program for each case. Programs with the same runtime start equally fast.
-    pub runtime: Option<String>,
+    /// For a worker that runs a program for each case.
+    pub runtime: Option<Runtime>,
+}
+
+/// Programs with the same runtime start equally fast.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Runtime {
+    /// The command of a program that does nothing.
+    pub empty: String,
+    pub can_fork: bool,
 }
 
 /// How a worker is talked to.

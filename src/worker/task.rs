@@ -59,6 +59,8 @@ impl Task {
     pub const MEMORY: Self = Self { op: "memory", ..Self::SOLVE };
     /// Times a program that does nothing. Only for a program.
     pub const START_UP: Self = Self { op: "start-up", take: Some(0), ..Self::SOLVE };
+    /// The same from one run, which shows the machine as it is now.
+    pub const ONE_START_UP: Self = Self { passes: Some(1), ..Self::START_UP };
 
     /// Solves the first `take` cases `passes` times over, against the clock.
     pub fn timing(take: usize, passes: u64) -> Self {

@@ -71,6 +71,7 @@ impl Rows {
         let may_be_slower = || test.may_be_slower(self.standard.threshold);
         !is_dropped
             && test.is_open()
+            && !test.is_stuck(self.standard)
             && (looks_slower || !self.is_extra_heat)
             && (now < self.deadline || (self.overtime.is_some_and(goes_on) && may_be_slower()))
     }

@@ -18,7 +18,7 @@ use crate::{
     },
     error::{Error, Result},
     stats::median::median,
-    worker::Confinement,
+    worker::{Confinement, Task},
 };
 
 const BATCH: usize = 16;
@@ -84,24 +84,26 @@ pub(crate) fn pace(
     };
     let (new, old) = (pace(NEW)?, pace(OLD)?);
     Ok(Pace {
-        fixed_start_up: shared_start_up(sampler, oracle, pair)
-            .map_err(|error| (NEW, error.into()))?,
         keeps_answers: old.keeps_answers || new.keeps_answers,
         is_parallel: old.is_parallel || new.is_parallel,
         ..if old.ns > new.ns { old } else { new }
     })
 }
 
-/// For programs with one runtime. Its start is the same on both sides, and would only add noise.
+/// For programs whose runs can be forks of one interpreter. Its start is the same on both sides, and to
+/// time it in each run would only add noise.
 fn shared_start_up(
     sampler: &mut Sampler,
     oracle: &Oracle,
-    [old, new]: &[SolverEntry; 2],
+    pair: &[SolverEntry; 2],
 ) -> Result<Option<Duration>> {
-    if old.builds.get(Build::Plain)?.runtime != new.builds.get(Build::Plain)?.runtime {
+    let (old, new) = (pair[OLD].builds.get(Build::Plain)?, pair[NEW].builds.get(Build::Plain)?);
+    if old.runtime != new.runtime || new.runtime.as_ref().is_none_or(|own| !own.can_fork) {
         return Ok(None);
     }
-    Ok(sampler.start_up(oracle, new)?.map(|ns| Duration::from_nanos(ns as u64)))
+    let limit = sampler.examiner.limit;
+    let done = sampler.examiner.run(&pair[NEW], &oracle.batch.load, Task::ONE_START_UP, limit)?;
+    Ok(done.ok().map(|done| done.time))
 }
 
 /// The logarithm of new time over old and the new time itself, or the side that gave none.
@@ -112,6 +114,9 @@ pub(crate) fn sample(
     pace: Pace,
     rng: &mut Rng,
 ) -> Result<(f64, f64), (usize, Setback)> {
+    let fixed_start_up =
+        shared_start_up(sampler, oracle, pair).map_err(|error| (NEW, error.into()))?;
+    let pace = Pace { fixed_start_up, ..pace };
     let blocks = ((SAMPLE_NS / (4.0 * pace.turn_ns())) as usize).clamp(1, MOST_BLOCKS);
     let mut times = sampler.heat(
         oracle,

@@ -22,7 +22,7 @@ use crate::{
     judge::files::copy_into,
     results::Counts,
     worker::{
-        Dialect, Finished, ForkServer, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Stop, execute,
+        Dialect, Finished, ForkServer, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Runtime, Stop, execute,
         execute_by,
         protocol::{self, Reply, Request},
         usage,
@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// The start-up of the empty program is the least of this many runs, or of those that fit in this time.
-const EMPTY_RUNS: usize = 7;
+const EMPTY_RUNS: u64 = 7;
 const EMPTY_TIME: Duration = Duration::from_millis(200);
 /// The file in which a build that counts leaves its steps.
 const STEPS: &str = "solverlab-steps";
@@ -68,8 +68,9 @@ impl Program {
         let words =
             [Launch::ourselves().program.as_os_str(), "program".as_ref(), programs.as_ref()];
         let env = vec![(MEMORY_MIB.into(), MEMORY_MIB.into())];
+        let can_fork = self.program.can_fork;
         let runtime =
-            self.empty.as_ref().map(|empty| format!("{empty:?} {}", self.program.can_fork));
+            self.empty.as_ref().map(|own| Runtime { empty: format!("{own:?}"), can_fork });
         let dialect = Dialect::PerCase;
         Launch { dialect, stack_mib, limits_itself, env, runtime, ..Launch::new(words) }
     }
@@ -169,10 +170,10 @@ impl Program {
         }
     }
 
-    fn start_up(&self, memory_mib: u64) -> Result<Duration> {
+    fn start_up(&self, runs: u64, memory_mib: u64) -> Result<Duration> {
         let Some(empty) = &self.empty else { return Ok(Duration::ZERO) };
         let began = Instant::now();
-        let runs = (0..EMPTY_RUNS).take_while(|&run| run < 2 || began.elapsed() < EMPTY_TIME);
+        let runs = (0..runs).take_while(|&run| run < 2 || began.elapsed() < EMPTY_TIME);
         let times =
             runs.map(|_| Ok(timed(None, &mut empty.command(memory_mib), b"", EMPTY_LIMIT)?.1));
         Ok(times.collect::<Result<Vec<_>>>()?.into_iter().min().unwrap_or_default())
@@ -186,7 +187,7 @@ impl Program {
         let (mut reply, mut time, mut idle) = (Reply::default(), Duration::ZERO, Duration::ZERO);
         let mut floor = None;
         if request.op == "start-up" {
-            time = self.start_up(memory_mib)?;
+            time = self.start_up(request.passes.unwrap_or(EMPTY_RUNS), memory_mib)?;
         }
         for (pass, input) in
             (1..=passes).flat_map(|pass| inputs.iter().map(move |input| (pass, input)))
