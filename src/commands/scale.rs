@@ -19,7 +19,7 @@ use crate::{
     },
     error::Result,
     progress::Progress,
-    results::{Point, Series, Surface, Sweep},
+    results::{Point, Reason, Series, Surface, Sweep},
     stats::{growth, median::FEWEST_SAMPLES},
 };
 
@@ -73,6 +73,14 @@ pub(crate) fn run(walk: &Walk, settings: &Settings, progress: &dyn Progress) -> 
     let Walk { problem, axis, sizes, solvers, .. } = *walk;
     progress.begin(&format!("scale {} {}", problem.name, axis.name), (sizes.len() + HEATS) as u64);
     let mut sweep = measure(walk, settings, progress)?;
+    let cut_offs = sweep.series.iter().filter_map(|series| series.cut_off);
+    let end = cut_offs.filter(|own| own.reason == Reason::Time).map(|own| own.size).min();
+    if let Some(size) = end.filter(|_| settings.deadline.is_some()) {
+        progress.note(&format!(
+            "{} was cut short from {size} on. With more --budget, a class may turn out otherwise",
+            axis.name
+        ));
+    }
     let mut claims = claims(solvers);
     claims.retain(|(_, claim)| !claim.is_form && claim.axis == axis.name);
     growth::conclude(&mut sweep, &claims);

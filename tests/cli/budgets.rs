@@ -45,6 +45,13 @@ fn solvers_that_do_not_fit_are_named_and_the_exit_code_is_2() {
 }
 
 #[test]
+fn a_sweep_says_from_which_size_it_was_cut_short() {
+    let sweep = "scale robot --axis side --sizes 2,3,4,5,6,7 --solver dp --budget";
+    crate::lab().run(&format!("{sweep} 0.001")).exits(0).says("side was cut short from 2 on");
+    assert!(!crate::lab().run(&format!("{sweep} 200")).exits(0).stderr.contains("cut short"));
+}
+
+#[test]
 fn a_timeout_is_waited_for_only_twice() {
     let hangs =
         "import os, time\nn = input()\nopen(os.environ['LOG'], 'a').write('.')\ntime.sleep(99)";

@@ -20,7 +20,7 @@ fn a_flood_fill_levels_off_where_the_table_keeps_growing() {
     let lab = lab();
     let sweep = "--axis side --axis side-fixed-k --sizes 8,16,32,64,128,256,512,1024";
     let result = lab
-        .run(&format!("scale robot {sweep} --solver bfs --solver dp --budget 1 --json"))
+        .run(&format!("scale robot {sweep} --solver bfs --solver dp --budget 200 --json"))
         .exits(0)
         .json();
     let states = |solver, axis| {

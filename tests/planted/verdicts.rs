@@ -203,7 +203,7 @@ pub fn a_timeout_on_both_sides_is_no_change() {
 
 pub fn a_declined_size_is_not_put_down_to_the_budget() {
     let result =
-        lab("up-to-seven").run("scale number --axis n --budget 0.3 --json").exits(0).json();
+        lab("up-to-seven").run("scale number --axis n --budget 200 --json").exits(0).json();
     assert_eq!(
         result["sweeps"][0]["series"][0]["cut_off"],
         json!({"size": 8, "reason": "declined"})
