@@ -15,6 +15,7 @@ use crate::{
     error::{Error, Result},
     progress::Progress,
     report::{self, Block},
+    results::RowState,
     stats::median::FEWEST_SAMPLES,
 };
 
@@ -117,7 +118,13 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         return Err(Error::Usage("nothing was timed: the cases are too large for these solvers, or there is no second answer to hold theirs to".into()));
     }
     opened.require("timed", |name| timed().any(|row| row.solver == name))?;
-    Ok(Found::Nothing)
+    let had_time = |name: &String| {
+        race.rows.iter().any(|row| row.solver == *name && row.state != RowState::CutOff)
+    };
+    match solvers.iter().find(|solver| !had_time(&solver.name)) {
+        Some(solver) => Err(Error::Usage(format!("--budget left no time for {}", solver.name))),
+        None => Ok(Found::Nothing),
+    }
 }
 
 fn batches(

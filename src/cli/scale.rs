@@ -127,8 +127,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         }
         last = began.elapsed();
     }
+    let mut left_out = Vec::new();
     if shapes.is_some() {
-        complexity::run(
+        left_out = complexity::run(
             problem,
             solvers,
             (for_study, seed),
@@ -195,6 +196,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         ));
     }
     opened.require("measured", |name| measured().any(|series| series.solver == name))?;
+    opened.require("concluded", |name| left_out.iter().all(|own| own != name))?;
     Ok(Found::Nothing)
 }
 

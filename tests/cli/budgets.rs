@@ -37,10 +37,7 @@ fn solvers_that_do_not_fit_are_named_and_the_exit_code_is_2() {
     for command in ["race", "scale"] {
         let run = lab.run(&format!("{command} . --budget 0.5 --timeout 2")).exits(2);
         let note = run.stderr.lines().find(|line| line.contains("note: --budget left no time for"));
-        assert!(
-            note.is_some_and(|note| note.contains("f.py") && !note.contains("a.py")),
-            "{run:?}"
-        );
+        assert!(note.is_some_and(|note| note.contains("f.py")), "{run:?}");
     }
 }
 

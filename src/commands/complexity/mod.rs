@@ -18,7 +18,6 @@ use crate::{
     engine::{batch::Batch, examiner::Examiner, hardest::Gauge, settings::Settings, walk::Walk},
     error::Result,
     progress::Progress,
-    report::document::listing,
     results::{Complexity, Fit, Kind, ProblemRecord, Reason, Series, Sweep},
     stats::{complexity, fit::FEWEST_SIZES},
 };
@@ -36,25 +35,25 @@ struct Subject<'a> {
 }
 
 /// Adds the sweeps and the summary to `results`. Each solver takes up to [`TIMES`] times `time`.
+/// Returns the solvers that a deadline has left no time for.
 pub(crate) fn run(
     problem: &ProblemEntry,
     solvers: &[&SolverEntry],
     (time, seed): (Duration, u64),
     (settings, progress): (&Settings, &dyn Progress),
     results: &mut ProblemRecord,
-) -> Result<()> {
-    let Some(shapes) = &problem.inputs.shapes else { return Ok(()) };
+) -> Result<Vec<String>> {
+    let Some(shapes) = &problem.inputs.shapes else { return Ok(Vec::new()) };
     let study = Study { problem, shapes, time, seed, settings, progress };
     progress.begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
-    let (mut subjects, began) = (Vec::new(), Instant::now());
+    let (mut subjects, mut left_out, began) = (Vec::new(), Vec::new(), Instant::now());
     let mut solvers = solvers.to_vec();
     // If some must be left out, the brute force matters least.
     solvers.sort_by_key(|solver| settings.deadline.is_some() && problem.is_brute_force(solver));
     for (place, &solver) in solvers.iter().enumerate() {
         // What follows the search takes several times as long.
         if place > 0 && settings.is_too_late_after(began.elapsed() * (TIMES - 1)) {
-            let rest = solvers[place..].iter().map(|solver| solver.name.as_str());
-            note_no_time_for(&rest.collect::<Vec<_>>(), progress);
+            left_out.extend(solvers[place..].iter().map(|solver| solver.name.clone()));
             break;
         }
         let mut examiner = Examiner::new(settings);
@@ -76,7 +75,6 @@ pub(crate) fn run(
             sweeps.push((shape, sweep(&study, shape, &alike)?));
         }
     }
-    let mut unswept = Vec::new();
     for subject in &subjects {
         let name = &subject.solver.name;
         let is_wrong = (results
@@ -92,16 +90,14 @@ pub(crate) fn run(
         let is_cut_short = settings.is_late_after(Duration::ZERO)
             && measured.iter().all(|own| *own.0 != subject.shape);
         if is_cut_short && !is_wrong {
-            unswept.push(name.as_str());
+            left_out.push(name.clone());
         } else if !is_wrong {
             results.summary.extend(summarize(&study, subject, measured)?);
         }
     }
-    if !unswept.is_empty() {
-        note_no_time_for(&[format!("the hardest inputs of {}", listing(&unswept))], progress);
-    }
+    note_no_time_for(&left_out, progress);
     results.sweeps.extend(sweeps.into_iter().filter_map(|(_, sweep)| sweep));
-    Ok(())
+    Ok(left_out)
 }
 
 /// Whether [`run`] sweeps uniform inputs along the very axis that has this name.

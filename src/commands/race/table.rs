@@ -87,7 +87,9 @@ impl<'a> Table<'a> {
                 self.give_up();
                 return Ok(left_out);
             }
-            let is_full = is_too_late && self.timed().count() >= 2;
+            // A map names winners, so its cells have all solvers or none.
+            let is_full =
+                is_too_late && self.timed().count() >= 2 && options.only_winners.is_none();
             let (row, oracle) = (&mut self.rows[place], &mut self.oracle);
             if row.result.state == RowState::Timed {
                 row.result.state = sampler.standing(&row.solver.name);
