@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::{
     has, lab,
     support::{Run, find},
+    verdicts::has_tools,
 };
 
 fn check(name: &str, flags: &str) -> Option<Run> {
@@ -174,5 +175,31 @@ fn a_cache_is_noticed_on_one_quick_instance() {
         lab.write("kept.java", &plain.replace("public int movingCount(", keeping));
         let race = "race robot --source kept.java --solver kept.java --workload judge-max --heats 6 --json";
         assert_eq!(lab.run(race).exits(0).json()["rows"][0]["keeps_answers"], true);
+    }
+}
+
+/// Each file has the includes, imports, macros, `main` or tests that people leave in a solution.
+#[test]
+fn solutions_as_people_write_them_pass_in_every_language() {
+    let folder = format!("{}/tests/habits", env!("CARGO_MANIFEST_DIR"));
+    let files = std::fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name());
+    let names: Vec<String> = files.map(|name| name.into_string().unwrap()).collect();
+    if has_tools(names.iter().map(String::as_str)) {
+        let result = lab().run(&format!("check '{folder}' --cases 10 --json")).exits(0).json();
+        for name in names.iter().filter(|name| *name != "problem.toml") {
+            find(&result["problems"][0]["solvers"], &[("solver", name), ("status", "passed")]);
+        }
+    }
+}
+
+#[test]
+fn a_program_may_include_the_header_of_everything_twice() {
+    if has("c++") {
+        let lab = lab();
+        lab.write("1.in", "");
+        lab.write("1.ans", "5");
+        let include = "#include <bits/stdc++.h>\n";
+        lab.write("a.cpp", &format!("{include}{include}int main() {{ std::cout << 5; }}"));
+        lab.run("check .").exits(0);
     }
 }

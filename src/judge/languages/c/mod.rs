@@ -96,14 +96,18 @@ impl C {
         )
     }
 
-    /// A folder with GCC's catch-all header, compiled with these flags. A compiler that cannot use it passes it over.
+    /// A folder with GCC's catch-all header, compiled with these flags.
+    ///
+    /// Only a file's first include can use the compiled header. Any other finds the plain one beside it, which
+    /// leads on to the compiler's own.
     fn precompiled(self, source: &Source, flags: &[&str]) -> Result<PathBuf> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let all = Source::of("all.h", &format!("#include <{ALL_HEADERS}>\n"), source.language);
         let (mut command, _turn) = (self.compiler(&all)?, ONE_AT_A_TIME.lock());
         let recipe = Recipe::of_tool(command.get_program().as_ref(), "--version")?
             .key(flags)
-            .file("bits/all.h", all.text.clone());
+            .file("bits/all.h", all.text.clone())
+            .file(ALL_HEADERS, format!("#include_next <{ALL_HEADERS}>\n"));
         recipe.make(|folder| {
             recipe::run(
                 command.args(flags).args([
