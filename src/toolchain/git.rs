@@ -8,7 +8,7 @@ use std::{
 
 use walkdir::WalkDir;
 
-use super::tool::output_of;
+use super::{links, tool::output_of};
 use crate::error::{Error, Result};
 
 pub(crate) struct Repository {
@@ -77,6 +77,7 @@ impl Repository {
         let fresh = tree.with_extension("fresh");
         let _ = fs::remove_dir_all(&fresh);
         check_out(&mut || git(&self.top), &self.top, &commit.id, &fresh)?;
+        self.redirect_links(&fresh)?;
         adjust(&fresh);
         for entry in
             WalkDir::new(&fresh).into_iter().flatten().filter(|entry| entry.file_type().is_file())
@@ -96,6 +97,16 @@ impl Repository {
 
     /// Copies the files of the working tree that git does not ignore, with those of its submodules.
     pub fn copy_working_tree(&self, tree: &Path) -> Result<()> {
+        fs::create_dir_all(tree).map_err(Error::file("create", tree))?;
+        self.copy_files(tree)?;
+        self.redirect_links(tree)
+    }
+
+    fn redirect_links(&self, tree: &Path) -> Result<()> {
+        links::redirect(tree, &self.top).map_err(Error::file("redirect the links in", tree))
+    }
+
+    fn copy_files(&self, tree: &Path) -> Result<()> {
         let list = ["ls-files", "--cached", "--others", "--exclude-standard", "-z"];
         let list = output_of(git(&self.top).args(list), "list the working tree")?;
         for name in list.split_terminator('\0') {
@@ -103,14 +114,13 @@ impl Repository {
             let Ok(kind) = from.symlink_metadata() else { continue };
             fs::create_dir_all(to.parent().unwrap_or(tree)).map_err(Error::file("create", tree))?;
             if kind.is_symlink() && cfg!(unix) {
-                #[cfg(unix)]
                 from.read_link()
-                    .and_then(|target| std::os::unix::fs::symlink(target, &to))
+                    .and_then(|target| links::create(&target, &to))
                     .map_err(Error::file("copy", &from))?;
             } else if from.is_file() {
                 fs::copy(&from, &to).map_err(Error::file("copy", &from))?;
             } else if from.join(".git").exists() {
-                Self { top: from }.copy_working_tree(&to)?;
+                Self { top: from }.copy_files(&to)?;
             }
         }
         Ok(())

@@ -54,6 +54,20 @@ fn each_benchmark_that_a_command_prints_is_a_row() {
 }
 
 #[test]
+fn a_link_into_the_working_tree_leads_to_each_sides_own_files() {
+    let lab = lab();
+    lab.write("conf/times.txt", &go_results(100, 50));
+    lab.write("conf/settings.txt", "committed");
+    lab.shell("ln -s \"$PWD/conf\" active").exits(0);
+    commit(&lab);
+    lab.write("conf/times.txt", &go_results(400, 50));
+    lab.write("conf/settings.txt", "an edit");
+    lab.run("compare --build 'echo built > active/settings.txt' --run 'cat active/times.txt'")
+        .exits(1);
+    assert_eq!(lab.read("conf/settings.txt"), "an edit");
+}
+
+#[test]
 fn a_bisection_takes_a_command() {
     let lab = lab();
     for (number, sort) in [100, 100, 0, 100, 130, 130, 130].into_iter().enumerate() {
