@@ -30,8 +30,16 @@
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 
+#[cfg(test)]
+mod simulation;
+
 // A module imports only from those below it. `tests/layers.rs` holds them to that.
 mod cli;
+
+#[cfg(feature = "report")]
+mod criterion_plots;
+
+mod revisions;
 
 mod commands;
 
@@ -47,6 +55,8 @@ mod measurements;
 mod report;
 
 mod engine;
+
+mod executor;
 
 mod catalog;
 
@@ -65,6 +75,7 @@ mod api;
 mod error;
 mod json;
 mod progress;
+mod thresholds;
 
 #[cfg(feature = "problems")]
 pub mod problems;
@@ -74,8 +85,7 @@ pub use api::{
     Score, Size, Solver, Tone, Workload,
 };
 pub use catalog::{Registry, Solvers};
-pub use cli::main;
-pub use commands::assert_right;
+pub use cli::{assert_right, main};
 /// The version of `rand` whose traits [`Rng`] has.
 pub use rand;
 pub use worker::counting::CountingAllocator;

@@ -8,14 +8,17 @@ use std::{
 
 use regex::Regex;
 
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 17] = [
     "cli",
+    "criterion_plots",
+    "revisions",
     "commands",
     "judge",
     "pages",
     "measurements",
     "report",
     "engine",
+    "executor",
     "catalog",
     "toolchain",
     "worker",
@@ -73,7 +76,9 @@ fn imports(code: &str, root: &str) -> BTreeSet<String> {
 fn a_folder_imports_only_those_below_it() {
     let mut folders: BTreeSet<String> = modules(&source()).into_keys().collect();
     folders.retain(|name| {
-        source().join(name).is_dir() && !["problems", "fuzzing", "absent"].contains(&name.as_str())
+        source().join(name).is_dir()
+            && !["problems", "fuzzing", "absent", "simulation", "thresholds"]
+                .contains(&name.as_str())
     });
     assert_eq!(folders, LAYERS.map(String::from).into());
 
@@ -84,6 +89,18 @@ fn a_folder_imports_only_those_below_it() {
         for above in LAYERS[..place].iter().chain(&["problems"]) {
             assert!(!used(name).contains(*above), "{name} imports {above}");
         }
+    }
+}
+
+#[test]
+fn the_engine_and_the_commands_leave_clocks_and_processes_to_the_lab() {
+    let forbidden = r"\b(Instant|SystemTime|elapsed\(|sleep|Command|Workers|Machine|ForkServer|guard|judge::|process::|env::|execute(_by)?,|output\(\)|Repository|cargo::)";
+    let forbidden = Regex::new(forbidden).unwrap();
+    assert!(forbidden.is_match(&code(&source().join("executor"))));
+    let mut parts = modules(&source().join("engine"));
+    assert!(parts.remove("lab").is_some());
+    for (name, path) in parts.into_iter().chain(modules(&source().join("commands"))) {
+        assert_eq!(forbidden.find(&code(&path)).map(|found| found.as_str()), None, "in {name}");
     }
 }
 

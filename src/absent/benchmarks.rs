@@ -1,10 +1,10 @@
-//! Stands in for `commands/compare/benchmarks`: other tools' results cannot be read.
+//! Stands in for `revisions/benchmarks`: other tools' results cannot be read.
 
-use super::revisions::Revisions;
 use crate::{
+    commands::compare::Revisions,
     error::{Error, Result},
     progress::Progress,
-    toolchain::cargo::Project,
+    toolchain::{cargo::Project, git::Repository},
 };
 
 pub(crate) fn of_targets(
@@ -12,7 +12,7 @@ pub(crate) fn of_targets(
     _: bool,
     _: &[String],
     _: &dyn Progress,
-) -> Result<Box<dyn Revisions>> {
+) -> Result<(Repository, Box<dyn Revisions>)> {
     Err(Error::without_feature("fit", "comparing bench targets"))
 }
 
@@ -21,6 +21,6 @@ pub(crate) fn of_command(
     _: Option<&str>,
     _: &[String],
     _: &dyn Progress,
-) -> Result<Box<dyn Revisions>> {
+) -> Result<(Repository, Box<dyn Revisions>)> {
     Err(Error::without_feature("fit", "--run"))
 }

@@ -1,6 +1,6 @@
 //! A command whose feature is off.
 
-use super::context::{Context, Found};
+use super::context::Context;
 use crate::error::{Error, Result};
 
 #[derive(clap::Args)]
@@ -9,7 +9,7 @@ pub(super) struct Args {
     words: Vec<String>,
 }
 
-pub(super) fn run(_: &Args, _: &Context) -> Result<Found> {
+pub(super) fn run(_: &Args, _: &Context) -> Result<()> {
     let feature = match module_path!().rsplit(':').next() {
         Some("fit") => "fit",
         Some("completions") => "terminal",

@@ -20,9 +20,9 @@ fn absent<T>() -> Result<T> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Form;
+pub(crate) struct Conventions;
 
-impl Form {
+impl Conventions {
     pub fn of_registered(_: &Registry, _: &str, _: &Hints) -> Self {
         Self
     }

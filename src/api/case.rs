@@ -53,6 +53,10 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn sizes(&self) -> &[u64] {
         &[]
     }
+    /// Whether it is so small that any brute force must be able to take it.
+    fn is_tiny(&self) -> bool {
+        self.to_json().text().len() <= 80 && self.sizes().iter().all(|&size| size <= 12)
+    }
     /// As it would be pasted into its judge, if that is not its JSON.
     fn pasted(&self) -> Option<String> {
         None

@@ -1,18 +1,18 @@
 //! Which cases a folder's reference can afford. It is a brute force, so that has to be found out.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Any answer that comes this soon is cheap, as is one within three times the quickest.
-const CHEAP: Duration = Duration::from_millis(15);
-const LEAST_PATIENCE: Duration = Duration::from_millis(200);
-/// The time that may go to cases which are not known to be cheap: this, and a share of all time.
-const FIRST_TRIES: Duration = Duration::from_millis(500);
-const SHARE: f64 = 0.3;
+use crate::thresholds::check::{
+    CHEAP_ANSWER, LEAST_PATIENCE, SLOW_CASES_FIRST_TIME, SLOW_CASES_SHARE,
+};
+
 const MOST_KEPT: usize = 256;
 
 /// A case is described by its sizes, such as its lengths and whole arguments.
+#[derive(Default)]
 pub(crate) struct Affordable {
-    started: Instant,
+    /// When it was first asked.
+    started: Option<Duration>,
     spent: Duration,
     quickest: Option<Duration>,
     cheap: Vec<Vec<u64>>,
@@ -24,16 +24,6 @@ fn is_within(small: &[u64], large: &[u64]) -> bool {
 }
 
 impl Affordable {
-    pub fn new() -> Self {
-        Self {
-            started: Instant::now(),
-            spent: Duration::ZERO,
-            quickest: None,
-            cheap: Vec::new(),
-            too_slow: Vec::new(),
-        }
-    }
-
     pub fn is_cheap(&self, sizes: &[u64]) -> bool {
         self.cheap.iter().any(|cheap| is_within(sizes, cheap)) && !self.is_too_slow(sizes)
     }
@@ -42,24 +32,18 @@ impl Affordable {
         self.too_slow.iter().any(|slow| is_within(slow, sizes))
     }
 
-    /// Whether any brute force must be able to take the case.
-    pub fn is_small(sizes: &[u64], json: &str) -> bool {
-        json.len() <= 80
-            && (json.starts_with("{\"stdin") || sizes.iter().all(|&size| size <= 12))
-            && sizes.last().is_none_or(|&last| last <= 12)
-    }
-
     pub fn usual_patience(&self, limit: Duration) -> Duration {
         self.quickest.map_or(limit, |quickest| (10 * quickest).max(LEAST_PATIENCE).min(limit))
     }
 
-    /// How long to wait for a case, or `None` to leave it out.
-    pub fn patience(&self, sizes: &[u64], limit: Duration) -> Option<Duration> {
+    /// How long to wait for a case, or `None` to leave it out. `now` is the time by any one clock.
+    pub fn patience(&mut self, sizes: &[u64], limit: Duration, now: Duration) -> Option<Duration> {
+        let elapsed = now.saturating_sub(*self.started.get_or_insert(now));
         if self.quickest.is_none() || self.is_cheap(sizes) {
             return (self.quickest.is_some() || self.too_slow.len() < 4)
                 .then(|| self.usual_patience(limit));
         }
-        let has_time = self.spent < FIRST_TRIES + self.started.elapsed().mul_f64(SHARE);
+        let has_time = self.spent < SLOW_CASES_FIRST_TIME + elapsed.mul_f64(SLOW_CASES_SHARE);
         // Sizes do not tell all, so one case that was too slow does not rule out those like a cheap one.
         let is_hopeless =
             self.is_too_slow(sizes) && !self.cheap.iter().any(|cheap| is_within(sizes, cheap));
@@ -70,7 +54,9 @@ impl Affordable {
         if is_answered {
             self.quickest = Some(self.quickest.map_or(time, |quickest| quickest.min(time)));
         }
-        if is_answered && self.quickest.is_some_and(|quickest| time <= CHEAP.max(3 * quickest)) {
+        if is_answered
+            && self.quickest.is_some_and(|quickest| time <= CHEAP_ANSWER.max(3 * quickest))
+        {
             self.cheap.retain(|cheap| !is_within(cheap, &sizes));
             self.cheap.truncate(MOST_KEPT);
             self.cheap.insert(0, sizes);
@@ -87,13 +73,16 @@ mod tests {
 
     #[test]
     fn smaller_cases_are_cheap_and_larger_ones_hopeless() {
-        let (mut known, limit) = (Affordable::new(), Duration::from_secs(2));
-        assert_eq!(known.patience(&[9, 9], limit), Some(limit));
+        let (mut known, limit) = (Affordable::default(), Duration::from_secs(2));
+        assert_eq!(known.patience(&[9, 9], limit, Duration::ZERO), Some(limit));
         known.learn(vec![5, 5], Duration::from_millis(1), true);
         known.learn(vec![20, 1], LEAST_PATIENCE, false);
         assert!(known.is_cheap(&[4, 5]) && !known.is_cheap(&[6, 1]));
         assert_eq!(
-            (known.patience(&[6, 1], limit), known.patience(&[21, 1], limit)),
+            (
+                known.patience(&[6, 1], limit, Duration::ZERO),
+                known.patience(&[21, 1], limit, Duration::ZERO)
+            ),
             (Some(LEAST_PATIENCE), None)
         );
     }

@@ -1,6 +1,9 @@
 //! The builds of a solver. Each is made when it is first needed.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use super::overruns::Overruns;
 use crate::{error::Result, worker::Launch};
@@ -12,6 +15,8 @@ pub(crate) enum Build {
     Plain,
     /// With the sanitizers of a judge.
     Strict,
+    /// Started as a judge would start it, where the usual builds are wrapped in code of ours.
+    Direct,
     /// With checks that a judge does not make. They blame nobody, but may explain a wrong answer.
     Explaining,
     /// Without its JIT, so that a second solve is no faster than the first.
@@ -31,8 +36,12 @@ pub(crate) struct Builds {
     plain: Slot,
     /// The plain build serves for any that is not here.
     others: Vec<(Build, Slot)>,
-    /// Whether the solver carries work from one solve to the next, once that has been tried.
-    pub remembers: OnceLock<bool>,
+    /// Set once the usual builds have failed where the direct one does not.
+    is_only_direct: AtomicBool,
+    /// Set once it has been tried for a memo on each workload.
+    pub is_tried_for_memo: AtomicBool,
+    /// Set once the solver is seen to carry work from one solve to the next.
+    pub remembers: AtomicBool,
     /// Those of the plain build.
     pub overruns: Overruns,
 }
@@ -43,14 +52,40 @@ impl Builds {
         make: impl Fn(Build) -> Result<Arc<Launch>> + Send + Sync + 'static,
     ) -> Self {
         let others = others.map(|build| (build, Slot::new())).collect();
-        let (plain, remembers, overruns) = Default::default();
-        Self { make: Box::new(make), plain, others, remembers, overruns }
+        let (plain, is_only_direct, is_tried_for_memo, remembers, overruns) = Default::default();
+        Self {
+            make: Box::new(make),
+            plain,
+            others,
+            is_only_direct,
+            is_tried_for_memo,
+            remembers,
+            overruns,
+        }
     }
 
     pub fn get(&self, build: Build) -> Result<Arc<Launch>> {
+        let build = match build {
+            Build::Plain | Build::Strict if self.is_only_direct.load(Relaxed) => Build::Direct,
+            Build::Direct if self.is_plain(build) => Build::Strict,
+            _ => build,
+        };
         let own = self.others.iter().find(|(kind, _)| *kind == build);
         let (build, slot) = own.map_or((Build::Plain, &self.plain), |(_, slot)| (build, slot));
         slot.get_or_init(|| (self.make)(build)).clone()
+    }
+
+    /// Whether it is checked and timed in another way than the direct one.
+    pub fn takes_shortcuts(&self) -> bool {
+        !self.is_only_direct.load(Relaxed) && self.has(Build::Direct)
+    }
+
+    pub fn give_up_shortcuts(&self) {
+        self.is_only_direct.store(self.has(Build::Direct), Relaxed);
+    }
+
+    pub fn remembers(&self) -> bool {
+        self.remembers.load(Relaxed)
     }
 
     /// Whether the plain build serves for this one.

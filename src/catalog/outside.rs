@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{problem::ProblemEntry, solver::SolverEntry};
+use super::{
+    problem::ProblemEntry,
+    solver::{Origin, SolverEntry},
+};
 use crate::{
     error::{Error, Result},
-    worker::{Launch, Workers},
+    worker::{Launch, Setup, Workers},
 };
 
 /// What the user has said about sources and pasted cases.
@@ -25,7 +28,7 @@ impl ProblemEntry {
             )));
         };
         let launch = Arc::new(Launch::new(words));
-        let mut offers = Workers::new(memory_mib).offers(&launch)?.into_iter();
+        let mut offers = Workers::new(Setup::new(memory_mib)).offers(&launch)?.into_iter();
         let Some(offer) = offers.find(|offer| offer.name == self.name && !offer.solvers.is_empty())
         else {
             return Err(Error::Usage(format!("`{command}` offers no solver for {}", self.name)));
@@ -33,7 +36,7 @@ impl ProblemEntry {
         let added = offer.solvers.iter().map(|name| {
             let flags = vec![format!("--command={command}")];
             self.add(
-                SolverEntry { flags, ..SolverEntry::new(name, &launch) },
+                SolverEntry { flags, ..SolverEntry::new(name, Origin::Command, &launch) },
                 format!("{name} ({command})"),
             )
         });

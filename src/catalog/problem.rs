@@ -47,8 +47,8 @@ pub(crate) struct Inputs {
     pub stream: String,
     /// How many of those are small, before sizes are mixed.
     pub small_first: u64,
-    /// How many of them a check runs however slow they are, if not the usual number.
-    pub fewest: Option<u64>,
+    /// Whether the generators may keep promises that an instance's own simpler versions do not.
+    pub has_unstated_promises: bool,
     /// How the user can add more, for a message that something is lacking.
     pub advice: &'static str,
 }
@@ -62,8 +62,7 @@ pub(crate) struct ProblemEntry {
     pub schema: Schema,
     pub inputs: Inputs,
     pub solvers: Vec<SolverEntry>,
-    /// The name of the solver that the others are held to.
-    pub reference: Option<String>,
+    pub reference: Option<Reference>,
     /// The name of the one that `solve` uses.
     pub preferred: Option<String>,
     pub left_out: Vec<LeftOut>,
@@ -71,11 +70,26 @@ pub(crate) struct ProblemEntry {
     pub contrasts: Vec<Contrast>,
     /// Whether generated and shrunk cases keep to the judge's limits.
     pub keeps_to_judge: bool,
-    /// For a reference that is a brute force, and does not say what it can afford.
-    pub affordable: Option<Arc<Mutex<Affordable>>>,
     /// If the time limit is to be worked out: how many times the slowest right solve it is, and the seconds to round it up to.
     pub limit_factor: Option<(f64, f64)>,
     pub doubts: Doubts,
+}
+
+/// The solver that the others are held to.
+#[derive(Clone)]
+pub(crate) struct Reference {
+    pub name: String,
+    pub kind: ReferenceKind,
+}
+
+#[derive(Clone)]
+pub(crate) enum ReferenceKind {
+    /// It does nothing else, and is never ranked.
+    Dedicated,
+    /// It is ranked with the others.
+    Contender,
+    /// It is ranked where it can keep up. What it can afford has to be found out.
+    BruteForce(Arc<Mutex<Affordable>>),
 }
 
 /// What is not known of a problem that was read from its statement.
@@ -127,7 +141,7 @@ impl ProblemEntry {
             left_out: Vec::new(),
             contrasts: Vec::new(),
             keeps_to_judge: false,
-            affordable: None,
+
             limit_factor: None,
             doubts: Doubts::default(),
         }
@@ -185,30 +199,37 @@ impl ProblemEntry {
 
     /// Every solver but a dedicated reference.
     pub fn listed(&self) -> impl Iterator<Item = &SolverEntry> {
-        self.solvers.iter().filter(|solver| solver.role != Role::Reference)
+        self.solvers
+            .iter()
+            .filter(|solver| !matches!(self.reference_kind(solver), Some(ReferenceKind::Dedicated)))
     }
 
     /// The solvers that may be ranked.
     pub fn contenders(&self) -> impl Iterator<Item = &SolverEntry> {
-        self.solvers.iter().filter(|solver| solver.role == Role::Contender)
+        self.listed().filter(|solver| solver.role == Role::Contender)
     }
 
     pub fn reference(&self) -> Option<&SolverEntry> {
         self.solvers.iter().find(|solver| self.is_reference(solver))
     }
 
+    /// `None` if `solver` is not the reference.
+    pub fn reference_kind(&self, solver: &SolverEntry) -> Option<&ReferenceKind> {
+        self.reference.as_ref().filter(|own| own.name == solver.name).map(|own| &own.kind)
+    }
+
     pub fn is_reference(&self, solver: &SolverEntry) -> bool {
-        self.reference.as_ref() == Some(&solver.name)
+        self.reference_kind(solver).is_some()
     }
 
     /// Whether `solver` is a reference that need not manage large cases.
     pub fn is_brute_force(&self, solver: &SolverEntry) -> bool {
-        self.affordable.is_some() && self.is_reference(solver)
+        matches!(self.reference_kind(solver), Some(ReferenceKind::BruteForce(_)))
     }
 
     /// Whether any solver was written for a judge.
     pub fn has_sources(&self) -> bool {
-        self.solvers.iter().any(|solver| solver.is_for_judge)
+        self.solvers.iter().any(SolverEntry::is_source)
     }
 
     /// The solvers among `names`, or with none named, all that are listed.
@@ -222,7 +243,7 @@ impl ProblemEntry {
     /// The same, without those that are known to be wrong.
     pub fn select_to_time(&self, names: &[String]) -> Result<Vec<&SolverEntry>> {
         let (solvers, wrong): (Vec<_>, Vec<_>) =
-            self.select(names).into_iter().partition(|solver| solver.role != Role::KnownWrong);
+            self.select(names).into_iter().partition(|solver| !solver.is_known_wrong());
         match wrong.first() {
             Some(wrong) if !names.is_empty() => Err(Error::Usage(format!(
                 "`{}` is known to be wrong, so it is never timed. `check` shows where it fails",
@@ -266,12 +287,12 @@ impl ProblemEntry {
     pub fn blank_record(&self) -> ProblemRecord {
         let solvers = self.listed().map(|solver| SolverRecord {
             name: solver.name.clone(),
-            idea: solver.idea.clone(),
-            known_wrong: solver.role == Role::KnownWrong,
-            threads: solver.threads,
+            idea: solver.about.idea.clone(),
+            known_wrong: solver.is_known_wrong(),
+            threads: solver.about.threads,
             heuristic: solver.is_heuristic,
-            source: solver.source.map(String::from).or_else(|| {
-                let bytes = std::fs::read(solver.file.as_ref()?)
+            source: solver.about.code.map(String::from).or_else(|| {
+                let bytes = std::fs::read(&solver.source()?.path)
                     .ok()
                     .filter(|bytes| bytes.len() <= LONGEST_SHOWN_SOURCE)?;
                 Some(String::from_utf8_lossy(&bytes).into())
@@ -281,7 +302,7 @@ impl ProblemEntry {
             name: self.name.clone(),
             title: self.title.clone(),
             solvers: solvers.collect(),
-            reference: self.reference.clone(),
+            reference: self.reference.as_ref().map(|own| own.name.clone()),
             contrasts: self.contrasts.clone(),
             ..ProblemRecord::default()
         }
@@ -294,9 +315,6 @@ impl ProblemEntry {
         }
         if self.inputs.families.is_empty() {
             return fault("has no family to draw test cases from");
-        }
-        if self.solvers.iter().filter(|solver| solver.role == Role::Reference).count() > 1 {
-            return fault("has more than one reference");
         }
         if self.inputs.axes.iter().any(|axis| axis.sizes.first().is_none_or(|&size| size == 0)) {
             return fault("has an axis with no sizes, or with size 0");
@@ -313,7 +331,7 @@ impl ProblemEntry {
             .iter()
             .flat_map(Contrast::solvers)
             .try_for_each(|name| self.solver(name).map(drop))?;
-        let mut claims = self.solvers.iter().flat_map(|solver| &solver.claims);
+        let mut claims = self.solvers.iter().flat_map(|solver| &solver.about.claims);
         claims.try_for_each(|claim| match claim.is_form {
             true if self.planes().iter().any(|plane| plane.can_test(claim)) => Ok(()),
             true => fault(&format!("has no grid over which `{}` is a known form", claim.axis)),

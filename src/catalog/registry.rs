@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::{
     extremes, generators,
-    problem::{Inputs, ProblemEntry, distinct, find},
+    problem::{Inputs, ProblemEntry, Reference, ReferenceKind, distinct, find},
     schema::Schema,
-    solver::Role,
     solver_list::Solvers,
     test_case::TestCase,
 };
@@ -23,6 +22,8 @@ pub struct Registry {
     pub(crate) problems: Vec<ProblemEntry>,
     /// One for each problem.
     functions: Vec<Function>,
+    /// The names of such problems, which are refused.
+    with_two_references: Vec<&'static str>,
 }
 
 type Function = (&'static [Field], &'static [&'static str]);
@@ -42,12 +43,13 @@ impl Registry {
         {
             axes.push(sized::axis());
         }
-        let with_role = |role| {
-            solvers.entries.iter().find(|solver| solver.role == role && !solver.is_heuristic)
+        let first = solvers.entries.iter().find(|own| !own.is_known_wrong() && !own.is_heuristic);
+        let reference = match (solvers.references.first(), first) {
+            (Some(name), _) => Some((name, ReferenceKind::Dedicated)),
+            (None, first) => first.map(|solver| (&solver.name, ReferenceKind::Contender)),
         };
-        let reference = with_role(Role::Reference)
-            .or(with_role(Role::Contender))
-            .map(|solver| solver.name.clone());
+        let reference = reference.map(|(name, kind)| Reference { name: name.clone(), kind });
+        self.with_two_references.extend((solvers.references.len() > 1).then_some(P::NAME));
         let schema = Schema {
             keys: P::FIELDS.iter().map(|field| field.name.into()).collect(),
             parse_case: Arc::new(|text| json::parse_typed::<P>(text).map(case::erase)),
@@ -117,7 +119,7 @@ impl Registry {
             runners: problem
                 .solvers
                 .iter()
-                .filter_map(|solver| Some((solver.runner.clone()?, solver.acceptance.clone())))
+                .filter_map(|solver| Some((solver.runner()?.clone(), solver.acceptance.clone())))
                 .collect(),
         });
         served.collect()
@@ -127,6 +129,9 @@ impl Registry {
     pub(crate) fn validate(&self) -> Result<()> {
         if self.problems.is_empty() {
             return Err(Error::Usage("the registry holds no problem".into()));
+        }
+        if let Some(name) = self.with_two_references.first() {
+            return Err(Error::Usage(format!("the problem `{name}` has more than one reference")));
         }
         distinct("problem", self.problems.iter().map(|problem| problem.name.as_str()))?;
         self.problems.iter().try_for_each(ProblemEntry::validate)

@@ -17,37 +17,51 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct SolverEntry {
     pub name: String,
-    pub idea: String,
     pub role: Role,
-    /// For one that is known to be wrong: how it must fail. Any way will do if this is empty.
-    pub expectations: Vec<Expectation>,
-    /// Why no failure may be held against it, if it could not be built as its author meant.
-    pub excuse: Option<String>,
-    pub claims: Vec<Claim>,
-    pub threads: usize,
     /// Whether its answers need only be valid, and not the best.
     pub is_heuristic: bool,
-    /// Its text, for the report, if that is compiled in.
-    pub source: Option<&'static str>,
+    pub about: About,
+    pub origin: Origin,
     /// The program that serves it, and what that calls it.
     pub builds: Arc<Builds>,
     pub own_name: String,
-    /// Its source, if that is a file of the user's.
-    pub file: Option<PathBuf>,
     /// The flags that select it again.
     pub flags: Vec<String>,
-    /// Whether it was written for a judge, and so may rely on the judge's limits.
-    pub is_for_judge: bool,
     /// What can be told beforehand. Its program may decline more.
     pub acceptance: Acceptance,
+}
+
+/// What its author says of a solver.
+#[derive(Clone)]
+pub(crate) struct About {
+    pub idea: String,
+    pub claims: Vec<Claim>,
+    pub threads: usize,
+    /// Its text, for the report, if that is compiled in.
+    pub code: Option<&'static str>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Origin {
+    /// Its code is in this executable.
+    Registry(Arc<dyn Runner>),
+    /// It was written for a judge, and so may rely on the judge's limits.
+    Source(SourceFile),
+    /// A program that speaks the worker protocol serves it.
+    Command,
+}
+
+#[derive(Clone)]
+pub(crate) struct SourceFile {
+    pub path: PathBuf,
+    /// Why no failure may be held against it, if it could not be built as its author meant.
+    pub excuse: Option<String>,
     /// Other ways to call it, each with what to say if that passes a case which this one fails.
     pub alternatives: Vec<(SolverEntry, String)>,
-    /// Its code, if that is in this executable.
-    pub runner: Option<Arc<dyn Runner>>,
 }
 
 /// The verdicts that a solver must get on some cases. `None` stands for a right answer.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Expectation {
     /// The origins of those cases, unless it is for all.
     pub cases: Option<Vec<String>>,
@@ -57,11 +71,11 @@ pub(crate) struct Expectation {
     pub required: Vec<Option<Kind>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Role {
     Contender,
-    Reference,
-    KnownWrong,
+    /// With how it must fail. Any way will do if there are no expectations.
+    KnownWrong(Vec<Expectation>),
     /// An earlier revision. What it gets wrong is no finding.
     Baseline,
     /// The same, from before the answers changed. It is only timed.
@@ -69,26 +83,38 @@ pub(crate) enum Role {
 }
 
 impl SolverEntry {
-    pub fn new(name: &str, builds: impl Into<Builds>) -> Self {
+    pub fn new(name: &str, origin: Origin, builds: impl Into<Builds>) -> Self {
         Self {
             name: name.into(),
-            idea: String::new(),
             role: Role::Contender,
-            claims: Vec::new(),
-            threads: 1,
             is_heuristic: false,
-            source: None,
+            about: About { idea: String::new(), claims: Vec::new(), threads: 1, code: None },
+            origin,
             builds: Arc::new(builds.into()),
-            alternatives: Vec::new(),
             own_name: name.into(),
-            file: None,
             flags: Self::selecting(name),
-            expectations: Vec::new(),
-            excuse: None,
-            is_for_judge: false,
             acceptance: Arc::new(|_| true),
-            runner: None,
         }
+    }
+
+    pub fn source(&self) -> Option<&SourceFile> {
+        if let Origin::Source(file) = &self.origin { Some(file) } else { None }
+    }
+
+    pub fn is_source(&self) -> bool {
+        self.source().is_some()
+    }
+
+    pub fn runner(&self) -> Option<&Arc<dyn Runner>> {
+        if let Origin::Registry(runner) = &self.origin { Some(runner) } else { None }
+    }
+
+    pub fn is_known_wrong(&self) -> bool {
+        matches!(self.role, Role::KnownWrong(_))
+    }
+
+    pub fn expectations(&self) -> &[Expectation] {
+        if let Role::KnownWrong(expectations) = &self.role { expectations } else { &[] }
     }
 
     pub fn selecting(name: &str) -> Vec<String> {
@@ -100,7 +126,7 @@ impl SolverEntry {
     }
 
     pub fn is_expected_to(&self, kind: Kind) -> bool {
-        self.expectations
+        self.expectations()
             .iter()
             .any(|rule| rule.required.contains(&Some(kind)) && !rule.required.contains(&None))
     }

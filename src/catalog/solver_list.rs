@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
-use super::solver::{Role, SolverEntry};
+use super::solver::{About, Origin, Role, SolverEntry};
 use crate::{
     api::{Claim, Probe, Problem, Solver, case::restore},
     results::Contrast,
@@ -23,6 +23,8 @@ use crate::{
 /// ```
 pub struct Solvers<P> {
     pub(super) entries: Vec<SolverEntry>,
+    /// The names of those that were made the reference.
+    pub(super) references: Vec<String>,
     pub(super) preferred: Option<String>,
     pub(super) contrasts: Vec<Contrast>,
     problem: PhantomData<P>,
@@ -31,12 +33,22 @@ pub struct Solvers<P> {
 impl<P: Problem> Solvers<P> {
     /// An empty list.
     pub fn new() -> Self {
-        Self { entries: Vec::new(), preferred: None, contrasts: Vec::new(), problem: PhantomData }
+        Self {
+            entries: Vec::new(),
+            references: Vec::new(),
+            preferred: None,
+            contrasts: Vec::new(),
+            problem: PhantomData,
+        }
     }
 
     /// Adds a solver.
     pub fn solver(self, solver: impl Solver<P>) -> Self {
-        self.push(solver, Role::Contender)
+        let (name, idea) = (solver.name().to_string(), solver.idea().into());
+        let about = About { idea, claims: solver.claims(), threads: solver.threads(), code: None };
+        let (runner, acceptance) = runner::erase(solver);
+        self.push_runner(&name, runner)
+            .last(|entry| (entry.about, entry.acceptance) = (about, acceptance))
     }
 
     /// Adds a plain function or closure as a solver.
@@ -72,13 +84,13 @@ impl<P: Problem> Solvers<P> {
     /// Adds the solver that the others are held to. It is never raced, so write it plainly.
     /// Without one, the first solver serves as the reference as well.
     pub fn reference(self, solver: impl Solver<P>) -> Self {
-        self.push(solver, Role::Reference)
+        self.solver(solver).the_reference()
     }
 
     /// Adds a solver that is wrong on purpose. A plain `check` expects it to fail, and it is
     /// never ranked.
     pub fn known_wrong(self, solver: impl Solver<P>) -> Self {
-        self.push(solver, Role::KnownWrong)
+        self.solver(solver).wrong_on_purpose()
     }
 
     /// Names the solver that `solve` uses. By default it is the first.
@@ -106,24 +118,8 @@ impl<P: Problem> Solvers<P> {
         self
     }
 
-    fn push(mut self, solver: impl Solver<P>, role: Role) -> Self {
-        let entry = SolverEntry {
-            idea: solver.idea().into(),
-            role,
-            claims: solver.claims(),
-            threads: solver.threads(),
-            ..SolverEntry::new(solver.name(), Launch::ourselves())
-        };
-        let (runner, acceptance) = runner::erase(solver);
-        self.entries.push(SolverEntry { acceptance, runner: Some(runner), ..entry });
-        self
-    }
-
     fn push_runner(mut self, name: &str, runner: Arc<dyn runner::Runner>) -> Self {
-        self.entries.push(SolverEntry {
-            runner: Some(runner),
-            ..SolverEntry::new(name, Launch::ourselves())
-        });
+        self.entries.push(SolverEntry::new(name, Origin::Registry(runner), Launch::ourselves()));
         self
     }
 }
@@ -131,13 +127,14 @@ impl<P: Problem> Solvers<P> {
 /// More about the solver that was added last. Each of these panics if there is none.
 impl<P: Problem> Solvers<P> {
     /// Makes it the [reference](Self::reference).
-    pub fn the_reference(self) -> Self {
-        self.last(|solver| solver.role = Role::Reference)
+    pub fn the_reference(mut self) -> Self {
+        self.references.extend(self.entries.last().map(|solver| solver.name.clone()));
+        self.last(|solver| solver.role = Role::Contender)
     }
 
     /// Makes it [known wrong](Self::known_wrong).
     pub fn wrong_on_purpose(self) -> Self {
-        self.last(|solver| solver.role = Role::KnownWrong)
+        self.last(|solver| solver.role = Role::KnownWrong(Vec::new()))
     }
 
     /// Says that its answers need not be the best. They must have a [score](Problem::score), and must
@@ -156,17 +153,17 @@ impl<P: Problem> Solvers<P> {
 
     /// Adds a claim about how its cost grows.
     pub fn claim(self, claim: Claim) -> Self {
-        self.last(|solver| solver.claims.push(claim))
+        self.last(|solver| solver.about.claims.push(claim))
     }
 
     /// Gives its idea in a few words.
     pub fn idea(self, idea: &str) -> Self {
-        self.last(|solver| solver.idea = idea.into())
+        self.last(|solver| solver.about.idea = idea.into())
     }
 
     /// Gives its code for the report, as in `.source(include_str!("quick.rs"))`.
     pub fn source(self, source: &'static str) -> Self {
-        self.last(|solver| solver.source = Some(source))
+        self.last(|solver| solver.about.code = Some(source))
     }
 
     fn last(mut self, change: impl FnOnce(&mut SolverEntry)) -> Self {

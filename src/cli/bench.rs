@@ -2,19 +2,15 @@
 
 use regex_lite::Regex;
 
-use super::{
-    context::{Context, Found},
-    problem_flags::SourceFlags,
-    shared_flags::RunFlags,
-};
-use crate::commands::check;
-use crate::pages;
+use super::{context::Context, problem_flags::SourceFlags, shared_flags::RunFlags};
 use crate::{
-    catalog::Build,
-    commands::bench::{self, Baseline, Mode, Options},
+    catalog::{Build, ProblemEntry},
+    commands::bench::{self, Mode, Schedule},
+    criterion_plots::{self, Baseline},
     error::{Error, Result},
-    report::{self, Block},
-    results::ProblemRecord,
+    pages,
+    report::{self, Backup, Block, folder},
+    results::{ProblemRecord, Record, Run},
 };
 
 /// The builds for timing, for counting, and for the summary that a quick run does without.
@@ -43,7 +39,7 @@ pub(super) struct Args {
     run: RunFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let mode = match (args.quick, args.full) {
         (true, _) => &Mode::QUICK,
         (_, true) => &Mode::FULL,
@@ -66,50 +62,64 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         None => (args.run.settings(context), context.registry.problems.clone()),
     };
     let (filter, seed, out) = (args.filter.as_ref(), args.run.seed, &settings.replays.out);
+    let schedules = schedule(problems, filter)?;
+    let plotting =
+        &criterion_plots::Options { mode, baseline, seed, memory_mib: settings.memory_mib };
+    criterion_plots::require_baseline(&schedules, plotting)?;
+    folder::ensure_usable(out)?;
     context.console.warn_if_debug();
-    let outcome = bench::run(
-        problems,
-        &Options { mode, filter, baseline, seed, out, settings },
-        context.console,
-    )?;
 
-    let mut blocks: Vec<Block> = outcome.record.problems.iter().flat_map(summary).collect();
+    let run = Run::starting_now(mode.name, filter.map(Regex::as_str), seed);
+    let results =
+        schedules.iter().map(|schedule| bench::run(context.lab(settings), schedule, mode, seed));
+    let mut record = Record::new(run, results.collect::<Result<_>>()?, context.ledger.conclusion());
+    let backup = Backup::save(out, &record);
+
+    // The rest of the report is written even if a plot fails, and the results are printed even if that does.
+    let (mut files, mut criterion_output, mut plotted) = (Vec::new(), String::new(), Ok(()));
+    for (schedule, problem) in schedules.iter().zip(&mut record.problems) {
+        for drawn in criterion_plots::plot(schedule, problem, plotting, context.console) {
+            match drawn {
+                Ok((plot, svg, printed)) => {
+                    files.push((plot.path.clone(), svg));
+                    problem.criterion.push(plot);
+                    criterion_output += &printed;
+                }
+                Err(error) => plotted = Err(error),
+            }
+        }
+    }
+    files.extend(pages::of_record(&record));
+    let published = backup.publish(out, files);
+
+    let mut blocks: Vec<Block> = record.problems.iter().flat_map(summary).collect();
     if let Some(name) = &args.baseline {
         blocks.extend([
             Block::heading(2, format!("criterion against the baseline {name}")),
-            Block::Verbatim(outcome.criterion_output),
+            Block::Verbatim(criterion_output),
             Block::Paragraph(BASELINE_CAVEAT.into()),
         ]);
     }
-    if outcome.report_error.is_none() {
+    if published.is_ok() {
         blocks.push(Block::Paragraph(format!("report: {}", pages::front(out).display())));
     }
-    let printed = if args.run.json {
-        context.console.json(&outcome.record)
-    } else {
-        context.console.blocks(&blocks)
-    };
-    outcome.report_error.map_or(printed, Err)?;
+    let printed =
+        if args.run.json { context.console.json(&record) } else { context.console.blocks(&blocks) };
+    published.and(printed).and(plotted)
+}
 
-    let has_findings = outcome.record.problems.iter().any(ProblemRecord::has_findings);
-    match outcome.criterion_error {
-        Some(error) if !has_findings => return Err(error),
-        Some(error) => context.console.error(&error.to_string()),
-        None => {}
+/// Refuses a filter that names nothing. criterion would pass over that in silence.
+fn schedule<'a>(problems: &'a [ProblemEntry], filter: Option<&Regex>) -> Result<Vec<Schedule<'a>>> {
+    let schedules: Vec<Schedule> =
+        problems.iter().filter_map(|problem| Schedule::new(problem, filter)).collect();
+    match (filter, &schedules[..]) {
+        (Some(filter), []) => Err(Error::Usage(format!(
+            "the filter `{filter}` matches nothing. It is a regular expression for \
+             PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER; `list` shows the names. \
+             For a folder, use --problem FOLDER"
+        ))),
+        _ => Ok(schedules),
     }
-    let mut rows = outcome.record.problems.iter().flat_map(|problem| &problem.check.solvers);
-    if !has_findings && !rows.any(|row| row.status.is_verdict()) {
-        return Err(Error::Usage("no answer could be checked, so nothing was timed".into()));
-    }
-    if let Some(opened) =
-        opened.filter(|opened| !has_findings && filter.is_none() && opened.problem.has_sources())
-    {
-        check::require_verdicts(
-            &[opened],
-            std::slice::from_ref(&outcome.record.problems[0].check),
-        )?;
-    }
-    Ok(Found::when(has_findings))
 }
 
 const BASELINE_CAVEAT: &str = "These timings were taken at different times, so a change in the machine's speed \

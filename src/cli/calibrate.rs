@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    context::{Context, Found},
+    context::Context,
     shared_flags::{RunFlags, count, percent, seconds},
 };
 use crate::{
@@ -38,7 +38,7 @@ pub(super) struct Args {
     run: RunFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let problem = context.registry.select(args.problem.as_deref())?[0];
     let solver =
         args.solver.as_deref().map_or_else(|| problem.preferred(), |name| problem.solver(name))?;
@@ -60,13 +60,14 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         threshold: args.threshold,
         budget: Some(args.budget),
         seed: args.run.seed,
-        settings,
+        is_strict: false,
+        lab: context.lab(settings),
     };
     let oracle = sides::oracle(problem, workload, options.seed)?;
-    let result = calibrate::run(oracle, solver, args.trials, &options, context.console)?;
+    let result = calibrate::run(oracle, solver, args.trials, &options)?;
     if args.run.json {
         context.console.json(&result)?;
-        return Ok(Found::Nothing);
+        return Ok(());
     }
 
     let (trials, show) = (result.trials, |slowdown: f64| format!("{:.0}%", 100.0 * slowdown));
@@ -87,5 +88,5 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             "both sides were one executable, so this leaves out the noise of code layout".into(),
         ]),
     ])?;
-    Ok(Found::Nothing)
+    Ok(())
 }

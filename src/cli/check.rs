@@ -6,13 +6,14 @@ use clap::value_parser;
 use serde::Serialize;
 
 use super::{
-    context::{Context, Found},
+    context::Context,
+    open::Opened,
     problem_flags::SourceFlags,
     shared_flags::{RunFlags, SolverFlag, announce},
 };
 use crate::{
     catalog::{Build, ProblemEntry},
-    commands::{check, open::Opened},
+    commands::check,
     engine::{
         check::Checked,
         plan::{Plan, Shard},
@@ -65,7 +66,7 @@ struct Summary<'a> {
     problems: &'a [Check],
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let all = || context.registry.problems.iter().map(|problem| problem.name.clone()).collect();
     let names: Vec<String> = args.problem.clone().map_or_else(all, |name| vec![name]);
     let opened = names.iter().map(|name| {
@@ -81,7 +82,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         &args.solvers.names,
     )?;
 
-    if args.keep && !opened[0].form.can_keep() {
+    if args.keep && !opened[0].conventions.can_keep() {
         return Err(Error::Usage("--keep needs a folder that is no package".into()));
     }
 
@@ -100,7 +101,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
                     only.name
                 ));
             }
-            let check = check::run(&plan, checked, &settings, context.console)?;
+            let check = check::run(context.lab(&settings), &plan, checked)?;
             store(&check, args, opened, context)?;
             checks.push(check);
         }
@@ -109,12 +110,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     if args.run.json {
         let failures = checks.iter().flat_map(|check| &check.failures).collect();
         let cases = checks.iter().map(|check| check.cases).sum();
-        context.console.json(&Summary {
-            cases,
-            failures,
-            seed: args.run.seed,
-            problems: &checks,
-        })?;
+        context.json(&Summary { cases, failures, seed: args.run.seed, problems: &checks })?;
     } else {
         let sections = checks.iter().flat_map(|check| {
             std::iter::once(Block::heading(2, report::check::heading(check)))
@@ -123,53 +119,55 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         context.console.blocks(&sections.collect::<Vec<_>>())?;
     }
 
-    if checks.iter().any(Check::has_findings) {
-        return Ok(Found::Something);
-    }
-    if args.shard.is_none() {
-        check::require_verdicts(&opened, &checks)?;
-    }
-    Ok(Found::Nothing)
+    Ok(())
 }
 
 fn plan<'a>(
     args: &Args,
-    Opened { problem, form, .. }: &'a Opened,
+    Opened { problem, conventions, .. }: &'a Opened,
     context: &Context,
 ) -> Result<Plan<'a>> {
     let plan = match (&args.file, &args.case) {
         (Some(path), _) => Plan::given(
             problem,
-            announce(form.read_file(&problem.schema, path)?, &path.to_string_lossy(), context),
+            announce(
+                conventions.read_file(&problem.schema, path)?,
+                &path.to_string_lossy(),
+                context,
+            ),
         ),
         (_, Some(text)) => Plan::given(
             problem,
             announce(
-                form.read_cases(&problem.schema, &Text::new("--case", text))?,
+                conventions.read_cases(&problem.schema, &Text::new("--case", text))?,
                 "--case",
                 context,
             ),
         ),
         // Shards must agree on their cases, whatever each machine has seen before.
         _ if args.shard.is_some() => Plan::generated(problem, args.run.seed, args.cases)?,
-        _ => Plan::generated(problem, args.run.seed, args.cases)?.with(form.earlier_cases()),
+        _ => Plan::generated(problem, args.run.seed, args.cases)?.with(conventions.earlier_cases()),
     };
     Ok(plan.shard(args.shard))
 }
 
 /// Has the folder remember the counterexamples that are not among its own cases, and keep them if asked.
 fn store(check: &Check, args: &Args, opened: &Opened, context: &Context) -> Result<()> {
-    let Opened { problem, form, .. } = opened;
-    if check.failures.is_empty() || !form.can_keep() {
+    let Opened { problem, conventions, .. } = opened;
+    if check.failures.is_empty() || !conventions.can_keep() {
         return Ok(());
     }
     let own: Vec<Json> = problem.inputs.fixed()?.iter().map(|test| test.case.to_json()).collect();
-    let new = check.failures.iter().filter(|failure| !own.contains(&failure.input));
+    // An input that may not be valid would blame right solvers from now on.
+    let certain =
+        check.failures.iter().map(|failure| failure.as_generated.as_deref().unwrap_or(failure));
+    let new = certain.filter(|failure| !own.contains(&failure.input));
     if args.file.is_none() && args.case.is_none() {
-        form.remember(&Vec::from_iter(new.clone().map(|failure| &failure.input)), context.console);
+        conventions
+            .remember(&Vec::from_iter(new.clone().map(|failure| &failure.input)), context.console);
     }
     for failure in new.filter(|_| args.keep) {
-        context.console.note(&match form.keep(failure) {
+        context.console.note(&match conventions.keep(failure) {
             Ok(path) => format!("kept {}", path.display()),
             Err(error) => format!("the counterexample was not kept: {error}"),
         });

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    context::{Context, Found},
+    context::Context,
     problem_flags::SourceFlags,
     shared_flags::{FormatFlag, RunFlags, SolverFlag, percent, seconds},
 };
@@ -14,21 +14,22 @@ use crate::{
     catalog::Build,
     commands::{
         bisect::bisect,
-        check,
-        compare::{
-            self, NEW, OLD, Options, Revisions, Selection, Solvers, benchmarks,
-            handover::{Builds, hand_over},
-            require_rows,
-            versions::History,
-        },
+        compare::{self, NEW, OLD, Options, Revisions, Selection},
     },
     engine::settings::Settings,
     error::{Error, Result},
     pages,
     progress::Progress,
     report::{Backup, comparison, folder},
-    results::{Change, Comparison},
-    toolchain::cargo::{Choice, Project},
+    results::Comparison,
+    revisions::{
+        History, Solvers, benchmarks,
+        handover::{Builds, hand_over},
+    },
+    toolchain::{
+        cargo::{Choice, Project},
+        git::Repository,
+    },
 };
 
 const FOR_SOLVERS: [&str; 6] =
@@ -105,13 +106,15 @@ pub(super) struct Args {
     run: RunFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+/// Gives the exit code of the working tree's build, if that has done the comparing.
+pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
     if let Some(builds) = Builds::handed_over()? {
         return of_builds(
             args,
             &builds,
             &Context { program: builds.program.clone(), ..context.clone() },
-        );
+        )
+        .map(|()| None);
     }
     let request = args.sources.request(&args.run, context);
     if !request.commands.is_empty() {
@@ -120,20 +123,21 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         ));
     }
     if let Some(command) = &args.command {
-        let mut revisions = benchmarks::of_command(
+        let (repository, mut revisions) = benchmarks::of_command(
             command,
             args.build.as_deref(),
             &args.workloads,
             context.console,
         )?;
-        return in_history(args, &mut *revisions, &request.settings, context);
+        return in_history(args, (&repository, &mut *revisions), &request.settings, context)
+            .map(|()| None);
     }
     let is_folder = |name: &&String| {
         context.registry.find(name).is_err()
             && (Path::new(name).is_dir() || name.contains(['/', '.']))
     };
     if args.problem.as_ref().filter(is_folder).is_some() || !request.sources.is_empty() {
-        return of_files(args, context);
+        return of_files(args, context).map(|()| None);
     }
 
     let Args { package, features, all_features, no_default_features, .. } = args;
@@ -171,13 +175,13 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
                 ));
             }
             let targets = Project::benches(&args.benches, &choice)?;
-            let mut revisions = benchmarks::of_targets(
+            let (repository, mut revisions) = benchmarks::of_targets(
                 targets,
                 !args.benches.is_empty(),
                 &args.workloads,
                 context.console,
             )?;
-            in_history(args, &mut *revisions, &request.settings, context)
+            in_history(args, (&repository, &mut *revisions), &request.settings, context)
         }
         (Ok(Some(project)), _) if args.new.is_some() || args.bisect.is_some() => {
             let (settings, problems) =
@@ -186,7 +190,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             let history = History::of_project(project, problems, settings, context.console)?;
             in_history(
                 args,
-                &mut Solvers::new(history, selections, context.console)?,
+                (&history.repository.clone(), &mut Solvers::new(history, selections)?),
                 settings,
                 context,
             )
@@ -199,25 +203,24 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             &request.settings,
             context.console,
         )? {
-            Some(0) => Ok(Found::Nothing),
-            Some(1) => Ok(Found::Something),
-            Some(2) => Ok(Found::ReportedError),
+            Some(code @ 0..=2) => return Ok(Some(code as u8)),
             _ => Err(Error::Process("the working tree's build ended without a verdict".into())),
         },
     }
+    .map(|()| None)
 }
 
-fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<Found> {
+fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<()> {
     let (settings, problems) =
         (&args.run.settings(context), context.registry.select(args.problem.as_deref())?);
     let selections = Selection::all(&problems, &args.solvers.names, &args.workloads)?;
     finish(args, settings, context, &mut |options| {
         let versions = builds.versions(&problems, settings)?;
-        require_rows(compare::run(versions, &selections, options, context.console)?)
+        compare::run(versions, &selections, options)
     })
 }
 
-fn of_files(args: &Args, context: &Context) -> Result<Found> {
+fn of_files(args: &Args, context: &Context) -> Result<()> {
     let opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &args.solvers.names,
@@ -228,33 +231,37 @@ fn of_files(args: &Args, context: &Context) -> Result<Found> {
     for selection in &mut selections {
         selection
             .solvers
-            .retain(|name| opened.problem.solver(name).is_ok_and(|solver| solver.file.is_some()));
+            .retain(|name| opened.problem.solver(name).is_ok_and(|solver| solver.is_source()));
     }
-    let history = History::of_files(&opened, context.console)?;
-    let solvers = &mut Solvers::new(history, selections, context.console)?;
-    let found = in_history(args, solvers, &opened.settings, context)?;
-    Found::unless_incomplete(matches!(found, Found::Something), &opened)
+    let history =
+        History::of_files(&opened.problem, &opened.conventions, &opened.settings, context.console)?;
+    let repository = history.repository.clone();
+    in_history(
+        args,
+        (&repository, &mut Solvers::new(history, selections)?),
+        &opened.settings,
+        context,
+    )
 }
 
 /// With no second revision, the new side is the user's files.
 fn in_history(
     args: &Args,
-    revisions: &mut dyn Revisions,
+    (repository, revisions): (&Repository, &mut dyn Revisions),
     settings: &Settings,
     context: &Context,
-) -> Result<Found> {
-    let repository = revisions.repository();
+) -> Result<()> {
     let resolve =
         |name: &Option<String>| name.as_ref().map(|name| repository.resolve(name)).transpose();
     let (old, new) = (repository.resolve(&args.old)?, resolve(&args.new)?);
     let commits = resolve(&args.bisect)?.map(|good| repository.history(&good, &old)).transpose()?;
     finish(args, settings, context, &mut |options| {
         if let Some(commits) = &commits {
-            return bisect(revisions, commits, options, context.console);
+            return bisect(revisions, commits, options);
         }
         revisions.load(NEW, new.as_ref())?;
         revisions.load(OLD, Some(&old))?;
-        let result = require_rows(revisions.compare(None, options)?)?;
+        let result = revisions.compare(None, options)?;
         Ok(Comparison { revision: new.as_ref().map(|new| new.label.clone()), ..result })
     })
 }
@@ -265,7 +272,7 @@ fn finish(
     settings: &Settings,
     context: &Context,
     comparing: &mut dyn FnMut(Options) -> Result<Comparison>,
-) -> Result<Found> {
+) -> Result<()> {
     let out = settings.replays.out.join("compare");
     folder::ensure_usable(&out)?;
     context.console.warn_if_debug();
@@ -277,8 +284,10 @@ fn finish(
         accepts_answers: accept_answers,
         is_only_timed: false,
         ignores_layout: false,
-        settings,
+        is_strict: args.strict,
+        lab: context.lab(settings),
     })?;
+    let result = Comparison { conclusion: context.ledger.conclusion(), ..result };
     let published = Backup::save(&out, &result).publish(&out, pages::of_comparison(&result));
     let printed = if let Some(tracker) = args.format.tracker() {
         context.console.json(&tracker.comparison(&result))
@@ -294,15 +303,5 @@ fn finish(
     };
     published.and(printed)?;
     context.console.note(&format!("report: {}", pages::front(&out).display()));
-    if result.has_regression() || (args.strict && result.has(Change::Unsure)) {
-        return Ok(Found::Something);
-    }
-    check::require_no_excuse(&result.checks)?;
-    match result.may_be_slower().next() {
-        Some(row) => Err(Error::Usage(format!(
-            "cannot tell whether {} is slower. Raise --budget, narrow the run with --workload, or use a quieter machine",
-            row.id()
-        ))),
-        None => Ok(Found::Nothing),
-    }
+    Ok(())
 }

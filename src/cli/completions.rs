@@ -1,6 +1,6 @@
 //! `completions`
 
-use super::context::{Context, Found};
+use super::context::Context;
 use crate::error::Result;
 
 #[derive(clap::Args)]
@@ -8,7 +8,7 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let (shown, mut script) = (
         context.commands.get_subcommands().filter(|command| !command.is_hide_set()).cloned(),
         Vec::new(),
@@ -19,5 +19,5 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         "solverlab",
         &mut script,
     );
-    context.console.print(&String::from_utf8_lossy(&script)).map(|()| Found::Nothing)
+    context.console.print(&String::from_utf8_lossy(&script))
 }

@@ -53,6 +53,14 @@ impl Console {
         self.line(&format!("error: {message}"));
     }
 
+    /// The last lines of a run. They go to standard error, which JSON leaves free.
+    pub fn conclude(&self, blocks: &[Block]) {
+        self.replace_bar(None);
+        if !blocks.is_empty() {
+            let _ = write!(io::stderr(), "\n{}", terminal::render(blocks));
+        }
+    }
+
     pub fn warn_if_debug(&self) {
         if cfg!(debug_assertions) {
             self.note(

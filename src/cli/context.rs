@@ -1,14 +1,22 @@
-//! What every command is given, and what it gives back.
+//! What every command is given.
 
 use std::ffi::OsString;
 
+use serde::Serialize;
+
 use super::console::Console;
-use crate::{catalog::Registry, commands::open::Opened, error::Result};
+use crate::{
+    catalog::Registry,
+    engine::{lab::Lab, ledger::Ledger, settings::Settings},
+    error::Result,
+    results::Conclusion,
+};
 
 #[derive(Clone)]
 pub(super) struct Context<'a> {
     pub registry: &'a Registry,
     pub console: &'a Console,
+    pub ledger: &'a Ledger,
     /// The words that start this program again.
     pub program: Vec<String>,
     /// The name of this executable's Cargo target.
@@ -18,25 +26,23 @@ pub(super) struct Context<'a> {
     pub commands: &'a clap::Command,
 }
 
-/// Whether a command found a wrong answer, a crash, a timeout or a regression.
-pub(super) enum Found {
-    Nothing,
-    Something,
-    /// Another process did the work, failed, and has said why.
-    ReportedError,
-}
-
-impl Found {
-    /// With no finding, a solver that was left out is an error.
-    pub fn unless_incomplete(is_found: bool, opened: &Opened) -> Result<Self> {
-        if is_found {
-            Ok(Self::Something)
-        } else {
-            opened.require_all_built().map(|()| Self::Nothing)
-        }
+impl<'a> Context<'a> {
+    pub fn lab<'b>(&self, settings: &'b Settings) -> Lab<'b>
+    where
+        'a: 'b,
+    {
+        Lab::new(settings, self.ledger, self.console)
     }
 
-    pub fn when(is_found: bool) -> Self {
-        if is_found { Self::Something } else { Self::Nothing }
+    /// Prints `results`, with what the ledger says was not judged.
+    pub fn json(&self, results: &impl Serialize) -> Result<()> {
+        #[derive(Serialize)]
+        struct Concluded<T> {
+            #[serde(flatten)]
+            results: T,
+            #[serde(flatten)]
+            conclusion: Conclusion,
+        }
+        self.console.json(&Concluded { results, conclusion: self.ledger.conclusion() })
     }
 }

@@ -1,13 +1,9 @@
 //! One group of criterion's benchmarks, in the process that `bench` starts for it.
 
-use super::{
-    context::{Context, Found},
-    problem_flags::SourceFlags,
-    shared_flags::RunFlags,
-};
+use super::{context::Context, problem_flags::SourceFlags, shared_flags::RunFlags};
 use crate::{
     catalog::Build,
-    commands::bench::Job,
+    criterion_plots::Job,
     error::{Error, Result},
     json,
 };
@@ -17,12 +13,12 @@ pub(super) struct Args {
     job: String,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let job: Job = json::parse(&args.job).map_err(Error::Usage)?;
     let opened = SourceFlags::default().request(&RunFlags::default(), context).open(
         Some(&job.argument),
         &job.solvers,
         Build::Plain,
     )?;
-    job.run(&opened.problem, &opened.settings).map(|()| Found::Nothing)
+    job.run(context.lab(&opened.settings), &opened.problem)
 }

@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use super::{
-    context::{Context, Found},
+    context::Context,
+    open::Opened,
     problem_flags::SourceFlags,
     shared_flags::{OrderFlag, RunFlags, SolverFlag, announce, file_or_text},
 };
 use crate::{
     catalog::{Build, ProblemEntry, TestCase},
-    commands::{explain, open::Opened, replay},
+    commands::{explain, replay},
     engine::batch::Batch,
     error::{Error, Result},
     pages::picture,
     progress::Progress,
     report::{self, folder},
-    results::Ending,
 };
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(super) struct Args {
     run: RunFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let flags = SourceFlags::ordered(args.order.order.clone());
     let opened = flags.request(&args.run, context).open(
         Some(&args.problem),
@@ -48,19 +48,17 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     ProblemEntry::require_known(&[problem], &args.solvers.names)?;
     let (test, solvers) = (instance(args, &opened, context)?, problem.select(&args.solvers.names));
     if context.registry.find(&args.problem).is_err() {
-        let replay = replay::run(problem, &test, &solvers, settings)?;
+        let replay = replay::run(context.lab(settings), problem, &test, &solvers)?;
         match args.run.json {
-            true => context.console.json(&replay)?,
+            true => context.json(&replay)?,
             false => context.console.blocks(&report::explanation::replay(&replay))?,
         }
-        let is_found =
-            replay.runs.iter().any(|run| matches!(run.ending, Ending::Wrong | Ending::Failed));
-        return Found::unless_incomplete(is_found, &opened);
+        return Ok(());
     }
-    let explanation = explain::run(problem, &test, &solvers, settings)?;
+    let explanation = explain::run(context.lab(settings), problem, &test, &solvers)?;
 
     if args.run.json {
-        context.console.json(&explanation)?;
+        context.json(&explanation)?;
     } else {
         context.console.print(&picture::text(&explanation, context.console.shows_colour()))?;
     }
@@ -70,12 +68,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     context
         .console
         .note(&format!("it is drawn in {}, and in index.html beside it", drawn.display()));
-    Ok(Found::when(explanation.has_findings()))
+    Ok(())
 }
 
 fn instance(
     args: &Args,
-    Opened { problem, form, .. }: &Opened,
+    Opened { problem, conventions, .. }: &Opened,
     context: &Context,
 ) -> Result<TestCase> {
     let cases = match (&args.workload, &args.input[..]) {
@@ -85,12 +83,12 @@ fn instance(
         (None, []) if problem.inputs.examples.is_none() => problem.inputs.fixed()?,
         (None, []) => problem.inputs.examples()?,
         (None, [path]) if Path::new(path).is_file() && problem.has_sources() => {
-            announce(form.read_file(&problem.schema, Path::new(path))?, path, context)
+            announce(conventions.read_file(&problem.schema, Path::new(path))?, path, context)
         }
         (None, words) => {
             let text = file_or_text(words, context)?;
             let mut cases =
-                announce(form.read_cases(&problem.schema, &text)?, &text.origin, context);
+                announce(conventions.read_cases(&problem.schema, &text)?, &text.origin, context);
             if cases.len() > 1 {
                 let count = cases.len();
                 context.console.note(&format!("of {count} cases, only the first is drawn"));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::context::{Context, Found};
+use super::context::Context;
 use crate::pages;
 use crate::{
     error::{Error, Result},
@@ -58,7 +58,7 @@ struct Row<'a, F> {
     fit: &'a F,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     if args.sizes.len() > 2 || (args.sizes.len() == 2 && args.sizes[0] == args.sizes[1]) {
         return Err(Error::Usage("--size names one variable, or two different ones".into()));
     }
@@ -117,7 +117,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         )?;
         context.console.note(&format!("the charts are in {}", out.join("index.html").display()));
     }
-    Ok(Found::Nothing)
+    Ok(())
 }
 
 fn rows<'a, F>(series: &'a [Named], fits: &'a [F]) -> Vec<Row<'a, F>> {

@@ -2,12 +2,8 @@
 
 use serde_json::json;
 
-use super::{
-    context::{Context, Found},
-    problem_flags::SourceFlags,
-    shared_flags::RunFlags,
-};
-use crate::{catalog::Build, catalog::Role, error::Result, report::Block};
+use super::{context::Context, problem_flags::SourceFlags, shared_flags::RunFlags};
+use crate::{catalog::Build, error::Result, report::Block};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,7 +14,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let (mut rows, mut blocks) = (Vec::new(), Vec::new());
     let open = |name: &String| {
         SourceFlags::default().request(&RunFlags::default(), context).open(
@@ -30,12 +26,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let named = args.problem.as_ref().map(open).transpose()?.map(|opened| vec![opened.problem]);
     for problem in named.as_ref().unwrap_or(&context.registry.problems) {
         rows.extend(problem.listed().map(|solver| {
-            let known_wrong = solver.role == Role::KnownWrong;
-            json!({"problem": problem.name, "solver": solver.name, "known_wrong": known_wrong, "idea": solver.idea})
+            let known_wrong = solver.is_known_wrong();
+            json!({"problem": problem.name, "solver": solver.name, "known_wrong": known_wrong, "idea": solver.about.idea})
         }));
         let solvers = problem.listed().map(|solver| {
-            let warning = if solver.role == Role::KnownWrong { "known wrong: " } else { "" };
-            vec![solver.name.clone(), format!("{warning}{}", solver.idea)]
+            let warning = if solver.is_known_wrong() { "known wrong: " } else { "" };
+            vec![solver.name.clone(), format!("{warning}{}", solver.about.idea)]
         });
         let workloads = problem.inputs.workloads.iter().map(|workload| {
             let remark = if workload.is_heavy { " (only with --workload)" } else { "" };
@@ -58,5 +54,5 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         ]);
     }
     if args.json { context.console.json(&rows) } else { context.console.blocks(&blocks) }?;
-    Ok(Found::Nothing)
+    Ok(())
 }

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use super::{
-    context::{Context, Found},
+    context::Context,
     problem_flags::SourceFlags,
     shared_flags::{RunFlags, SolverFlag, seconds},
 };
 use crate::pages;
 use crate::{
     catalog::Build,
-    commands::map::{self, Effort},
+    commands::map,
     engine::limit::Limit,
-    error::{Error, Result},
+    error::Result,
     progress::Progress,
     report::{self, Backup, folder},
     results::{Record, Run},
@@ -42,13 +42,13 @@ pub(super) struct Args {
     run: RunFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let mut opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &args.solvers.names,
         Build::Plain,
     )?;
-    let began = opened.start_clock(&[], args.budget);
+    opened.build_to_time(&[]);
     let (problem, settings) = (&opened.problem, &opened.settings);
 
     let [x, y] = [&args.x, &args.y].map(|given| given.as_ref().map(|(name, _)| name.as_str()));
@@ -64,27 +64,21 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     context.console.warn_if_debug();
 
     let (run, solvers) = (Run::starting_now("map", None, args.run.seed), opened.to_time()?);
-    let effort = Effort {
-        until: Some(began + args.budget.unwrap_or(USUAL_BUDGET)),
-        cut_off: args.run.timeout.map_or(map::CUT_OFF, Limit),
-        seed: args.run.seed,
-    };
+    let lab = context.lab(settings).budgeted(args.budget, USUAL_BUDGET);
+    let cut_off = args.run.timeout.map_or(map::CUT_OFF, Limit);
     let mut results = problem.blank_record();
-    results.winners = Some(map::run(problem, &plane, &solvers, effort, settings, context.console)?);
-    let record = Record::new(run, vec![results]);
+    results.winners = Some(map::run(lab, problem, &plane, &solvers, (cut_off, args.run.seed))?);
+    let record = Record::new(run, vec![results], context.ledger.conclusion());
     let published = Backup::save(&out, &record).publish(&out, pages::of_record(&record));
     let map = record.problems[0].winners.as_ref().expect("it has just been made");
     let printed = if args.run.json {
-        context.console.json(map)
+        context.json(map)
     } else {
         context.console.blocks(&report::winners::blocks(map))
     };
     published.and(printed)?;
     context.console.note(&format!("report: {}", pages::front(&out).display()));
-    if !map.has_findings() && map.winners().is_empty() {
-        return Err(Error::Usage("nothing was timed: in every cell the solvers declined, were cut off, or had no answer to be held to".into()));
-    }
-    Found::unless_incomplete(map.has_findings(), &opened)
+    Ok(())
 }
 
 fn parameter(text: &str) -> Result<(String, Vec<u64>), String> {

@@ -4,10 +4,10 @@
 //!
 //! 1. Put what it yields in `results`, and how that reads in `report`, as a list of `Block`s. The terminal, HTML
 //!    and Markdown all print those.
-//! 2. Plan its work in `commands/NAME.rs`, and leave judging and timing to the engine. `commands/map.rs` is a
-//!    short example.
+//! 2. Plan its work in `commands/NAME.rs`: enter what it owes in the ledger, leave judging and timing to the
+//!    engine, and pay the entries off. `commands/map.rs` is a short example.
 //! 3. Give it flags in `cli/NAME.rs`, and list it here.
-//! 4. Add a row to `tests/planted/verdicts.rs`, which runs each kind of bad solver through every command.
+//! 4. Add it to `simulation/runs.rs`, so that the rules for all commands are tested on it.
 
 #[cfg_attr(not(feature = "terminal"), path = "../absent/bar.rs")]
 mod bar;
@@ -28,11 +28,13 @@ mod explain;
 #[cfg_attr(not(feature = "fit"), path = "../absent/command.rs")]
 mod fit;
 
+mod in_test;
 mod invocation;
 mod list;
 #[cfg_attr(not(feature = "report"), path = "../absent/command.rs")]
 mod map;
 mod new;
+mod open;
 mod problem_flags;
 mod race;
 #[cfg_attr(not(feature = "report"), path = "../absent/command.rs")]
@@ -46,20 +48,23 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
-use context::{Context, Found};
+use context::Context;
 
+pub use in_test::assert_right;
 use invocation::Invocation;
 
 use crate::judge;
 use crate::{
     catalog::Registry,
+    engine::ledger::{Ledger, State},
     error::{Error, Result},
+    report::conclusion,
     worker,
 };
 
 /// Cross-checks, races and plots the strategies that solve one problem.
 ///
-/// Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input.
+/// Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, or something that was not judged.
 #[derive(Parser)]
 #[command(name = "solverlab", bin_name = "solverlab", version)]
 struct Cli {
@@ -131,28 +136,42 @@ pub fn main(registry: Registry) -> ExitCode {
     let Invocation { args, program, name, is_bench } =
         Invocation::detect(|word| commands.find_subcommand(word).is_some());
     let command = Cli::parse_from(&args).command;
-    let console = Console::default();
+    let (console, ledger) = (Console::default(), Ledger::default());
     let context = Context {
         registry: &registry,
         console: &console,
+        ledger: &ledger,
         program,
         name,
         is_bench,
         args,
         commands: &commands,
     };
-    match registry.validate().and_then(|()| run(command, &context)) {
-        Ok(Found::Nothing) => ExitCode::SUCCESS,
-        Ok(Found::Something) => ExitCode::from(1),
-        Ok(Found::ReportedError) => ExitCode::from(2),
-        Err(error) => {
-            console.error(&error.to_string());
-            ExitCode::from(2)
-        }
+    let ending = registry.validate().and_then(|()| run(command, &context));
+    if let Err(error) = &ending {
+        console.error(&error.to_string());
+        ledger.enter(
+            ["", "the rest of the run", ""],
+            State::NotJudged("it ended with the error above".into()),
+        );
     }
+    let conclusion = ledger.conclusion();
+    if let Ok(Some(code)) = ending {
+        return code.into();
+    }
+    // An error says by itself that the work was not done.
+    if ending.is_ok() || !conclusion.findings.is_empty() {
+        console.conclude(&conclusion::blocks(&conclusion));
+    }
+    conclusion.exit_code().into()
 }
 
-fn run(command: Command, context: &Context) -> Result<Found> {
+/// Gives an exit code only if another build of this program has taken over, with a ledger of its own.
+fn run(command: Command, context: &Context) -> Result<Option<u8>> {
+    // A command that judges nothing owes only its own work.
+    let done = |work: Result<()>| {
+        work.map(|()| context.ledger.enter(["", "the command", ""], State::Passed))
+    };
     match command {
         Command::Bench(args) => bench::run(&args, context),
         Command::Check(args) => check::run(&args, context),
@@ -160,27 +179,27 @@ fn run(command: Command, context: &Context) -> Result<Found> {
         Command::Map(args) => map::run(&args, context),
         Command::Scale(args) => scale::run(&args, context),
         Command::Worst(args) => worst::run(&args, context),
-        Command::Fit(args) => fit::run(&args, context),
-        Command::Compare(args) => compare::run(&args, context),
-        Command::Calibrate(args) => calibrate::run(&args, context),
+        Command::Compare(args) => return compare::run(&args, context),
         Command::Explain(args) => explain::run(&args, context),
-        Command::Report(args) => report::run(&args, context),
         Command::Solve(args) => solve::run(&args, context),
-        Command::New(args) => new::run(&args, context),
-        Command::List(args) => list::run(&args, context),
-        Command::Completions(args) => completions::run(&args, context),
-        Command::Worker => {
+        Command::Fit(args) => done(fit::run(&args, context)),
+        Command::Calibrate(args) => done(calibrate::run(&args, context)),
+        Command::Report(args) => done(report::run(&args, context)),
+        Command::New(args) => done(new::run(&args, context)),
+        Command::List(args) => done(list::run(&args, context)),
+        Command::Completions(args) => done(completions::run(&args, context)),
+        Command::Worker => done(
             worker::serve(&context.registry.served())
-                .map_err(Error::io("serve as a worker".into()))?;
-            Ok(Found::Nothing)
-        }
-        Command::Program { programs } => judge::serve_program(&programs).map(|()| Found::Nothing),
-        Command::Peak { words } => judge::print_peak(&words).map(|()| Found::Nothing),
+                .map_err(Error::io("serve as a worker".into())),
+        ),
+        Command::Program { programs } => done(judge::serve_program(&programs)),
+        Command::Peak { words } => done(judge::print_peak(&words)),
         Command::Guard => {
             worker::guard::serve();
-            Ok(Found::Nothing)
+            done(Ok(()))
         }
-        Command::CriterionJob(args) => criterion_job::run(&args, context),
-        Command::NoTests => Ok(Found::Nothing),
+        Command::CriterionJob(args) => done(criterion_job::run(&args, context)),
+        Command::NoTests => done(Ok(())),
     }
+    .map(|()| None)
 }

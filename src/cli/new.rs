@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::context::{Context, Found};
+use super::context::Context;
 use crate::{error::Result, judge, report::Block};
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub(super) struct Args {
     statement: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let names = match &args.statement {
         Some(path) => judge::write_from_statement(&args.folder, path, context.console)?,
         None => judge::write_folder(&args.folder, &args.language, &args.form)?,
@@ -33,5 +33,5 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         "wrote {} in {folder}. Now run:\n  {next}",
         names.join(", ")
     ))])?;
-    Ok(Found::Nothing)
+    Ok(())
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::open::Request;
 use super::{
     context::Context,
     shared_flags::{OrderFlag, RunFlags},
 };
-use crate::{catalog::Hints, commands::open::Request};
+use crate::catalog::Hints;
 
 #[derive(clap::Args, Default)]
 pub(super) struct SourceFlags {

@@ -2,20 +2,18 @@
 
 use std::{path::PathBuf, time::Duration};
 
+use super::open::Opened;
 use super::{
-    context::{Context, Found},
+    context::Context,
     problem_flags::SourceFlags,
     shared_flags::{FormatFlag, RunFlags, SolverFlag, announce, count, seconds},
 };
-use crate::commands::open::Opened;
 use crate::{
-    catalog::{Build, Role},
+    catalog::{Build, SolverEntry},
     commands::race::{self, Entry, FEWEST_HEATS, Options},
     engine::batch::Batch,
     error::{Error, Result},
-    progress::Progress,
     report::{self, Block},
-    results::RowState,
     stats::median::FEWEST_SAMPLES,
 };
 
@@ -53,7 +51,7 @@ pub(super) struct Args {
     run: RunFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let mut selected = args.solvers.clone();
     selected.names.extend(args.against.clone().filter(|_| !args.solvers.names.is_empty()));
     let mut opened = args.sources.request(&args.run, context).open(
@@ -61,43 +59,31 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         &selected.names,
         Build::Plain,
     )?;
-    let began = opened.start_clock(&[Build::Counting], args.budget);
-    let budget = args.heats.is_none().then(|| args.budget.unwrap_or(USUAL_BUDGET));
+    opened.build_to_time(&[Build::Counting]);
     let (problem, settings) = (&opened.problem, &opened.settings);
 
     let solvers = &opened.to_time()?;
     let against = args.against.as_deref().map(|name| problem.solver(name)).transpose()?;
     let mut solvers = solvers.clone();
     solvers.extend(against.filter(|against| {
-        against.role != Role::KnownWrong && solvers.iter().all(|solver| solver.name != against.name)
+        !against.is_known_wrong() && solvers.iter().all(|solver| solver.name != against.name)
     }));
-    let entries = batches(args, &opened, budget, context)?.into_iter().map(|batch| {
-        let workload = problem.workload(&batch.name).ok().filter(|_| args.file.is_none());
-        Entry {
-            batch,
-            workload,
-            solvers: solvers.clone(),
-            barred: Vec::new(),
-            harder_than: Vec::new(),
-        }
-    });
-
+    let usual = if args.heats.is_some() { Duration::MAX } else { USUAL_BUDGET };
     context.console.warn_if_debug();
-    let options = Options {
+    let options = &Options {
         heats: args.heats.unwrap_or(FEWEST_HEATS),
-        until: budget.map(|budget| began + budget),
         batch: args.batch,
         seed: args.run.seed,
         against: args.against.as_deref(),
         only_winners: None,
-        settings,
+        lab: context.lab(settings).budgeted(args.budget, usual),
     };
-    let race = race::run(problem, entries.collect(), &options, context.console)?;
+    let race = race::run(problem, entries(args, &opened, &solvers, options, context)?, options)?;
 
     if let Some(tracker) = args.format.tracker() {
         context.console.json(&tracker.race(&race))?;
     } else if args.run.json {
-        context.console.json(&race)?;
+        context.json(&race)?;
     } else {
         let mut blocks = report::race::workloads(&race);
         if race.workloads.len() > 1 {
@@ -110,57 +96,38 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         blocks.extend(report::race::remarks(&race));
         context.console.blocks(&blocks)?;
     }
-    if race.has_findings() {
-        return Ok(Found::Something);
-    }
-    let timed = || race.rows.iter().filter(|row| row.ns.is_some());
-    if timed().next().is_none() {
-        return Err(Error::Usage("nothing was timed: the cases are too large for these solvers, or there is no second answer to hold theirs to".into()));
-    }
-    opened.require("timed", |name| timed().any(|row| row.solver == name))?;
-    let had_time = |name: &String| {
-        race.rows.iter().any(|row| row.solver == *name && row.state != RowState::CutOff)
-    };
-    match solvers.iter().find(|solver| !had_time(&solver.name)) {
-        Some(solver) => Err(Error::Usage(format!("--budget left no time for {}", solver.name))),
-        None => Ok(Found::Nothing),
-    }
+    Ok(())
 }
 
-fn batches(
+fn entries<'a>(
     args: &Args,
-    Opened { problem, form, .. }: &Opened,
-    budget: Option<Duration>,
+    Opened { problem, conventions, .. }: &'a Opened,
+    solvers: &[&'a SolverEntry],
+    options: &Options,
     context: &Context,
-) -> Result<Vec<Batch>> {
+) -> Result<Vec<Entry<'a>>> {
     if let Some(path) = &args.file {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let cases =
-            announce(form.read_file(&problem.schema, path)?, &path.to_string_lossy(), context);
-        return Ok(vec![Batch::new(problem, cases).named(&name, "from a file")]);
+        let cases = announce(
+            conventions.read_file(&problem.schema, path)?,
+            &path.to_string_lossy(),
+            context,
+        );
+        return Ok(vec![Entry::of_batch(
+            Batch::new(problem, cases).named(&name, "from a file"),
+            solvers,
+        )]);
     }
     args.workloads.iter().try_for_each(|name| problem.workload(name).map(drop))?;
-    let mut batches = Vec::new();
     let workloads = problem.select_workloads(&args.workloads);
-    for workload in &workloads {
-        let time = budget.map(|budget| budget / workloads.len() as u32);
-        match race::first_batch(problem, workload, (args.run.seed, args.batch), time)? {
-            batch if batch.len() > 0 => batches.push(batch),
-            _ if !problem.keeps_to_judge => context.console.note(&format!(
-                "{} is left out: the reference vouches for too few of its inputs",
-                workload.name
-            )),
-            _ => context.console.note(&format!(
-                "{} is outside the judge's limits, so it needs --beyond-judge",
-                workload.name
-            )),
-        }
-    }
-    if batches.is_empty() {
+    if workloads.is_empty() {
         return Err(Error::Usage(format!(
             "{} has no workload to race on. Pass --workload or --file",
             problem.name
         )));
     }
-    Ok(batches)
+    workloads
+        .iter()
+        .map(|own| Entry::of_workload(problem, own, solvers, workloads.len(), options))
+        .collect()
 }

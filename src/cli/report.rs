@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::context::{Context, Found};
+use super::context::Context;
 use crate::pages;
 use crate::{
     error::Result, import::text::Text, progress::Progress, report::folder, results::Record,
@@ -22,7 +22,7 @@ pub(super) struct Args {
     out: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let text = Text::read(&args.results)?;
     let mut record = Record::read(&text)?;
     let home =
@@ -51,5 +51,5 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     files.extend(pages::of_record_as(&record, text.content));
     folder::publish(out, &files)?;
     context.console.print(&format!("report: {}\n", out.join("index.html").display()))?;
-    Ok(Found::Nothing)
+    Ok(())
 }

@@ -1,11 +1,11 @@
 //! `scale`
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::{
-    context::{Context, Found},
+    context::Context,
     problem_flags::SourceFlags,
     shared_flags::{RunFlags, SolverFlag, pair, seconds},
 };
@@ -13,16 +13,12 @@ use crate::pages;
 use crate::{
     api::Axis,
     catalog::{Build, Drawn},
-    commands::{budget::note_no_time_for, complexity, scale},
-    engine::walk::Walk,
+    commands::scale,
     error::{Error, Result},
     progress::Progress,
     report::{self, Backup, folder},
     results::{Complexity, FitRow, Record, Run, Surface, Sweep},
 };
-
-/// What each solver gets on each axis, if no budget is given.
-const USUAL_TIME: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -60,7 +56,7 @@ struct Summary<'a> {
     surfaces: &'a [Surface],
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let mut opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &args.solvers.names,
@@ -69,7 +65,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     let is_whole = args.axes.is_empty() && args.grid.is_none();
     let builds =
         if is_whole { &[Build::Counting, Build::Profiling][..] } else { &[Build::Counting] };
-    opened.start_clock(builds, args.budget);
+    opened.build_to_time(builds);
     let (problem, settings) = (&opened.problem, &opened.settings);
 
     let solvers = &opened.to_time()?;
@@ -78,10 +74,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         true => args.grid.is_none() && (!axis.is_for_sources || problem.has_sources()),
         false => args.axes.contains(&axis.name),
     });
-    let walks =
+    let axes =
         axes.map(|axis| Ok((axis, sizes(axis, &args.sizes)?))).collect::<Result<Vec<_>>>()?;
     let plane = args.grid.as_ref().map(|(x, y)| problem.plane(Some(x), Some(y))).transpose()?;
-    if walks.is_empty() && plane.is_none() {
+    if axes.is_empty() && plane.is_none() {
         return Err(Error::Usage(format!(
             "{} has no axis to sweep. {}",
             problem.name, problem.inputs.advice
@@ -94,66 +90,15 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     context.console.warn_if_debug();
 
     let (run, seed) = (Run::starting_now("scale", None, args.run.seed), args.run.seed);
-    // With no axis named, a folder's time goes to the hardest inputs, and its axes share a little.
-    let shapes = problem.inputs.shapes.as_ref().filter(|_| is_whole);
-    let parts = walks.len() as u32 + u32::from(plane.is_some());
-    let for_study =
-        args.budget.map_or(USUAL_TIME, |all| all / (complexity::TIMES * solvers.len() as u32));
-    let budget = |parts_left: u32, shares: u32| match (shapes, settings.time_left()) {
-        (Some(_), _) => scale::brief_budget(for_study / 3 / parts, settings),
-        (None, Some(left)) => {
-            scale::shared_budget(left / parts_left / shares, solvers.len(), settings)
-        }
-        (None, None) => scale::budget(USUAL_TIME / shares, settings),
-    };
-    let mut results = problem.blank_record();
-    let mut last = Duration::ZERO;
-    let for_axes = &settings.with_share_of_time(if shapes.is_some() { 8 } else { 1 });
-    for (done, (axis, sizes)) in (0..).zip(&walks) {
-        if shapes.is_some_and(|shapes| complexity::sweeps_axis(shapes, &axis.name)) {
-            continue;
-        }
-        if for_axes.is_too_late_after(last / 2) {
-            note_no_time_for(&[&axis.name], context.console);
-            continue;
-        }
-        let began = Instant::now();
-        let walk = Walk { problem, axis, sizes, solvers, budget: budget(parts - done, 1), seed };
-        match scale::run(&walk, for_axes, context.console) {
-            Err(error) if error.is_refused_input() && args.axes.is_empty() => {
-                context.console.note(&format!("{} is left out: {error}", axis.name));
-            }
-            sweep => results.sweeps.push(sweep?),
-        }
-        last = began.elapsed();
-    }
-    let mut left_out = Vec::new();
-    if shapes.is_some() {
-        left_out = complexity::run(
-            problem,
-            solvers,
-            (for_study, seed),
-            (settings, context.console),
-            &mut results,
-        )?;
-        results.check.unread.clone_from(&problem.doubts.unread);
-    }
-
-    if let Some(plane) = &plane {
-        results.surfaces.push(scale::over_plane(
-            (problem, plane),
-            solvers,
-            (&|shares| budget(1, shares), seed),
-            settings,
-            context.console,
-        )?);
-    }
-    let record = Record::new(run, vec![results]);
+    let lab = context.lab(settings).budgeted(args.budget, Duration::MAX);
+    let results =
+        scale::run(lab, problem, solvers, scale::Request { axes, plane, is_whole, seed })?;
+    let record = Record::new(run, vec![results], context.ledger.conclusion());
     let published = Backup::save(&out, &record).publish(&out, pages::of_record(&record));
     let results = &record.problems[0];
     let printed = if args.run.json {
         let fits = results.sweeps.iter().flat_map(|sweep| &sweep.fits).collect();
-        context.console.json(&Summary {
+        context.json(&Summary {
             summary: &results.summary,
             fits,
             problem: &problem.name,
@@ -177,27 +122,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     };
     published.and(printed)?;
     context.console.note(&format!("report: {}", pages::front(&out).display()));
-    if results.has_findings() {
-        return Ok(Found::Something);
-    }
-    let measured = || {
-        results
-            .sweeps
-            .iter()
-            .flat_map(|sweep| &sweep.series)
-            .chain(
-                results.surfaces.iter().flat_map(|surface| &surface.lines).flat_map(|(_, all)| all),
-            )
-            .filter(|series| !series.points.is_empty())
-    };
-    if measured().next().is_none() {
-        return Err(Error::Usage(
-            "nothing was measured: no solver got through the first size".into(),
-        ));
-    }
-    opened.require("measured", |name| measured().any(|series| series.solver == name))?;
-    opened.require("concluded", |name| left_out.iter().all(|own| own != name))?;
-    Ok(Found::Nothing)
+    Ok(())
 }
 
 fn sizes(axis: &Axis<Drawn>, asked: &[u64]) -> Result<Vec<u64>> {

@@ -3,12 +3,12 @@
 use clap::value_parser;
 
 use super::{
-    context::{Context, Found},
+    context::Context,
     problem_flags::SourceFlags,
     shared_flags::{RunFlags, announce, file_or_text},
 };
 use crate::{
-    catalog::{Build, Role, TestCase},
+    catalog::{Build, TestCase},
     commands::solve,
     engine::examiner::Examiner,
     error::{Error, Result},
@@ -35,7 +35,7 @@ pub(super) struct Args {
     sources: SourceFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let run = RunFlags { memory: args.memory, ..RunFlags::default() };
     let opened = args.sources.request(&run, context).open(
         Some(&args.problem),
@@ -53,11 +53,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
             )));
         }
     };
-    if let Some(wrong) = named.filter(|solver| solver.role == Role::KnownWrong) {
+    if let Some(wrong) = named.filter(|solver| solver.is_known_wrong()) {
         context.console.note(&format!("{} is known to be wrong", wrong.name));
     }
     let text = file_or_text(&args.input, context)?;
-    let cases = announce(opened.form.read_cases(&problem.schema, &text)?, &text.origin, context);
+    let cases =
+        announce(opened.conventions.read_cases(&problem.schema, &text)?, &text.origin, context);
     // Every case is vetted first, so that bad input prints no answers at all.
     let solvers =
         cases.iter().map(|test| solve::choose(problem, named, test)).collect::<Result<Vec<_>>>()?;
@@ -67,7 +68,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     };
     let paths = cases.iter().map(steps).collect::<Result<Vec<_>>>()?;
 
-    if let Some(solver) = solvers.first().filter(|solver| named.is_none() && solver.is_for_judge) {
+    if let Some(solver) = solvers.first().filter(|solver| named.is_none() && solver.is_source()) {
         let role = if problem.is_reference(solver) {
             "the reference"
         } else {
@@ -75,7 +76,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         };
         context.console.note(&format!("answered by {}, {role}", solver.name));
     }
-    let mut examiner = Examiner::new(&opened.settings);
+    let mut examiner = Examiner::new(context.lab(&opened.settings), Build::Plain);
     for ((test, solver), path) in cases.iter().zip(solvers).zip(paths) {
         match solve::run(problem, solver, test, &mut examiner)? {
             Ok(answer) if test.case.is_answered_in_text() => {
@@ -87,9 +88,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
                 context
                     .console
                     .error(&format!("{} failed on {}: {stop}", solver.name, test.origin));
-                return Ok(Found::Something);
+                break;
             }
         }
     }
-    Ok(Found::Nothing)
+    Ok(())
 }

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use super::{
-    context::{Context, Found},
+    context::Context,
     problem_flags::SourceFlags,
     shared_flags::{RunFlags, seconds},
 };
 use crate::pages;
 use crate::{
     catalog::Build,
-    commands::{worst::Search, worst_starts},
-    error::{Error, Result},
+    commands::worst,
+    error::Result,
     import::json_cases,
     progress::Progress,
     report::{self, Backup, folder},
@@ -42,14 +42,14 @@ pub(super) struct Args {
     run: RunFlags,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let named = args.solver.iter().chain(args.against.iter().filter(|_| args.solver.is_some()));
     let mut opened = args.sources.request(&args.run, context).open(
         args.problem.as_deref(),
         &named.cloned().collect::<Vec<_>>(),
         Build::Plain,
     )?;
-    let began = opened.start_clock(&[Build::Counting], Some(args.budget));
+    opened.build_to_time(&[Build::Counting]);
     let (problem, settings) = (&opened.problem, &opened.settings);
     let solver = args
         .solver
@@ -57,32 +57,14 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
         .or(opened.added.first())
         .map_or_else(|| problem.preferred(), |name| problem.solver(name))?;
     let against = args.against.as_ref().map(|name| problem.solver(name)).transpose()?;
-    let (axis, seed) = (args.axis.as_deref(), args.run.seed);
-    let (starts, smaller) =
-        worst_starts::starts(problem, axis, args.size, (began + args.budget / 16, seed))?;
-    let hardest = worst_starts::hardest(
-        (problem, solver),
-        (axis, args.size),
-        (args.budget / 8, seed),
-        settings,
-    )?;
     let out = settings.replays.out.join("worst");
     folder::ensure_usable(&out)?;
 
     context.console.warn_if_debug();
-    let solvers = [solver].into_iter().chain(against).collect();
-    let mut worst = Search {
-        problem,
-        solvers,
-        starts,
-        smaller,
-        hardest,
-        budget: args.budget,
-        began,
-        seed,
-        settings,
-    }
-    .run(context.console)?;
+    let solvers: Vec<_> = [solver].into_iter().chain(against).collect();
+    let lab = context.lab(settings).budgeted(Some(args.budget), args.budget);
+    let mut worst =
+        worst::run(lab, problem, &solvers, (args.axis.as_deref(), args.size), args.run.seed)?;
     let line = json_cases::line(&worst.input, None);
     let pasted =
         (problem.schema.parse_case)(worst.input.text()).ok().and_then(|case| case.pasted());
@@ -92,13 +74,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Found> {
     }
     let published = Backup::save(&out, &worst).publish(&out, pages::of_worst(&worst));
     published.and(if args.run.json {
-        context.console.json(&worst)
+        context.json(&worst)
     } else {
         context.console.blocks(&report::worst::blocks(&worst))
     })?;
     context.console.note(&format!("report: {}", pages::front(&out).display()));
-    if worst.failures.is_empty() && worst.disputes.iter().any(|dispute| !dispute.is_finding()) {
-        return Err(Error::Usage("the search ended at an input that may not be valid".into()));
-    }
-    Found::unless_incomplete(!worst.failures.is_empty() || !worst.disputes.is_empty(), &opened)
+    Ok(())
 }

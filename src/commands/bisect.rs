@@ -4,10 +4,10 @@
 //! That only narrows the search. A commit is named if it is then shown to be slower than the one
 //! before it, by the same test as in any comparison.
 
-use super::compare::{NEW, OLD, Options, Revisions, require_rows};
+use super::compare::{NEW, OLD, Options, Revisions};
 use crate::{
+    engine::{lab::Lab, ledger::Ledger},
     error::Result,
-    progress::Progress,
     results::{Bisection, Change, Comparison, TimeRow},
     toolchain::git::Commit,
 };
@@ -17,19 +17,21 @@ pub(crate) fn bisect(
     revisions: &mut dyn Revisions,
     commits: &[Commit],
     options: Options,
-    progress: &dyn Progress,
 ) -> Result<Comparison> {
     let options = Options { is_only_timed: true, ..options };
     let (first, last) = (&commits[0], &commits[commits.len() - 1]);
     revisions.load(OLD, Some(first))?;
     revisions.load(NEW, Some(last))?;
-    let mut result = require_rows(revisions.compare(None, options)?)?;
+    let mut result = revisions.compare(None, options)?;
     result.revision = Some(last.label.clone());
     let slower = result.rows.iter().filter(|row| row.verdict == Change::Slower);
     let Some(row) = slower.max_by(|a, b| a.low.unwrap_or(0.0).total_cmp(&b.low.unwrap_or(0.0)))
     else {
         return Ok(result);
     };
+    // The verdict is in. The steps only say where it comes from, so they are kept out of its ledger.
+    let (ledger, progress) = (&Ledger::default(), options.lab.progress);
+    let options = Options { lab: Lab { ledger, ..options.lab }, ..options };
     let time = |revisions: &mut dyn Revisions, new: &Commit, options| -> Result<Option<TimeRow>> {
         revisions.load(NEW, Some(new))?;
         Ok(revisions.compare(Some(row), options)?.rows.pop())

@@ -1,7 +1,5 @@
 //! What can this machine resolve? Runs the timed part of `compare` with the same executable on both sides.
 
-use std::time::{Duration, Instant};
-
 use serde::Serialize;
 
 use super::compare::{Options, sides};
@@ -10,10 +8,9 @@ use crate::{
     catalog::{Role, SolverEntry},
     engine::{
         oracle::Oracle,
-        sampler::{Sampler, Setback},
+        sampler::{NoSample, Sampler},
     },
     error::{Error, Result},
-    progress::Progress,
     results::Change,
     stats::sequential,
     worker::Launch,
@@ -40,33 +37,31 @@ pub(crate) fn run(
     solver: &SolverEntry,
     trials: usize,
     options: &Options,
-    progress: &dyn Progress,
 ) -> Result<Calibration> {
-    let name = &solver.name;
+    let (name, lab, progress) = (&solver.name, options.lab, options.lab.progress);
     progress.begin(
         &format!("calibrate on {}/{}/{name}", oracle.problem.name, oracle.batch.name),
         trials as u64,
     );
-    let unfit = |setback| match setback {
-        Setback::Error(error) => error,
+    let unfit = |cause| match cause {
+        NoSample::Error(error) => error,
         _ => Error::Usage(format!(
             "{name} declines or fails this workload, so it cannot serve to calibrate"
         )),
     };
-    let (sampler, rng) =
-        (&mut Sampler::new(options.settings, progress), &mut Rng::new(options.seed, "order", 0));
+    let (sampler, rng) = (&mut Sampler::new(lab), &mut Rng::new(options.seed, "order", 0));
     sampler.consult(&mut oracle)?;
     let [old, new] =
         [(); 2].map(|()| solver.served_by(&Launch::solverlab(&Launch::ourselves().program)));
     let pair = [old.into_baseline(Role::Baseline), new];
-    let pace = sides::pace(sampler, &mut oracle, &pair).map_err(|(_, setback)| unfit(setback))?;
+    let pace = sides::pace(sampler, &mut oracle, &pair).map_err(|(_, cause)| unfit(cause))?;
     let mut recorded = Vec::new();
     for _ in 0..trials {
-        let (started, mut samples) = (Instant::now(), Vec::new());
-        while started.elapsed() < options.budget_after(Duration::ZERO) {
+        let (trial, mut samples) = (options.for_timing(lab.now()).lab, Vec::new());
+        while trial.has_time() {
             sides::begin_heat(sampler, pace.is_parallel, rng);
             let sample = sides::sample(sampler, &mut oracle, &pair, pace, rng);
-            samples.push(sample.map_err(|(_, setback)| unfit(setback))?.0);
+            samples.push(sample.map_err(|(_, cause)| unfit(cause))?.0);
         }
         recorded.push(samples);
         progress.step();

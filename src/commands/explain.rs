@@ -1,13 +1,17 @@
 //! Why does it win, or go wrong? Runs solvers on one instance, and lays their work on its picture.
 
+use super::{
+    account::Account,
+    replay::{on, settle},
+};
 use crate::{
     api::Picture,
-    catalog::{ProblemEntry, Role, SolverEntry, TestCase},
+    catalog::{Build, ProblemEntry, SolverEntry, TestCase},
     engine::{
         batch::Batch,
         examiner::Examiner,
+        lab::Lab,
         oracle::{Mark, Oracle},
-        settings::Settings,
     },
     error::{Error, Result},
     results::{Ending, Explanation, Map, PLAIN, SHADES, Search},
@@ -15,15 +19,17 @@ use crate::{
 };
 
 pub(crate) fn run(
+    lab: Lab,
     problem: &ProblemEntry,
     test: &TestCase,
     solvers: &[&SolverEntry],
-    settings: &Settings,
 ) -> Result<Explanation> {
     let picture = test.case.drawn().map_err(|cause| Error::in_file(&test.origin, cause))?;
-    let mut examiner = Examiner::new(settings);
+    let mut examiner = Examiner::new(lab, Build::Plain);
+    let account = Account::open(lab, problem);
+    account.owe(solvers, &on(test));
     let oracle = &mut Oracle::new(problem, Batch::new(problem, vec![test.clone()]));
-    examiner.consult(oracle, settings.limit.for_reference())?;
+    examiner.consult(oracle, lab.settings.limit.for_reference())?;
 
     let mut searches = Vec::new();
     for solver in solvers {
@@ -41,10 +47,11 @@ pub(crate) fn run(
             Err(Stop::Declined) => (Ending::Skipped, None, String::new(), Trace::default()),
             Err(stop) => (Ending::Failed, None, stop.to_string(), Trace::default()),
         };
+        settle(account, solver, test, ending, None);
         let is_drawn = picture.shows_searches && trace.states > 0;
         searches.push(Search {
             solver: solver.name.clone(),
-            known_wrong: solver.role == Role::KnownWrong,
+            known_wrong: solver.is_known_wrong(),
             ending,
             answer,
             detail,

@@ -1,13 +1,15 @@
 //! Which one should I use for my sizes? A brief race in each cell of a grid of two parameters.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::race::{self, Entry, Options};
+use super::{
+    account::Account,
+    race::{self, Entry, Options},
+};
 use crate::{
     catalog::{Plane, ProblemEntry, SolverEntry},
-    engine::{batch::Batch, limit::Limit, settings::Settings},
+    engine::{batch::Batch, lab::Lab, ledger::State, limit::Limit},
     error::Result,
-    progress::Progress,
     results::{RaceRow, RowState, WinnerCell, WinnerMap},
     stats::median::FEWEST_SAMPLES,
 };
@@ -16,22 +18,18 @@ use crate::{
 pub(crate) const CUT_OFF: Limit = Limit(Duration::from_millis(500));
 const BATCH: usize = 4;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    /// When it should end. Until then, close cells get more heats.
-    pub until: Option<Instant>,
-    pub cut_off: Limit,
-    pub seed: u64,
-}
+const PART: &str = "in the map";
 
+/// While the `lab` has time, close cells get more heats.
 pub(crate) fn run(
+    lab: Lab,
     problem: &ProblemEntry,
     plane: &Plane,
     solvers: &[&SolverEntry],
-    Effort { until, cut_off, seed }: Effort,
-    settings: &Settings,
-    progress: &dyn Progress,
+    (cut_off, seed): (Limit, u64),
 ) -> Result<WinnerMap> {
+    let account = Account::open(lab, problem);
+    account.owe(solvers, PART);
     let places = plane.y.values.iter().flat_map(|&y| plane.x.values.iter().map(move |&x| (x, y)));
     let (mut cells, mut raced, mut workloads) = (Vec::new(), Vec::<(u64, u64)>::new(), Vec::new());
     for (x, y) in places {
@@ -47,25 +45,34 @@ pub(crate) fn run(
             .filter(|&at| plane.are_sizes() && raced[at].0 <= x && raced[at].1 <= y);
         let (batch, harder_than) =
             (Batch::of_workload(problem, workload, seed, Some(BATCH), 0)?, easier.collect());
-        let solvers = if batch.len() > 0 { solvers.into() } else { Vec::new() };
+        let solvers = if batch.len() > 0 { solvers } else { &[] };
         entries.push(Entry {
-            batch,
             workload: Some(workload),
-            solvers,
-            barred: Vec::new(),
             harder_than,
+            ..Entry::of_batch(batch, solvers)
         });
     }
     let options = Options {
         heats: FEWEST_SAMPLES,
-        until,
         batch: Some(BATCH),
         seed,
         against: None,
         only_winners: Some(cut_off),
-        settings,
+        lab,
     };
-    let race = race::run(problem, entries, &options, progress)?;
+    let race = race::measure(problem, entries, &options)?;
+    account.record(&race.failures, &race.disputes);
+    for row in &race.rows {
+        match row.state {
+            _ if row.ns.is_some() => account.enter(&row.solver, PART, State::Passed),
+            RowState::Skipped => account.decline(problem.solver(&row.solver)?, PART),
+            RowState::Unverified => account.leave_unverified(problem.solver(&row.solver)?, PART),
+            RowState::CutOff => {
+                account.waive(problem.solver(&row.solver)?, PART, "it was cut off in every cell")
+            }
+            RowState::Timed | RowState::Outpaced | RowState::Failed => {}
+        }
+    }
 
     for (workload, place) in workloads.iter().zip(raced) {
         let cell =

@@ -1,27 +1,23 @@
-//! One module for each command. It plans what to run, and the engine runs it.
+//! One module for each command. It enters what it owes in the ledger, plans what to run, and has the engine run it.
 
+mod account;
 #[cfg(feature = "report")]
 pub(crate) mod bench;
 pub(crate) mod bisect;
-pub(crate) mod budget;
 #[cfg(feature = "report")]
 pub(crate) mod calibrate;
 pub(crate) mod check;
+mod check_entries;
 pub(crate) mod compare;
-pub(crate) mod complexity;
+mod complexity;
 #[cfg(feature = "report")]
 pub(crate) mod explain;
-mod in_test;
 #[cfg(feature = "report")]
 pub(crate) mod map;
+pub(crate) mod race;
 #[cfg(feature = "report")]
 pub(crate) mod replay;
-
-pub(crate) mod open;
-pub(crate) mod race;
 pub(crate) mod scale;
 pub(crate) mod solve;
+mod sweeps;
 pub(crate) mod worst;
-pub(crate) mod worst_starts;
-
-pub use in_test::assert_right;

@@ -1,12 +1,14 @@
 //! Why does it go wrong? For a problem with no picture: what each solver answers and prints on one input.
 
+use super::account::Account;
 use crate::{
-    catalog::{ProblemEntry, SolverEntry, TestCase},
+    catalog::{Build, ProblemEntry, SolverEntry, TestCase},
     engine::{
         batch::Batch,
         examiner::Examiner,
+        lab::Lab,
+        ledger::State,
         oracle::{Fault, Mark, Oracle},
-        settings::Settings,
     },
     error::Result,
     results::{Ending, Replay, Replayed, Shrinking},
@@ -14,18 +16,20 @@ use crate::{
 };
 
 pub(crate) fn run(
+    lab: Lab,
     problem: &ProblemEntry,
     test: &TestCase,
     solvers: &[&SolverEntry],
-    settings: &Settings,
 ) -> Result<Replay> {
-    let mut examiner = Examiner::strict(settings);
+    let mut examiner = Examiner::new(lab, Build::Strict);
+    let account = Account::open(lab, problem);
+    account.owe(solvers, &on(test));
     let oracle = &mut Oracle::new(problem, Batch::new(problem, vec![test.clone()]));
-    examiner.consult(oracle, settings.limit.for_reference())?;
+    examiner.consult(oracle, lab.settings.limit.for_reference())?;
 
     let mut runs = Vec::new();
     for solver in solvers {
-        let outcome = examiner.run(solver, &oracle.batch.load, Task::SOLVE, settings.limit)?;
+        let outcome = examiner.run(solver, &oracle.batch.load, Task::SOLVE, lab.settings.limit)?;
         let answer = outcome.map(|mut done| done.answers.remove(0));
         let mark = match &answer {
             Ok(got) => oracle.mark(0, solver, got)?,
@@ -38,7 +42,7 @@ pub(crate) fn run(
             Mark::Declined => (Ending::Skipped, String::new()),
             Mark::Fault(fault) => {
                 let ending = match answer {
-                    _ if fault.is_excused || !problem.may_blame(test, fault.kind) => {
+                    _ if fault.is_excused() || !problem.may_blame(test, fault.kind) => {
                         Ending::Unjudged
                     }
                     Ok(_) => Ending::Wrong,
@@ -47,6 +51,7 @@ pub(crate) fn run(
                 (ending, fault.into_failure(problem, solver, test, Shrinking::NotShrunk).detail)
             }
         };
+        settle(account, solver, test, ending, Some(&*detail).filter(|own| !own.is_empty()));
         let printed = examiner.printed(problem, solver, &test.case.to_json(), answer.is_err())?;
         let answer =
             answer.ok().map(|got| (problem.schema.parse_answer)(got.text()).unwrap_or(got));
@@ -60,4 +65,28 @@ pub(crate) fn run(
         in_text: test.case.is_answered_in_text(),
         runs,
     })
+}
+
+pub(super) fn on(test: &TestCase) -> String {
+    format!("on {}", test.origin)
+}
+
+/// The job is to show what a solver does, even if nothing can confirm that. A fault with a `doubt` is not judged.
+pub(super) fn settle(
+    account: Account,
+    solver: &SolverEntry,
+    test: &TestCase,
+    ending: Ending,
+    doubt: Option<&str>,
+) {
+    let state = match (ending, doubt) {
+        (Ending::Wrong | Ending::Failed, _) if solver.is_known_wrong() => State::Passed,
+        (Ending::Wrong, _) => State::Finding("wrong answer".into()),
+        (Ending::Failed, _) => State::Finding("no answer".into()),
+        (Ending::Unjudged, Some(doubt)) => {
+            State::NotJudged(format!("it may not be to blame for this: {doubt}"))
+        }
+        (Ending::Right | Ending::Unjudged | Ending::Skipped, _) => State::Passed,
+    };
+    account.enter(&solver.name, &on(test), state);
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     catalog::{ProblemEntry, SolverEntry, TestCase},
-    engine::{examiner::Examiner, limit::Limit},
+    engine::{examiner::Examiner, ledger::State, limit::Limit},
     error::{Error, Result},
     json::Json,
     worker::{Load, Stop, Task},
@@ -41,7 +41,14 @@ pub(crate) fn run(
     examiner: &mut Examiner,
 ) -> Result<Result<Json, Stop>> {
     let load = Load::new(&problem.name, vec![test.case.to_json()]);
-    match examiner.run(solver, &load, Task::SOLVE, Limit::NONE)? {
+    let outcome = examiner.run(solver, &load, Task::SOLVE, Limit::NONE)?;
+    let state = match &outcome {
+        Ok(_) => State::Passed,
+        Err(stop) if stop.is_failure() && !stop.is_excused() => State::Finding("no answer".into()),
+        Err(stop) => State::NotJudged(stop.to_string()),
+    };
+    examiner.lab.ledger.enter([&problem.name, &solver.name, ""], state);
+    match outcome {
         Err(Stop::Declined) => {
             Err(Error::in_file(&test.origin, format!("{} cannot be given this case", solver.name)))
         }

@@ -1,6 +1,9 @@
 //! Asks a reference that can afford only the smaller cases.
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use super::{
     batch::Batch,
@@ -14,7 +17,11 @@ use crate::{
     worker::{Dialect, Load, Stop, Task},
 };
 
-impl Examiner {
+/// Under a firm budget, a case that a brute force need not answer gets this share of the time, but at least this long.
+const WAITS_IN_BUDGET: usize = 16;
+const LEAST_WAIT: Duration = Duration::from_millis(250);
+
+impl Examiner<'_> {
     /// A brute force may stop because a case is too large for it. Any other stop is an error.
     pub(super) fn require_too_large(
         &mut self,
@@ -65,16 +72,17 @@ impl Examiner {
                 .zip(done.answers)
                 .for_each(|(&index, answer)| answers[index] = Some(answer));
         }
-        // The limit of a program takes in its start.
         let starts_anew = reference.builds.get(self.build)?.dialect == Dialect::PerCase;
-        let longest = self.longest_wait.saturating_mul(if starts_anew { 5 } else { 1 });
+        let longest = self
+            .limit
+            .cut_to(self.lab.time_for(Duration::MAX, WAITS_IN_BUDGET, LEAST_WAIT), starts_anew);
         let mut solved = Vec::new();
         for (index, answer) in answers.into_iter().enumerate().skip(first) {
             let test = &batch.cases[index];
             let is_optional =
                 self.skips_slow_cases && (test.redraw.is_some() || test.expected.is_some());
             let patience = if is_optional {
-                known().patience(sizes(index), self.limit.0.min(longest))
+                known().patience(sizes(index), longest.0, self.lab.now())
             } else {
                 Some(self.limit.0)
             };
@@ -82,8 +90,16 @@ impl Examiner {
                 solved.push((index, answer.ok_or(Stop::Declined)));
                 continue;
             };
-            let outcome =
-                self.run(reference, &batch.load.part(&[index]), Task::SOLVE, Limit(patience))?;
+            let load = &batch.load.part(&[index]);
+            let mut outcome = self.run(reference, load, Task::SOLVE, Limit(patience))?;
+            if matches!(outcome, Err(Stop::Crash(_)))
+                && reference.builds.takes_shortcuts()
+                && let Ok(done) =
+                    self.run_build(reference, Build::Direct, load, Task::SOLVE, self.limit)?
+            {
+                reference.builds.give_up_shortcuts();
+                outcome = Ok(done);
+            }
             known().learn(
                 sizes(index).into(),
                 outcome.as_ref().map_or(patience, |done| done.time),
@@ -93,14 +109,10 @@ impl Examiner {
                 index,
                 match outcome {
                     Ok(mut done) => Ok(done.answers.remove(0)),
-                    Err(stop @ Stop::OutOfStack(_))
-                        if Affordable::is_small(sizes(index), test.case.to_json().text()) =>
-                    {
-                        Err(stop)
-                    }
+                    Err(stop @ Stop::OutOfStack(_)) if test.case.is_tiny() => Err(stop),
                     Err(stop @ Stop::Crash(_)) if may_crash && test.expected.is_none() => Err(stop),
                     Err(stop) => self
-                        .require_too_large(reference, &batch.load.part(&[index]), stop)
+                        .require_too_large(reference, load, stop)
                         .map(|()| Err(Stop::Declined))?,
                 },
             ));

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{
     examiner::Examiner,
     oracle::Oracle,
-    sampler::{Attempt, Counters, Sampler, Setback},
+    sampler::{Attempt, Counters, NoSample, Sampler},
 };
 use crate::{
     catalog::{Build, SolverEntry},
@@ -27,11 +27,10 @@ impl Sampler<'_> {
         oracle: &mut Oracle,
         solver: &SolverEntry,
     ) -> Attempt<(MeanCounts, Duration)> {
-        let counted = match self.remembers.get(&solver.name) {
-            Some(true) if solver.runner.is_some() || solver.builds.has(Build::Counting) => {
-                self.run_afresh(oracle, solver, Task::COUNT, oracle.batch.len())
-            }
-            _ => self.run(oracle, solver, Task::COUNT, 0.0).map(|done| vec![done]),
+        let is_countable = solver.runner().is_some() || solver.builds.has(Build::Counting);
+        let counted = match is_countable && solver.builds.remembers() {
+            true => self.run_afresh(oracle, solver, Task::COUNT, oracle.batch.len()),
+            false => self.run(oracle, solver, Task::COUNT, 0.0).map(|done| vec![done]),
         };
         let (mut counts, elapsed) = match counted {
             Ok(all) => (
@@ -41,12 +40,12 @@ impl Sampler<'_> {
                 all.iter().map(|done| done.elapsed).sum(),
             ),
             // Counting steps makes a source slower and its stack deeper, which is no fault of its own.
-            Err(Setback::Stopped(stop))
+            Err(NoSample::Stopped(stop))
                 if stop.is_failure() && solver.builds.has(Build::Counting) =>
             {
                 (MeanCounts::default(), self.examiner.limit.0)
             }
-            Err(setback) => return Err(setback),
+            Err(cause) => return Err(cause),
         };
         let has_own_space = self.is_brief
             && matches!(solver.builds.get(Build::Plain)?.dialect, Dialect::Driver(_))
@@ -56,7 +55,7 @@ impl Sampler<'_> {
         // A process keeps its pages, so only a fresh one shows what a batch needs.
         if solver.builds.get(Build::Plain)?.dialect != Dialect::Protocol && !is_slight {
             let limit = self.examiner.limit.for_solves(oracle.batch.len() as u64);
-            let done = Examiner::new(self.settings).run(
+            let done = Examiner::new(self.lab, Build::Plain).run(
                 solver,
                 &oracle.batch.load,
                 Task::MEMORY,
@@ -79,17 +78,17 @@ impl Sampler<'_> {
         solvers: &[&SolverEntry],
     ) -> Vec<Attempt<(MeanCounts, Duration)>> {
         let Counters { mut samplers, mut places } = std::mem::take(&mut self.counters);
-        let threads = self.settings.threads().min(MOST_AT_ONCE);
-        samplers.resize_with(threads, || Sampler::new(self.settings, self.progress));
+        let threads = self.lab.settings.threads().min(MOST_AT_ONCE);
+        samplers.resize_with(threads, || Sampler::new(self.lab));
         let mut shares = vec![Vec::new(); threads];
         for (index, &solver) in solvers.iter().enumerate() {
             let (is_new, next) = (!places.contains_key(&solver.name), places.len() % threads);
+            let is_new = is_new && self.tried_for_memo.contains(&solver.name);
             shares[*places.entry(solver.name.clone()).or_insert(next)]
                 .push((index, solver, is_new));
         }
         for sampler in &mut samplers {
             (sampler.cut_off, sampler.is_brief) = (self.cut_off, self.is_brief);
-            sampler.remembers.clone_from(&self.remembers);
         }
         let mut copies = vec![oracle.clone(); threads];
         let work = samplers.par_iter_mut().zip(&mut copies).zip(shares);
@@ -112,7 +111,7 @@ impl Sampler<'_> {
         solver: &SolverEntry,
         is_new: bool,
     ) -> Attempt<(MeanCounts, Duration)> {
-        if is_new && solver.runner.is_some() && self.remembers.get(&solver.name) == Some(&false) {
+        if is_new && solver.runner().is_some() && !solver.builds.remembers() {
             self.run(oracle, solver, Task::timing(1, 1), 0.0)?;
         }
         self.count(oracle, solver)

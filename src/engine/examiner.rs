@@ -4,30 +4,26 @@ use std::time::Duration;
 
 use super::{
     batch::Batch,
+    lab::Lab,
     limit::Limit,
     oracle::{Fault, Mark, Oracle},
-    settings::Settings,
 };
 use crate::{
-    catalog::{Build, Overrun, ProblemEntry, SolverEntry, TestCase},
-    error::{Result, cut_short},
+    catalog::{Build, Overrun, ProblemEntry, ReferenceKind, SolverEntry, TestCase},
+    error::Result,
+    executor::{Job, Processes},
     json::Json,
     results::Kind,
-    worker::{Load, Outcome, Stop, Task, Workers, guard},
+    worker::{Load, Outcome, Setup, Stop, Task},
 };
 
 const LONGEST_PRINTING: Duration = Duration::from_secs(1);
-const MOST_PRINTED: usize = 2000;
-const MOST_WARM_UP: Duration = Duration::from_secs(2);
-/// Under a deadline, a warm-up or a wait for a brute force gets this share of the time, but at least this long.
-const STEPS_IN_BUDGET: u32 = 16;
-const LEAST_STEP: Duration = Duration::from_millis(250);
 
 /// A case by its place in the batch, with an answer or the reason why there is none.
 pub(super) type Solved = (usize, Result<Json, Stop>);
 
-pub(crate) struct Examiner {
-    pub workers: Workers,
+pub(crate) struct Examiner<'a> {
+    pub lab: Lab<'a>,
     pub limit: Limit,
     pub apply_laws: bool,
     /// Whether a brute force is asked only as far as time allows.
@@ -35,33 +31,39 @@ pub(crate) struct Examiner {
     /// The longest that one solve can have taken so far.
     pub slowest: Duration,
     pub(super) build: Build,
-    pub(super) longest_warm_up: Duration,
-    /// For a case that a brute force need not answer.
-    pub(super) longest_wait: Duration,
+    setup: Setup,
+    processes: Box<dyn Processes + 'a>,
 }
 
-impl Examiner {
-    pub fn new(settings: &Settings) -> Self {
-        let workers = Workers::new(settings.memory_mib);
+impl<'a> Examiner<'a> {
+    /// [`Build::Strict`] runs each solver with the judge's checks built in.
+    pub fn new(lab: Lab<'a>, build: Build) -> Self {
+        let setup = Setup::new(lab.settings.memory_mib);
         Self {
-            workers,
-            limit: settings.limit,
-            apply_laws: settings.apply_laws,
+            lab,
+            limit: lab.settings.limit,
+            apply_laws: lab.settings.apply_laws,
             skips_slow_cases: false,
             slowest: Duration::ZERO,
-            build: Build::Plain,
-            longest_warm_up: settings.time_for(MOST_WARM_UP, STEPS_IN_BUDGET, LEAST_STEP),
-            longest_wait: settings.time_for(Duration::MAX, STEPS_IN_BUDGET, LEAST_STEP),
+            build,
+            setup,
+            processes: lab.executor.processes(setup),
         }
     }
 
-    /// One that runs each solver with the judge's checks built in.
-    pub fn strict(settings: &Settings) -> Self {
-        Self::of_build(Build::Strict, settings)
+    pub fn setup(&self) -> Setup {
+        self.setup
     }
 
-    pub(super) fn of_build(build: Build, settings: &Settings) -> Self {
-        Self { build, ..Self::new(settings) }
+    /// Ends all processes. The next tasks get fresh ones, with this `change` to how they are started.
+    pub fn restart(&mut self, change: impl FnOnce(&mut Setup)) {
+        change(&mut self.setup);
+        self.processes = self.lab.executor.processes(self.setup);
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Setup)) -> Self {
+        self.restart(change);
+        self
     }
 
     pub fn run(
@@ -89,8 +91,10 @@ impl Examiner {
         task: Task,
         limit: Limit,
     ) -> Result<Outcome> {
-        let launch = solver.builds.get(build)?;
-        let outcome = self.workers.run(&launch, &solver.own_name, load, task, limit.0);
+        let launch = &solver.builds.get(build)?;
+        let outcome = self
+            .processes
+            .run(Job { launch, solver: &solver.own_name, load, limit: limit.0 }, task);
         let outcome = outcome.map_err(|error| error.about(&solver.name))?;
         if matches!(outcome, Err(Stop::Timeout(_))) && solver.builds.is_plain(build) {
             for input in load.cases() {
@@ -102,24 +106,20 @@ impl Examiner {
 
     /// The start of what a function prints on one input. If it `stops` there, its last words are known already.
     pub fn printed(
-        &mut self,
+        &self,
         problem: &ProblemEntry,
         solver: &SolverEntry,
         input: &Json,
         stops: bool,
     ) -> Result<Option<String>> {
-        let Ok(folder) = guard::temporary_folder() else { return Ok(None) };
-        let file = folder.path().join("printed");
-        let Some(launch) = solver.builds.get(Build::Strict)?.printing_to(&file, stops) else {
-            return Ok(None);
-        };
         let overruns = solver.builds.overruns.has(Overrun::Confirmed, input, self.limit.0);
-        let limit = self.limit.0.min(LONGEST_PRINTING / if overruns { 5 } else { 1 });
-        let load = Load::new(&problem.name, vec![input.clone()]);
-        let _ = self.workers.run(&launch.into(), &solver.own_name, &load, Task::SOLVE, limit);
-        let bytes = std::fs::read(file).unwrap_or_default();
-        Ok(Some(cut_short(String::from_utf8_lossy(&bytes).trim_end(), MOST_PRINTED))
-            .filter(|text| !text.is_empty()))
+        let job = Job {
+            launch: &solver.builds.get(Build::Strict)?,
+            solver: &solver.own_name,
+            load: &Load::new(&problem.name, vec![input.clone()]),
+            limit: self.limit.0.min(LONGEST_PRINTING / if overruns { 5 } else { 1 }),
+        };
+        Ok(self.lab.executor.printed(job, self.setup, stops))
     }
 
     /// How the solver stops on an input that it need not manage, if it does.
@@ -132,7 +132,7 @@ impl Examiner {
 
     /// The limit of one solve on this batch.
     pub fn limit_on(&self, oracle: &Oracle) -> Limit {
-        self.limit.beside(oracle.reference_time.unwrap_or_default())
+        self.limit.allowing_for(oracle.reference_time.unwrap_or_default())
     }
 
     /// Solves the cases from `first` on, up to the first crash or timeout. Also returns the longest
@@ -204,7 +204,7 @@ impl Examiner {
             return Ok(Err(Stop::Timeout(limit.0)));
         }
         let is_repeat = overruns.has(Overrun::Suspected, input, limit.0)
-            && self.workers.is_fresh(&solver.builds.get(self.build)?);
+            && self.processes.is_fresh(&solver.builds.get(self.build)?);
         let mut outcome = self.run(solver, load, Task::SOLVE, limit)?;
         if let Err(stop) = &outcome
             && stop.is_exhaustion()
@@ -213,7 +213,7 @@ impl Examiner {
                 && (is_repeat || limit.outlasts_stalls())
                 && solver.builds.is_plain(self.build))
         {
-            self.workers.restart();
+            self.restart(|_| {});
             match self.run_build(solver, Build::Plain, load, Task::SOLVE, limit)? {
                 // Only the sanitizer knows the name of this crash.
                 Err(Stop::Crash(_)) if matches!(stop, Stop::OutOfStack(_)) => {}
@@ -233,18 +233,17 @@ impl Examiner {
         first: usize,
         limit: Limit,
     ) -> Result<Vec<Solved>> {
-        let (solved, time) = match (oracle.problem.reference(), &oracle.problem.affordable) {
-            (None, _) => (Vec::new(), Duration::ZERO),
-            (Some(reference), None) => self.solve_each(reference, &oracle.batch, first, limit)?,
+        let (problem, batch) = (oracle.problem, &oracle.batch);
+        let (solved, time) = match problem.reference().map(|own| (own, problem.reference_kind(own)))
+        {
+            None => (Vec::new(), Duration::ZERO),
             // Its time says nothing of what the others may take.
-            (Some(reference), Some(known)) => {
-                let doubts = &oracle.problem.doubts;
-                let may_crash = doubts.rests_on_statement || !doubts.unread.is_empty();
-                (
-                    self.ask_brute_force((reference, may_crash), known, &oracle.batch, first)?,
-                    Duration::ZERO,
-                )
+            Some((reference, Some(ReferenceKind::BruteForce(known)))) => {
+                let may_crash =
+                    problem.doubts.rests_on_statement || !problem.doubts.unread.is_empty();
+                (self.ask_brute_force((reference, may_crash), known, batch, first)?, Duration::ZERO)
             }
+            Some((reference, _)) => self.solve_each(reference, batch, first, limit)?,
         };
         oracle.reference_time = oracle.reference_time.max(Some(time));
         for (index, answer) in &solved {
@@ -280,7 +279,7 @@ impl Examiner {
                 Ok(got) => oracle.mark(index, solver, got)?,
                 Err(Stop::Declined) => Mark::Declined,
                 Err(stop) => Mark::Fault(Fault {
-                    transcript: self.workers.transcript.take(),
+                    transcript: self.processes.take_transcript(),
                     ..Fault::stopped(stop, oracle.expected(index))
                 }),
             };

@@ -69,9 +69,9 @@ impl Sampler<'_> {
         for turn in order.turns(&paces, rng) {
             let (Turn::WarmUp(at, _) | Turn::Timed(at)) = turn;
             if let Ok(times) = &mut all[at]
-                && let Err(setback) = self.take_turn(oracle, solvers[at], turn, times)
+                && let Err(cause) = self.take_turn(oracle, solvers[at], turn, times)
             {
-                all[at] = Err(setback);
+                all[at] = Err(cause);
             }
         }
         all

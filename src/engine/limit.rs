@@ -2,15 +2,10 @@
 
 use std::time::Duration;
 
-/// A solver may take this many times as long as the reference did, if that is above the limit. A
-/// large case from a file so does not pass for a hang.
-const SLOWEST_RATIO: u32 = 50;
-/// The reference has nothing to be measured against, so it gets this many limits.
-const REFERENCE_ALLOWANCE: u32 = 5;
+use crate::thresholds::check::{LONGER_THAN_A_STALL, REFERENCE_ALLOWANCE, SLOWEST_RATIO};
+
 /// Shrinking a hang means waiting out the limit at every successful step.
 const WHILE_SHRINKING: Duration = Duration::from_millis(100);
-
-const LONGER_THAN_A_STALL: Duration = Duration::from_secs(10);
 
 /// The time limit of one solve.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -26,7 +21,7 @@ impl Limit {
     }
 
     /// The limit for work that is known to take this `usual` time.
-    pub fn beside(self, usual: Duration) -> Self {
+    pub fn allowing_for(self, usual: Duration) -> Self {
         Self(self.0.max(usual.saturating_mul(SLOWEST_RATIO)))
     }
 
@@ -49,8 +44,12 @@ impl Limit {
         Self(self.0.saturating_mul(solves.try_into().unwrap_or(u32::MAX)))
     }
 
-    /// A process that is started for each case needs some time for that.
     pub fn for_shrinking(self, starts_anew: bool) -> Self {
-        Self(self.0.min(WHILE_SHRINKING * if starts_anew { 5 } else { 1 }))
+        self.cut_to(WHILE_SHRINKING, starts_anew)
+    }
+
+    /// At most this `time`. A process that is started for each case needs some time for that too.
+    pub fn cut_to(self, time: Duration, starts_anew: bool) -> Self {
+        Self(self.0.min(time.saturating_mul(if starts_anew { 5 } else { 1 })))
     }
 }

@@ -68,12 +68,12 @@ pub(crate) fn edit(choices: &[Choice], rng: &mut Rng) -> Vec<i128> {
         9 => values[at] = rng.pick(&[one, one, one + 1, one - 1, low, high]),
         10 => values.swap(at, below(rng, count)),
         11 => values[run].iter_mut().for_each(|value| *value = wrap(*value + other - third)),
-        12 => deal(&mut values[run], rng),
+        12 => arrange_recursively(&mut values[run], rng),
         13 => {
-            // Earlier moves may have left equal values, which have no order to deal them in.
+            // Earlier moves may have left equal values, which have no order to arrange them by.
             let spread = (0..).map(|place| low + (high - low) * place / count as i128);
             values.iter_mut().zip(spread).for_each(|(slot, value)| *slot = value);
-            deal(values, rng);
+            arrange_recursively(values, rng);
         }
         14 | 15 => multiples(values, [low, high], rng),
         16 | 17 if at > 0 => {
@@ -108,7 +108,7 @@ fn multiples(values: &mut [i128], [low, high]: [i128; 2], rng: &mut Rng) {
 /// Lays the values out again one by one, in order of size, by a short rule that repeats. Each step of
 /// the rule puts a value at the front, the middle or the back of those before it. The result has the same
 /// pattern at every size, which is what a method that recurses on a part may find hard.
-fn deal(values: &mut [i128], rng: &mut Rng) {
+fn arrange_recursively(values: &mut [i128], rng: &mut Rng) {
     values.sort_unstable();
     if rng.chance(0.5) {
         values.reverse();

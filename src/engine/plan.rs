@@ -7,28 +7,20 @@ use std::{
 };
 
 use crate::{
-    api::{Rng, Size},
-    catalog::{Extreme, ProblemEntry, TestCase},
+    api::{Family, Rng, Size},
+    catalog::{Drawn, Extreme, ProblemEntry, TestCase},
     error::{Error, Result},
-    results::TurnedAway,
+    results::{Part, TurnedAway},
+    thresholds::check::{
+        BRIEF_CHECK_TIME, CASES_OF_EACH_SIZE, CHECK_TIME, COMMON_CASES, DEFAULT_CASES,
+    },
 };
-
-/// The random cases of a default check, for each problem.
-pub(crate) const DEFAULT_CASES: u64 = 1000;
-/// The fewest for a source, which may be a hundred times slower than our solvers.
-const DEFAULT_JUDGE_CASES: u64 = 500;
 
 /// A case that may not be posed is drawn again this often.
 const MOST_TRIES: u64 = 1000;
 
 /// After the small cases, one in this many is an extreme input, until each has had its turn.
 const EXTREME_EVERY: u64 = 4;
-
-/// How long a default check of a source or a folder goes on, and how long if that lets it run every valid input.
-const USUAL_TIME: Duration = Duration::from_secs(9);
-/// A check that is only the first step of a command ends after this long, once it has run the common cases.
-const BRIEF_TIME: Duration = Duration::from_secs(3);
-const TIME_FOR_PROOF: Duration = Duration::from_secs(30);
 
 /// A numbered list of cases. Random ones are made on demand, each from its own generator, so case
 /// `i` of a seed is the same whichever thread or shard asks for it.
@@ -44,10 +36,8 @@ pub(crate) struct Plan<'a> {
     small: u64,
     /// Whether the cases are the problem's own, and not the user's.
     pub is_generated: bool,
-    /// Whether the clock ends it.
-    is_timed: bool,
-    /// Whether it then ends sooner, if it has run enough cases.
-    is_brief: bool,
+    /// How long it goes on, if the clock ends it.
+    pub time: Option<Duration>,
     turned_away: Mutex<Option<TurnedAway>>,
 }
 
@@ -72,10 +62,11 @@ impl<'a> Plan<'a> {
             if !problem.inputs.families.is_empty() {
                 plan.fixed.sort_by_cached_key(|test| test.case.to_json().text().len());
             }
-            (plan.is_timed, plan.random) = (random.is_none(), random.unwrap_or(u64::MAX / 4));
+            (plan.time, plan.random) =
+                (random.is_none().then_some(CHECK_TIME), random.unwrap_or(u64::MAX / 4));
         }
         if let Some(every) = &problem.inputs.every
-            && plan.random > DEFAULT_JUDGE_CASES
+            && plan.random > COMMON_CASES
             && problem.has_sources()
         {
             plan.every = every()?;
@@ -83,9 +74,9 @@ impl<'a> Plan<'a> {
             Rng::new(seed, "every", 0).shuffle(&mut plan.every);
         }
         if problem.inputs.families.is_empty() {
-            (plan.is_timed, plan.random) = (false, 0);
+            (plan.time, plan.random) = (None, 0);
         } else if !plan.every.is_empty() {
-            plan.random = plan.random.min(DEFAULT_JUDGE_CASES + plan.every.len() as u64);
+            plan.random = plan.random.min(COMMON_CASES + plan.every.len() as u64);
         }
         Ok(plan)
     }
@@ -114,15 +105,14 @@ impl<'a> Plan<'a> {
             shard,
             small: 0,
             is_generated: false,
-            is_timed: false,
-            is_brief: false,
+            time: None,
             turned_away: Mutex::default(),
         }
     }
 
     /// For a check that is only the first step of a command.
     pub fn brief(self) -> Self {
-        Self { is_brief: true, ..self }
+        Self { time: self.time.and(Some(BRIEF_CHECK_TIME)), ..self }
     }
 
     /// These cases come before the random ones, unless it has them already.
@@ -136,30 +126,42 @@ impl<'a> Plan<'a> {
         position * self.shard.count + (self.shard.number - 1)
     }
 
+    /// How many of this shard's cases come before the one with this index.
+    fn positions_before(&self, index: u64) -> u64 {
+        index.saturating_sub(self.shard.number - 1).div_ceil(self.shard.count)
+    }
+
+    /// The number of given cases, which come first.
+    pub fn given_cases(&self) -> u64 {
+        self.positions_before(self.fixed.len() as u64)
+    }
+
     /// The positions before this are for all solvers and the laws. The rest are for sources alone.
     pub fn common(&self) -> u64 {
         match self.is_generated && self.problem.has_sources() {
-            true => (self.fixed.len() as u64 + DEFAULT_JUDGE_CASES)
-                .saturating_sub(self.shard.number - 1)
-                .div_ceil(self.shard.count),
+            true => self.positions_before(self.fixed.len() as u64 + COMMON_CASES),
             false => u64::MAX,
         }
     }
 
-    /// Whether a check that has got to `position` should stop there.
-    pub fn is_over(&self, position: u64, elapsed: Duration, have_all_failed: bool) -> bool {
-        let fewest = match self.problem.inputs.fewest {
-            Some(_) if have_all_failed => 0,
-            Some(fewest) => self.fixed.len() as u64 + fewest,
-            None => self.common(),
+    pub fn lists_every_input(&self) -> bool {
+        !self.every.is_empty()
+    }
+
+    /// The positions of a few cases of each size beyond the small ones, and of the extreme inputs, in that
+    /// order. They are run however slow the solvers are.
+    pub fn of_every_size(&self) -> Vec<u64> {
+        let end = self.positions_before(self.fixed.len() as u64 + self.random.min(COMMON_CASES));
+        let (extreme, random): (Vec<u64>, Vec<u64>) =
+            (self.given_cases()..end).partition(|&position| self.extreme(position).is_some());
+        let of_size = |size: Size| {
+            let is_it = move |&position: &u64| {
+                let index = self.index(position) - self.fixed.len() as u64;
+                self.choose_kind(index, &mut self.rng(index)).1 == size
+            };
+            random.iter().copied().filter(is_it).take(CASES_OF_EACH_SIZE)
         };
-        let is_proof_in_reach = !self.every.is_empty()
-            && elapsed.as_secs_f64() * self.len() as f64
-                <= TIME_FOR_PROOF.as_secs_f64() * position as f64;
-        let time = if self.is_brief && position >= self.common() { BRIEF_TIME } else { USUAL_TIME };
-        self.is_timed
-            && position >= fewest
-            && (have_all_failed || (elapsed > time && !is_proof_in_reach))
+        of_size(Size::Judge).chain(of_size(Size::Large)).chain(extreme).collect()
     }
 
     /// The seed with which to seek each solver's hardest input, if the plan goes as far as the large cases.
@@ -184,33 +186,37 @@ impl<'a> Plan<'a> {
         counts.largest_valid = counts.largest_valid.max(values);
     }
 
-    pub fn is_timed(&self) -> bool {
-        self.is_timed
+    pub fn is_empty_shard(&self) -> bool {
+        self.len() == 0 && self.random + self.fixed.len() as u64 > 0
     }
 
-    /// For a check that ran this many cases: the `--cases` that repeats it, and the number of valid
+    /// Whether the user has said how many cases to run, or which share of them.
+    pub fn is_limited_by_flags(&self) -> bool {
+        self.shard.count > 1 || (self.time.is_none() && self.random < DEFAULT_CASES)
+    }
+
+    /// For a check that got up to this position: the `--cases` that repeats it, and the number of valid
     /// inputs if it ran them all.
     pub fn extent(&self, cases: u64) -> (Option<u64>, Option<u64>) {
         let (random, all) =
             (cases.saturating_sub(self.fixed.len() as u64), self.every.len() as u64);
         (
-            self.is_timed.then_some(random),
-            (all > 0 && self.shard.count == 1 && random == DEFAULT_JUDGE_CASES + all)
-                .then_some(all),
+            self.time.and(Some(random)),
+            (all > 0 && self.shard.count == 1 && random == COMMON_CASES + all).then_some(all),
         )
     }
 
     pub fn shard(self, shard: Option<Shard>) -> Self {
         // Shards make up a whole only if they agree on its length.
-        let random = if shard.is_some() && self.is_timed {
-            self.random.min(DEFAULT_JUDGE_CASES)
+        let random = if shard.is_some() && self.time.is_some() {
+            self.random.min(COMMON_CASES)
         } else {
             self.random
         };
         Self {
             shard: shard.unwrap_or(self.shard),
             random,
-            is_timed: self.is_timed && shard.is_none(),
+            time: self.time.filter(|_| shard.is_none()),
             ..self
         }
     }
@@ -229,18 +235,28 @@ impl<'a> Plan<'a> {
     }
 
     pub fn len(&self) -> u64 {
-        let all = self.random.saturating_add(self.fixed.len() as u64);
-        all.saturating_sub(self.shard.number - 1).div_ceil(self.shard.count)
+        self.positions_before(self.random.saturating_add(self.fixed.len() as u64))
     }
 
     pub fn case(&self, position: u64) -> Result<TestCase> {
+        Ok(self.case_in_part(position)?.0)
+    }
+
+    pub fn case_in_part(&self, position: u64) -> Result<(TestCase, Part)> {
         let index = self.index(position);
         match index.checked_sub(self.fixed.len() as u64) {
-            None => Ok(self.fixed[index as usize].clone()),
-            Some(index @ DEFAULT_JUDGE_CASES..) if !self.every.is_empty() => {
-                Ok(self.every[(index - DEFAULT_JUDGE_CASES) as usize].clone())
+            None => Ok((self.fixed[index as usize].clone(), Part::Given)),
+            Some(index @ COMMON_CASES..) if self.lists_every_input() => {
+                Ok((self.every[(index - COMMON_CASES) as usize].clone(), Part::Generated))
             }
-            Some(index) => self.random_case(index),
+            Some(index) => {
+                let (test, size) = self.random_case(index)?;
+                let has_larger =
+                    self.problem.inputs.extremes.iter().any(|extreme| !extreme.is_trial);
+                let is_largest =
+                    !has_larger && (size == Size::Large || self.problem.keeps_to_judge);
+                Ok((test, if is_largest { Part::Largest } else { Part::Generated }))
+            }
         }
     }
 
@@ -260,7 +276,7 @@ impl<'a> Plan<'a> {
 
     /// `None` if it is no valid input.
     pub fn extreme_case(&self, (extreme, index): (&Extreme, u64)) -> Result<Option<TestCase>> {
-        let rng = &mut Rng::new(self.seed, &self.problem.inputs.stream, index);
+        let rng = &mut self.rng(index);
         let origin = format!("random case {} of seed {} ({})", index + 1, self.seed, extreme.name);
         match TestCase::drawn(&extreme.generate, (), rng, origin) {
             Err(error) if error.is_refused_input() => Ok(None),
@@ -273,28 +289,35 @@ impl<'a> Plan<'a> {
         self.problem.may_pose(&test.case)
     }
 
+    fn rng(&self, index: u64) -> Rng {
+        Rng::new(self.seed, &self.problem.inputs.stream, index)
+    }
+
     /// Families are drawn, not taken in turn, so that no shard gets only the slow ones.
-    fn random_case(&self, index: u64) -> Result<TestCase> {
-        let Self { problem, seed, .. } = self;
-        let rng = &mut Rng::new(*seed, &problem.inputs.stream, index);
-        let mut tries = 0;
+    fn choose_kind(&self, index: u64, rng: &mut Rng) -> (&Family<Drawn>, Size) {
+        let families = &self.problem.inputs.families;
+        let family = &families[rng.below(families.len() as u64) as usize];
+        let size = match rng.below(16) {
+            _ if self.problem.keeps_to_judge => Size::Judge,
+            _ if index < self.small => Size::Small,
+            0 => Size::Large,
+            1..=7 => Size::Judge,
+            _ => Size::Small,
+        };
+        (family, size)
+    }
+
+    fn random_case(&self, index: u64) -> Result<(TestCase, Size)> {
+        let (seed, rng, mut tries) = (self.seed, &mut self.rng(index), 0);
         loop {
-            let family =
-                &problem.inputs.families[rng.below(problem.inputs.families.len() as u64) as usize];
-            let size = match rng.below(16) {
-                _ if problem.keeps_to_judge => Size::Judge,
-                _ if index < self.small => Size::Small,
-                0 => Size::Large,
-                1..=7 => Size::Judge,
-                _ => Size::Small,
-            };
+            let (family, size) = self.choose_kind(index, rng);
             let origin = match family.is_program {
                 true => format!("{} with the seed {}", family.name, rng.program_seed()),
                 false => format!("random case {} of seed {seed} ({})", index + 1, family.name),
             };
             // Families that cannot keep to the limits are drawn again, though not for ever.
             match TestCase::drawn(&family.generate, size, rng, origin) {
-                Ok(test) if self.admits(&test) || tries == MOST_TRIES => return Ok(test),
+                Ok(test) if self.admits(&test) || tries == MOST_TRIES => return Ok((test, size)),
                 Err(error) if !error.is_refused_input() || tries == MOST_TRIES => {
                     return Err(error);
                 }
@@ -303,7 +326,7 @@ impl<'a> Plan<'a> {
             }
             // A program draws from its seed alone.
             if family.is_program {
-                *rng = Rng::new(*seed, &problem.inputs.stream, index + (tries + 1) * 1_000_000);
+                *rng = self.rng(index + (tries + 1) * 1_000_000);
             }
             tries += 1;
         }

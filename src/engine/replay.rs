@@ -33,7 +33,7 @@ impl Replays {
         mut failure: Failure,
         solver: &SolverEntry,
     ) -> Failure {
-        let line = case_line(&failure);
+        let line = case_lines(&failure);
         // A case that is a whole file may be too long for a command line.
         failure.replay = match line.len() > LONGEST_INLINE
             && failure.shrinking == Shrinking::NotShrunk
@@ -55,11 +55,11 @@ impl Replays {
         progress: &dyn Progress,
     ) -> Failure {
         let mut failure = self.inline(problem, failure, solver);
-        let line = case_line(&failure);
+        let line = case_lines(&failure);
         match self.write_case("counterexamples", &failure.problem, &line, failure.pasted.as_deref())
         {
             Ok(path) => {
-                if line.len() > LONGEST_INLINE {
+                if line.len() > LONGEST_INLINE || !failure.earlier.is_empty() {
                     failure.replay = self.command(problem, solver, "--file", &path);
                 }
                 failure.saved = Some(path);
@@ -121,6 +121,7 @@ impl Replays {
     }
 }
 
-fn case_line(failure: &Failure) -> String {
-    json_cases::line(&failure.input, failure.expected.as_ref())
+fn case_lines(failure: &Failure) -> String {
+    let earlier = failure.earlier.iter().map(|input| json_cases::line(input, None) + "\n");
+    earlier.collect::<String>() + &json_cases::line(&failure.input, failure.expected.as_ref())
 }

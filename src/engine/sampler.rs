@@ -8,41 +8,44 @@ use std::{
 use super::{
     batch::Batch,
     examiner::Examiner,
+    lab::Lab,
     limit::Limit,
-    memory,
+    memoization,
     oracle::{Fault, Mark, Oracle},
     pace::Pace,
-    settings::Settings,
 };
 use crate::{
     catalog::{Build, Overrun, SolverEntry},
     error::{Error, Result},
     json::Json,
-    progress::Progress,
     results::{Dispute, Failure},
-    worker::{Done, Load, Runtime, Stop, Task},
+    worker::{Done, Load, Runtime, Setup, Stop, Task},
 };
 
 /// No processor solves anything faster, so a worker that reports less has no clock.
 const SHORTEST_SOLVE_NS: f64 = 0.1;
 const COARSEST_CLOCK: Duration = Duration::from_millis(100);
 
+const SHORT_TURN: Duration = Duration::from_micros(300);
+/// After each short turn, a solve that takes longer than this needs no further one.
+const LONG_ENOUGH_NS: [f64; 3] = [45e6, 4.5e6, 0.0];
+
 /// Why a solver gave no sample.
-pub(crate) enum Setback {
+pub(crate) enum NoSample {
     Stopped(Stop),
     /// At this place in the batch.
-    Wrong(usize, Fault),
+    Wrong(usize, Box<Fault>),
     /// No solver is to blame, and the command ends.
     Error(Error),
 }
 
-impl From<Error> for Setback {
+impl From<Error> for NoSample {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
 }
 
-pub(crate) type Attempt<T> = Result<T, Setback>;
+pub(crate) type Attempt<T> = Result<T, NoSample>;
 
 /// The samplers that only count. A solver keeps to one, so that its counts do not depend on the threads.
 #[derive(Default)]
@@ -52,17 +55,16 @@ pub(super) struct Counters<'a> {
 }
 
 pub(crate) struct Sampler<'a> {
-    pub examiner: Examiner,
-    pub(super) settings: &'a Settings,
-    pub(super) progress: &'a dyn Progress,
+    pub lab: Lab<'a>,
+    pub examiner: Examiner<'a>,
     /// Ends any task, however many solves it holds. Without it only the limit of one solve counts.
     pub cut_off: Option<Limit>,
     /// Whether it saves on fresh processes, where they could add little to what is known.
     pub is_brief: bool,
-    /// Whether each solver so far carries work from one solve to the next.
-    pub(super) remembers: HashMap<String, bool>,
     /// One instance of each workload to find that out on, once they have been drawn.
-    pub(super) memory_trials: Option<Vec<Batch>>,
+    pub(super) memo_trials: Option<Vec<Batch>>,
+    /// The solvers that it has looked for a memo in.
+    pub(super) tried_for_memo: HashSet<String>,
     start_ups: HashMap<Runtime, f64>,
     pub(super) counters: Counters<'a>,
     /// The solvers whose present process has been warmed up, and those whose times never settled.
@@ -78,18 +80,18 @@ pub(crate) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Self {
-        let mut examiner = Examiner::new(settings);
-        (examiner.skips_slow_cases, examiner.workers.may_fork) = (true, true);
-        let (remembers, warm, unsettled, timed, waited, failures, disputes) = Default::default();
+    pub fn new(lab: Lab<'a>) -> Self {
+        let mut examiner = Examiner::new(lab, Build::Plain).with(|setup| setup.may_fork = true);
+        examiner.skips_slow_cases = true;
+        let (tried_for_memo, warm, unsettled, timed, waited, failures, disputes) =
+            Default::default();
         Self {
+            lab,
             examiner,
-            settings,
-            progress,
             cut_off: None,
             is_brief: false,
-            remembers,
-            memory_trials: None,
+            tried_for_memo,
+            memo_trials: None,
             start_ups: HashMap::new(),
             counters: Counters::default(),
             warm,
@@ -104,7 +106,7 @@ impl<'a> Sampler<'a> {
 
     /// Ends all processes, so that the next tasks get fresh ones.
     pub fn restart(&mut self) {
-        self.examiner.workers.restart();
+        self.examiner.restart(|_| {});
         self.warm.clear();
         self.counters = Counters::default();
     }
@@ -119,7 +121,7 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn consult(&mut self, oracle: &mut Oracle) -> Result<()> {
-        let limit = self.cut_off.unwrap_or(self.settings.limit.for_reference());
+        let limit = self.cut_off.unwrap_or(self.lab.settings.limit.for_reference());
         self.examiner.consult(oracle, limit)
     }
 
@@ -133,19 +135,20 @@ impl<'a> Sampler<'a> {
     ) -> Attempt<Done> {
         let (batch, examiner) = (&oracle.batch, &mut self.examiner);
         if !batch.cases.iter().all(|test| solver.accepts(&test.case)) {
-            return Err(Setback::Stopped(Stop::Declined));
+            return Err(NoSample::Stopped(Stop::Declined));
         }
         let each = examiner.limit_on(oracle);
-        let limit = self.cut_off.unwrap_or(each.beside(Duration::from_nanos(usual_ns as u64)));
+        let limit =
+            self.cut_off.unwrap_or(each.allowing_for(Duration::from_nanos(usual_ns as u64)));
         let overruns = &solver.builds.overruns;
         if batch.load.cases().iter().any(|input| overruns.has(Overrun::Confirmed, input, limit.0)) {
-            return Err(Setback::Stopped(Stop::Timeout(limit.0)));
+            return Err(NoSample::Stopped(Stop::Timeout(limit.0)));
         }
         let mut outcome = examiner.run(solver, &batch.load, task, limit)?;
         // A batch may outlast the limit although no single solve does.
         if self.cut_off.is_none() && matches!(outcome, Err(Stop::Timeout(_))) {
             if let Some((_, Err(stop))) = examiner.solve_each(solver, batch, 0, each)?.0.pop() {
-                return Err(Setback::Stopped(stop));
+                return Err(NoSample::Stopped(stop));
             }
             outcome = examiner.run(
                 solver,
@@ -154,7 +157,7 @@ impl<'a> Sampler<'a> {
                 limit.for_solves(1 + batch.len() as u64),
             )?;
         }
-        let done = outcome.map_err(Setback::Stopped)?;
+        let done = outcome.map_err(NoSample::Stopped)?;
         self.saw_threads |= done.is_parallel;
         judge(oracle, solver, done.answers.iter().enumerate())?;
         Ok(done)
@@ -187,6 +190,23 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    /// The least time of a few short turns on the first instance, for a search that needs many such times.
+    pub fn least_time(&mut self, oracle: &mut Oracle, solver: &SolverEntry) -> Attempt<f64> {
+        if solver.builds.remembers() {
+            return self.time_first_solves(oracle, solver, Pace::once(1));
+        }
+        let (mut least, mut pace) = (f64::INFINITY, Pace::once(1));
+        for long_enough in LONG_ENOUGH_NS {
+            let (ns, whole_ns) = self.time(oracle, solver, pace)?;
+            least = least.min(ns);
+            if least > long_enough {
+                break;
+            }
+            pace = Pace::filling(SHORT_TURN, (1, 1), least, whole_ns);
+        }
+        Ok(least)
+    }
+
     /// Lets a JIT settle, once in each process.
     pub(super) fn warm_up(&mut self, solver: &SolverEntry, load: &Load, task: Task) -> Result<()> {
         if solver.builds.get(Build::Plain)?.has_jit
@@ -207,19 +227,19 @@ impl<'a> Sampler<'a> {
         take: usize,
     ) -> Attempt<Vec<Done>> {
         let (tiny, limit) = (
-            memory::tiny(oracle.problem, solver, &oracle.batch.load)?,
+            memoization::tiny(oracle.problem, solver, &oracle.batch.load)?,
             self.cut_off.unwrap_or(self.examiner.limit_on(oracle)),
         );
         let run = |index: usize| {
-            let mut fresh = Examiner::new(self.settings);
-            fresh.workers.may_fork = task == Task::COUNT;
-            fresh.workers.confinement = self.examiner.workers.confinement;
+            let mut fresh = Examiner::new(self.lab, Build::Plain).with(|setup| {
+                *setup = Setup { may_fork: task == Task::COUNT, ..self.examiner.setup() }
+            });
             if !tiny.cases().is_empty() {
                 let _ = fresh.run(solver, &tiny.part(&[0]), task, limit)?;
             }
             let done = fresh
                 .run(solver, &oracle.batch.load.part(&[index]), task, limit)?
-                .map_err(Setback::Stopped)?;
+                .map_err(NoSample::Stopped)?;
             self.saw_threads |= done.is_parallel;
             judge(oracle, solver, [index].into_iter().zip(&done.answers)).map(|()| done)
         };
@@ -245,7 +265,7 @@ impl<'a> Sampler<'a> {
     pub fn start_up(&mut self, oracle: &Oracle, solver: &SolverEntry) -> Result<Option<f64>> {
         let Some(runtime) = &solver.builds.get(Build::Plain)?.runtime else { return Ok(None) };
         if !self.start_ups.contains_key(runtime) {
-            let (load, limit) = (&oracle.batch.load, self.settings.limit);
+            let (load, limit) = (&oracle.batch.load, self.lab.settings.limit);
             let done = self.examiner.run(solver, load, Task::START_UP, limit)?;
             self.start_ups.extend(done.map(|done| (runtime.clone(), done.time.as_nanos() as f64)));
         }
@@ -260,7 +280,7 @@ fn judge<'a>(
 ) -> Attempt<()> {
     for (index, got) in answers {
         if let Mark::Fault(fault) = oracle.mark(index, solver, got)? {
-            return Err(Setback::Wrong(index, fault));
+            return Err(NoSample::Wrong(index, fault.into()));
         }
     }
     Ok(())

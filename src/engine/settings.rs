@@ -1,14 +1,10 @@
 //! How solvers are run.
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, time::Duration};
 
 use super::{limit::Limit, replay::Replays};
+use crate::thresholds::check::DEFAULT_TIMEOUT;
 
-pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
-const LEAST_GRACE: Duration = Duration::from_secs(1);
 const DEFAULT_MEMORY: u64 = 2048;
 
 /// What the user has said, or a problem says of itself. The rest has defaults.
@@ -29,8 +25,6 @@ pub(crate) struct Settings {
     pub apply_laws: bool,
     /// Whether a smaller input is sought for a timeout, which waits for the solver many times.
     pub shrinks_timeouts: bool,
-    /// When the `--budget` that the user has set runs out.
-    pub deadline: Option<Instant>,
     pub replays: Replays,
     pub by_user: Stated,
 }
@@ -51,7 +45,7 @@ impl Settings {
             threads,
             apply_laws: true,
             shrinks_timeouts: true,
-            deadline: None,
+
             replays,
             by_user,
         };
@@ -66,36 +60,6 @@ impl Settings {
         if let Some(out) = self.by_user.out.clone().or(own.out) {
             self.replays.out = out;
         }
-    }
-
-    /// `None` if there is no deadline.
-    pub fn time_left(&self) -> Option<Duration> {
-        Some(self.deadline?.saturating_duration_since(Instant::now()))
-    }
-
-    /// The time for a step that `usual`ly gets that much. Under a deadline it gets one of so many `parts` of
-    /// what is left, but at `least` that.
-    pub fn time_for(&self, usual: Duration, parts: u32, least: Duration) -> Duration {
-        self.time_left().map_or(usual, |left| (left / parts).max(least).min(usual))
-    }
-
-    /// For a stage that may take one of so many `parts` of the time that is left.
-    pub fn with_share_of_time(&self, parts: u32) -> Self {
-        let deadline = self.time_left().map(|left| Instant::now() + left / parts);
-        Self { deadline, ..self.clone() }
-    }
-
-    /// Whether `time` from now is past the deadline.
-    pub fn is_late_after(&self, time: Duration) -> bool {
-        self.time_left().is_some_and(|left| left <= time)
-    }
-
-    /// Whether that is so far past it that even a result is not worth waiting for.
-    pub fn is_too_late_after(&self, time: Duration) -> bool {
-        let grace = (self.limit.0 / 2).max(LEAST_GRACE);
-        self.deadline.is_some_and(|deadline| {
-            (Instant::now() + time).saturating_duration_since(deadline) > grace
-        })
     }
 
     pub fn threads(&self) -> usize {

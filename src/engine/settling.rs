@@ -2,12 +2,14 @@
 
 use super::{
     check::{self, Checked},
+    lab::Lab,
+    ledger::State,
     oracle::{Fault, Mark, Oracle},
     plan::Plan,
-    sampler::{Sampler, Setback},
+    sampler::{NoSample, Sampler},
 };
 use crate::{
-    catalog::{Role, SolverEntry},
+    catalog::{Build, Role, SolverEntry},
     error::Result,
     progress::Silent,
     results::{Kind, RowState, Shrinking},
@@ -15,7 +17,7 @@ use crate::{
 };
 
 impl Sampler<'_> {
-    /// Turns a setback into a finding where it is one, and says what becomes of the solver's row.
+    /// Turns the cause of a missing sample into a finding where it is one, and says what becomes of the solver's row.
     ///
     /// A check of the batch finds the instance at fault and shrinks it. If it is the reference that
     /// turns out wrong, the failure is the reference's.
@@ -23,12 +25,12 @@ impl Sampler<'_> {
         &mut self,
         oracle: &Oracle,
         solver: &SolverEntry,
-        setback: Setback,
+        cause: NoSample,
     ) -> Result<RowState> {
-        let (index, fault) = match setback {
-            Setback::Error(error) => return Err(error),
-            Setback::Stopped(Stop::Declined) => return Ok(RowState::Skipped),
-            Setback::Stopped(stop) if oracle.problem.is_brute_force(solver) => {
+        let (index, fault) = match cause {
+            NoSample::Error(error) => return Err(error),
+            NoSample::Stopped(Stop::Declined) => return Ok(RowState::Skipped),
+            NoSample::Stopped(stop) if oracle.problem.is_brute_force(solver) => {
                 if oracle.problem.doubts.unread.is_empty() {
                     self.examiner.require_too_large(solver, &oracle.batch.load, stop)?;
                 }
@@ -37,35 +39,48 @@ impl Sampler<'_> {
             _ if matches!(solver.role, Role::Baseline | Role::Superseded) => {
                 return Ok(RowState::Failed);
             }
-            Setback::Stopped(Stop::Timeout(_)) if self.has_failed(&solver.name, true) => {
+            NoSample::Stopped(Stop::Timeout(_)) if self.has_failed(&solver.name, true) => {
                 return Ok(RowState::Failed);
             }
-            Setback::Wrong(index, fault) => (index, fault),
-            Setback::Stopped(stop) => {
+            NoSample::Wrong(index, fault) => (index, *fault),
+            NoSample::Stopped(stop) => {
                 let detail = format!("{stop}, somewhere in the batch that begins with this input");
                 (0, Fault { detail, ..Fault::stopped(&stop, oracle.expected(0)) })
             }
         };
         let plan = Plan::given(oracle.problem, oracle.batch.cases.clone());
         let checked = Checked { solvers: &[solver], excuse_known_wrong: false };
-        let mut check = check::run(&plan, checked, self.settings, &Silent)?;
+        let mut check = check::run(Lab { progress: &Silent, ..self.lab }, &plan, checked)?;
         if let Some(excuse) = check
             .solvers
             .iter()
             .find_map(|row| row.note.as_ref().filter(|_| row.solver == solver.name))
         {
-            self.progress
-                .note(&format!("{} is not timed on {}: {excuse}", solver.name, oracle.batch.name));
+            self.lab
+                .ledger
+                .enter([&oracle.problem.name, &solver.name, ""], State::NotJudged(excuse.clone()));
             return Ok(RowState::Unverified);
         }
         let is_doubtful = check.disputes.iter().any(|dispute| !dispute.is_finding())
             || !oracle.problem.may_blame(&oracle.batch.cases[index], fault.kind);
         if is_doubtful && check.failures.is_empty() {
-            self.progress.note(&format!(
+            self.lab.progress.note(&format!(
                 "{} is not timed on {}: it goes wrong on an input that may not be valid",
                 solver.name, oracle.batch.name
             ));
             self.disputes.append(&mut check.disputes);
+            return Ok(RowState::Unverified);
+        }
+        // A check runs no function in a fork, so the fork may have been at fault.
+        if check.failures.is_empty()
+            && self.examiner.setup().may_fork
+            && solver.builds.get(Build::Plain)?.can_fork
+        {
+            let why = format!(
+                "it went wrong in a fork of the interpreter, and not without one: {}",
+                fault.kind
+            );
+            self.lab.ledger.enter([&oracle.problem.name, &solver.name, ""], State::NotJudged(why));
             return Ok(RowState::Unverified);
         }
         let failure = check.failures.pop().unwrap_or_else(|| {
@@ -75,7 +90,7 @@ impl Sampler<'_> {
                 &oracle.batch.cases[index],
                 Shrinking::NotRepeatable,
             );
-            self.settings.replays.saved(oracle.problem, failure, solver, self.progress)
+            self.lab.settings.replays.saved(oracle.problem, failure, solver, self.lab.progress)
         });
         let state =
             if failure.solver == solver.name { RowState::Failed } else { RowState::Unverified };
@@ -103,7 +118,7 @@ impl Sampler<'_> {
             };
             let Some(dispute) = oracle.dispute(index, is_credible)? else { continue };
             if oracle.reference_time.is_none() {
-                self.examiner.consult(oracle, self.settings.limit.for_reference())?;
+                self.examiner.consult(oracle, self.lab.settings.limit.for_reference())?;
             }
             if oracle.expected(index).is_none() {
                 self.disputes.push(dispute);
@@ -115,7 +130,7 @@ impl Sampler<'_> {
                 if let Some(solver) = solvers.iter().find(|solver| solver.name == name)
                     && self.standing(&name) != RowState::Failed
                     && let Mark::Fault(fault) = oracle.mark(index, solver, &got)?
-                    && self.settle(oracle, solver, Setback::Wrong(index, fault))?
+                    && self.settle(oracle, solver, NoSample::Wrong(index, fault.into()))?
                         == RowState::Failed
                 {
                     wrong.push(name);
@@ -123,6 +138,10 @@ impl Sampler<'_> {
             }
         }
         Ok(wrong)
+    }
+
+    pub fn has_found_something(&self) -> bool {
+        !self.failures.is_empty() || !self.disputes.is_empty()
     }
 
     fn has_failed(&self, solver: &str, by_timeout: bool) -> bool {

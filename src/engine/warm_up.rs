@@ -1,10 +1,10 @@
 //! Gets a JIT's work out of the way.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::examiner::Examiner;
 use crate::{
-    catalog::{Build, SolverEntry},
+    catalog::SolverEntry,
     error::Result,
     worker::{Load, Task},
 };
@@ -12,7 +12,11 @@ use crate::{
 /// A JIT has settled when its best time has not fallen by 5% in the last half of at least this long.
 const LEAST_WARM_UP: Duration = Duration::from_millis(250);
 
-impl Examiner {
+const MOST_WARM_UP: Duration = Duration::from_secs(2);
+/// Under a firm budget, one warm-up gets this share of the time.
+const WARM_UPS_IN_BUDGET: usize = 16;
+
+impl Examiner<'_> {
     /// Runs `task` until the solver has reached its speed, and returns whether it has. Nothing here is
     /// timed or judged, so a failure only ends it.
     pub(super) fn warm_up(
@@ -21,18 +25,18 @@ impl Examiner {
         load: &Load,
         task: Task,
     ) -> Result<bool> {
-        let (started, has_jit) = (Instant::now(), solver.builds.get(Build::Plain)?.has_jit);
+        let (lab, started) = (self.lab, self.lab.now());
+        let longest = lab.time_for(MOST_WARM_UP, WARM_UPS_IN_BUDGET, LEAST_WARM_UP);
         let (mut best, mut improved) = (Duration::MAX, Duration::ZERO);
         while !load.cases().is_empty()
             && let Ok(done) = self.run(solver, load, task, self.limit.for_reference())?
-            && has_jit
         {
             if done.time.mul_f64(1.05) < best {
-                (best, improved) = (done.time, started.elapsed().saturating_sub(done.elapsed));
+                (best, improved) = (done.time, lab.since(started).saturating_sub(done.elapsed));
             }
-            if started.elapsed() > LEAST_WARM_UP.max(2 * improved) {
+            if lab.since(started) > LEAST_WARM_UP.max(2 * improved) {
                 break;
-            } else if started.elapsed() > self.longest_warm_up {
+            } else if lab.since(started) > longest {
                 return Ok(false);
             }
         }

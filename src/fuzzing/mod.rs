@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use crate::{
     catalog::{self, Registry, TestCase},
     import::{json_cases, text::Text},
-    judge::{Form, fuzzing},
+    judge::{Conventions, fuzzing},
     measurements::{self, Hints, Named},
     pages, problems,
     results::Record,
@@ -45,7 +45,7 @@ fn cases(text: &Text) -> bool {
             .collect()
     };
     let taken = REGISTRY.problems.iter().filter_map(|problem| {
-        let form = Form::of_registered(&REGISTRY, &problem.name, &catalog::Hints::default());
+        let form = Conventions::of_registered(&REGISTRY, &problem.name, &catalog::Hints::default());
         let printed = print(form.read_cases(&problem.schema, text).ok()?.cases);
         let again =
             form.read_cases(&problem.schema, &Text::new("print", &printed)).expect("our own print");

@@ -2,6 +2,8 @@
 
 use std::{
     env, fs,
+    hash::{DefaultHasher, Hasher},
+    io,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
@@ -20,6 +22,10 @@ const LEAST_BYTES: u64 = 256 << 10;
 /// Another run may still need a build that was used this recently.
 const IN_USE: Duration = Duration::from_secs(6 * 3600);
 
+const SEAL: &str = "solverlab-seal";
+/// A precompiled header is longer, and its compiler checks it by itself.
+const MOST_HASHED_BYTES: u64 = 16 << 20;
+
 /// The user's cache, unless there is a better place.
 pub(crate) fn folder() -> PathBuf {
     toolchain::cache::chosen()
@@ -30,6 +36,46 @@ pub(super) fn builds() -> Result<PathBuf> {
     let builds = folder().join("solverlab-sources");
     fs::create_dir_all(&builds).map_err(Error::file("write to", &builds))?;
     Ok(builds)
+}
+
+/// Adds a list of what a finished build holds.
+pub(super) fn seal(build: &Path) -> io::Result<()> {
+    let files =
+        WalkDir::new(build).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let lines = files.filter_map(|file| {
+        Some(format!(
+            "{} {}\n",
+            fingerprint(file.path())?,
+            file.path().strip_prefix(build).ok()?.to_str()?
+        ))
+    });
+    fs::write(build.join(SEAL), lines.collect::<String>() + "end")
+}
+
+/// Whether the build is there as it was sealed. A power failure or a full disk can cut a file short.
+pub(super) fn is_whole(build: &Path) -> bool {
+    let seal = fs::read_to_string(build.join(SEAL)).unwrap_or_default();
+    let is_there =
+        |(own, name): (&str, &str)| fingerprint(&build.join(name)).as_deref() == Some(own);
+    seal.strip_suffix("end")
+        .is_some_and(|list| list.lines().all(|line| line.split_once(' ').is_some_and(is_there)))
+}
+
+/// Its length, and unless it is very long a hash of its content.
+fn fingerprint(file: &Path) -> Option<String> {
+    let (length, mut hasher) = (file.metadata().ok()?.len(), DefaultHasher::new());
+    if length <= MOST_HASHED_BYTES {
+        hasher.write(&fs::read(file).ok()?);
+    }
+    Some(format!("{length}-{:x}", hasher.finish()))
+}
+
+/// Under its own name, half a build might be found by another run.
+pub(super) fn remove(build: &Path) {
+    let gone = build.with_extension("gone");
+    if fs::rename(build, &gone).is_ok() {
+        let _ = fs::remove_dir_all(gone);
+    }
 }
 
 /// Marks a build as used now.
@@ -58,10 +104,8 @@ pub(super) fn trim(builds: &Path, most_bytes: u64) {
             .map(|data| data.len())
             .sum::<u64>()
             .max(LEAST_BYTES);
-        // Under its own name, half a build would pass for a whole one.
-        let gone = build.with_extension("gone");
-        if kept > most_bytes && age > IN_USE && fs::rename(&build, &gone).is_ok() {
-            let _ = fs::remove_dir_all(gone);
+        if kept > most_bytes && age > IN_USE {
+            remove(&build);
         }
     }
 }

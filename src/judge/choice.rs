@@ -2,15 +2,18 @@
 
 use super::kind::Candidate;
 use crate::{
-    catalog::{ProblemEntry, SolverEntry},
+    catalog::{Build, Origin, ProblemEntry, SolverEntry},
     engine::{
         batch::Batch,
         examiner::Examiner,
+        lab::Lab,
+        ledger::Ledger,
         oracle::{Mark, Oracle},
         plan::Plan,
         settings::Settings,
     },
     error::{Error, Result},
+    progress::Silent,
 };
 
 const TRIAL_CASES: u64 = 24;
@@ -25,8 +28,12 @@ pub(super) fn choose(
     let mut passing = vec![0];
     if candidates.len() > 1 && problem.reference().is_some() {
         let cases = (0..plan.len()).map(|position| plan.case(position)).collect::<Result<_>>()?;
-        let (oracle, mut examiner) =
-            (&mut Oracle::new(problem, Batch::new(problem, cases)), Examiner::new(settings));
+        let ledger = Ledger::default();
+        let lab = Lab::new(settings, &ledger, &Silent);
+        let (oracle, mut examiner) = (
+            &mut Oracle::new(problem, Batch::new(problem, cases)),
+            Examiner::new(lab, Build::Plain),
+        );
         examiner.consult(oracle, settings.limit)?;
         passing.clear();
         for (place, candidate) in candidates.iter().enumerate() {
@@ -48,6 +55,9 @@ pub(super) fn choose(
         .skip(1)
         .map(|&other| (candidates[other].solver.clone(), candidates[other].unclear.clone()))
         .collect();
-    let Candidate { solver, call, .. } = candidates.swap_remove(chosen);
-    Ok((SolverEntry { alternatives, ..solver }, call))
+    let Candidate { mut solver, call, .. } = candidates.swap_remove(chosen);
+    if let Origin::Source(file) = &mut solver.origin {
+        file.alternatives = alternatives;
+    }
+    Ok((solver, call))
 }

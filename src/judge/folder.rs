@@ -37,13 +37,7 @@ pub(super) struct SolverFile {
 pub(super) fn problem(folder: &Path, title: Option<&str>, schema: Schema) -> Result<ProblemEntry> {
     let name = files::name(&folder.canonicalize().map_err(Error::file("find", folder))?);
     let advice = "Give it a generator with {size}, or constraints, in problem.toml";
-    let inputs = Inputs {
-        stream: "folder".into(),
-        small_first: 100,
-        fewest: Some(10),
-        advice,
-        ..Inputs::default()
-    };
+    let inputs = Inputs { stream: "folder".into(), small_first: 100, advice, ..Inputs::default() };
     Ok(ProblemEntry {
         argument: folder.display().to_string(),
         ..ProblemEntry::new(&name, title.unwrap_or(&name), schema, inputs)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::languages::Source;
 use crate::{
-    catalog::{Build, Builds, GivenCases, Hints, Schema, SolverEntry},
+    catalog::{Build, Builds, GivenCases, Hints, Origin, Schema, SolverEntry, SourceFile},
     error::{Error, Result},
     import::{json_cases::Draft, text::Text},
     json::Json,
@@ -97,24 +97,29 @@ pub(super) trait Kind: Send + Sync {
 pub(super) fn solver(
     source: &Source,
     hints: &Hints,
+    is_program: bool,
     make: impl Fn(&Source, Build) -> Result<Launch> + Send + Sync + 'static,
 ) -> SolverEntry {
-    let is_offered = |&build: &Build| {
-        source.language.has(build)
-            && !(hints.no_sanitizers && matches!(build, Build::Strict | Build::Explaining))
+    let is_offered = |&build: &Build| match build {
+        Build::Strict | Build::Explaining if hints.no_sanitizers => false,
+        // Even a judge needs a driver to call a function.
+        Build::Direct if !is_program => false,
+        _ => source.language.has(build),
     };
-    let (others, file) = (
-        [Build::Strict, Build::Explaining, Build::Interpreted, Build::Counting, Build::Profiling]
-            .into_iter()
-            .filter(is_offered),
-        source.clone(),
-    );
+    let others = [
+        Build::Strict,
+        Build::Direct,
+        Build::Explaining,
+        Build::Interpreted,
+        Build::Counting,
+        Build::Profiling,
+    ];
+    let (others, file) = (others.into_iter().filter(is_offered), source.clone());
     let builds = Builds::new(others, move |build| Ok(make(&file, build)?.into()));
+    let excuse = source.uses().ok().and(source.excuse());
+    let file = SourceFile { path: source.path.clone(), excuse, alternatives: Vec::new() };
     SolverEntry {
-        excuse: source.uses().ok().and(source.excuse()),
         flags: Vec::new(),
-        file: Some(source.path.clone()),
-        is_for_judge: true,
-        ..SolverEntry::new(&source.name(), builds)
+        ..SolverEntry::new(&source.name(), Origin::Source(file), builds)
     }
 }

@@ -1,4 +1,4 @@
-//! All that concerns a judge's problems. The rest of the crate knows them only through a [`Form`].
+//! All that concerns a judge's problems. The rest of the crate knows them only through a [`Conventions`].
 //!
 //! A folder is [`plain`] or a [`package`]. What its solvers are is its [`kind`]: [`functions`], [`classes`]
 //! or [`programs`]. A plain folder may have a [`statement`] in place of problem.toml, and one of programs a [`format`](mod@format)
@@ -14,9 +14,9 @@ mod checker;
 mod choice;
 mod classes;
 mod constraints;
+mod conventions;
 mod files;
 mod folder;
-mod form;
 mod format;
 mod functions;
 #[cfg(any(test, fuzzing))]
@@ -37,6 +37,6 @@ mod tool;
 mod types;
 
 pub(crate) use cache::folder as cache_folder;
-pub(crate) use form::Form;
+pub(crate) use conventions::Conventions;
 pub(crate) use new::{write_folder, write_from_statement};
 pub(crate) use programs::{print_peak, serve_program};

@@ -25,8 +25,10 @@ pub(super) fn add(
 ) -> Result<()> {
     let is_named = |file: &SolverFile, name: &String| name.split(':').next() == Some(&file.name);
     let is_known = only.iter().all(|name| files.iter().any(|file| is_named(file, name)));
+    let reference_file = problem.reference.as_ref().map(|own| own.name.clone());
+    let is_reference = |file: &SolverFile| reference_file.as_ref() == Some(&file.name);
     let (reference, mut others): (Vec<&SolverFile>, Vec<_>) =
-        files.iter().partition(|file| problem.reference.as_ref() == Some(&file.name));
+        files.iter().partition(|file| is_reference(file));
     others.retain(|file| {
         only.is_empty() || !is_known || only.iter().any(|name| is_named(file, name))
     });
@@ -44,12 +46,15 @@ pub(super) fn add(
                 Some((_, label)) => format!("{}:{label}", file.name),
                 None => file.name.clone(),
             };
-            let role =
-                if file.expectations.is_empty() { Role::Contender } else { Role::KnownWrong };
+            let role = if file.expectations.is_empty() {
+                Role::Contender
+            } else {
+                Role::KnownWrong(file.expectations.clone())
+            };
             solvers.push(SolverEntry {
                 flags: SolverEntry::selecting(&solver.name),
                 role,
-                expectations: file.expectations.clone(),
+
                 ..solver
             });
         }
@@ -67,12 +72,14 @@ pub(super) fn add(
         for (file, solvers) in files.iter().zip(prepared) {
             match solvers {
                 Ok(mut solvers) => {
-                    if problem.reference.as_ref() == Some(&file.name) {
-                        problem.reference = Some(solvers[0].name.clone());
+                    if let Some(reference) =
+                        problem.reference.as_mut().filter(|_| is_reference(file))
+                    {
+                        reference.name.clone_from(&solvers[0].name);
                     }
                     problem.solvers.append(&mut solvers);
                 }
-                Err(error) if problem.reference.as_ref() == Some(&file.name) => return Err(error),
+                Err(error) if is_reference(file) => return Err(error),
                 Err(error) => {
                     let said = error.to_string();
                     let reason = said.split_once(": ").map_or(&*said, |(_, reason)| reason);

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, excerpt},
-    stats::fit::FEWEST_SIZES,
+    thresholds::growth::FEWEST_SIZES,
 };
 
 /// Two passes over the sizes are no repeats if one takes this many times as long throughout.

@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub(crate) fn of_comparison(comparison: &Comparison) -> Vec<(String, String)> {
-    let mut blocks = comparison::blocks(comparison);
+    let mut blocks = comparison::page(comparison);
     blocks.insert(2, Block::Charts(chart::changes::charts(comparison)));
     html::files(&blocks, Vec::new())
 }

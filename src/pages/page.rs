@@ -4,7 +4,7 @@ use super::{answers, chart, findings, html, picture, tables_csv};
 use crate::{
     api::Metric,
     report::{
-        Block, check, complexity,
+        Block, check, complexity, conclusion,
         document::{Card, Chart},
         growth, markdown, quality, race, surface, units, winners,
     },
@@ -35,6 +35,7 @@ fn blocks(record: &Record) -> Vec<Block> {
             "This is a debug build, so its times say little about a release build.".into(),
         ));
     }
+    blocks.extend(conclusion::not_judged(&record.conclusion));
     if record.problems.len() > 1 {
         blocks.extend(record.problems.iter().flat_map(in_brief));
     }

@@ -63,7 +63,7 @@ fn table(check: &Check) -> Vec<Block> {
     vec![
         Block::table(&["solver", "result", "first failure", "slowest", "margin"], rows),
         Block::Paragraph(format!(
-            "The margin is the limit of {limit} s divided by the slowest time on a file.{caveat}"
+            "The margin is the limit of {limit} s divided by the slowest time on any case.{caveat}"
         )),
     ]
 }
@@ -124,7 +124,15 @@ pub(crate) fn uncaught(check: &Check) -> impl Iterator<Item = String> {
 }
 
 pub(crate) fn heading(check: &Check) -> String {
-    format!("check {}: {}", check.problem, units::some(check.cases, "case"))
+    let repeats = check.distinct.filter(|&distinct| distinct < check.cases);
+    let repeats =
+        repeats.map(|distinct| format!(", with {}", units::some(distinct, "different input")));
+    format!(
+        "check {}: {}{}",
+        check.problem,
+        units::some(check.cases, "case"),
+        repeats.unwrap_or_default()
+    )
 }
 
 pub(crate) fn findings(failures: &[Failure], disputes: &[Dispute]) -> Vec<Block> {
@@ -176,6 +184,14 @@ fn failure(failure: &Failure, remark: &str) -> Block {
             "{}; then only other seeds and sizes were tried, as its choices cannot be edited",
             failure.origin
         ),
+        Shrinking::ByFormat => format!(
+            "{}; it was then shrunk by its format, so the generator may never make this very input",
+            failure.origin
+        ),
+        Shrinking::NotRepeatable if !failure.earlier.is_empty() => format!(
+            "{}; it fails only after the inputs before it, so it keeps state between solves",
+            failure.origin
+        ),
         Shrinking::NotShrunk => format!("{}, as it came: it was not shrunk", failure.origin),
         Shrinking::Unfinished => format!("{}; a smaller input may fail too", failure.origin),
         Shrinking::NotRepeatable => format!(
@@ -184,7 +200,9 @@ fn failure(failure: &Failure, remark: &str) -> Block {
         ),
     };
     let printed = |answer| answer_text(answer, failure.in_text);
+    let earlier: Vec<&str> = failure.earlier.iter().map(Json::text).collect();
     let lines = [
+        ("before", (!earlier.is_empty()).then(|| shorten(&earlier.join(" ")))),
         (
             "input",
             failure

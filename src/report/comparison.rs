@@ -1,18 +1,23 @@
 //! How a comparison reads.
 
-use super::{Block, check, markdown, units};
+use super::{Block, check, conclusion, markdown, units};
 use crate::{
     api::Metric,
     json::Json,
     results::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow},
-    stats::sequential::FEWEST_SAMPLES,
+    thresholds::timing::FEWEST_SAMPLES,
 };
 
 /// A table longer than this folds its unchanged rows away.
 const SHORT_TABLE: usize = 12;
 
 pub(crate) fn markdown(comparison: &Comparison) -> String {
-    markdown::render(&blocks(comparison))
+    markdown::render(&page(comparison))
+}
+
+/// With what was not judged, which a terminal gets as its last lines.
+pub(crate) fn page(comparison: &Comparison) -> Vec<Block> {
+    blocks(comparison).into_iter().chain(conclusion::not_judged(&comparison.conclusion)).collect()
 }
 
 pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
@@ -84,6 +89,9 @@ pub(crate) fn summary(comparison: &Comparison) -> String {
     let culprit = comparison.bisection.as_ref().map(culprit).unwrap_or_default();
     let headline = match comparison.may_be_slower().count() as u64 {
         _ if comparison.has_regression() => "REGRESSION".into(),
+        0 if !comparison.conclusion.not_judged.is_empty() => {
+            "CANNOT TELL: not all was judged".into()
+        }
         0 if comparison.has(Change::Unsure) => {
             "No regression found, but some rows are unsure".into()
         }

@@ -7,6 +7,7 @@ mod backup;
 pub(crate) mod check;
 pub(crate) mod comparison;
 pub(crate) mod complexity;
+pub(crate) mod conclusion;
 mod divergence;
 pub(crate) mod document;
 pub(crate) mod explanation;

@@ -1,7 +1,8 @@
 //! How a race reads.
 
 use super::{Block, document::listing, quality, units};
-use crate::results::{BUSY, Estimate, Placing, Race, RaceRow, RacedWorkload, RowState};
+use crate::results::{Estimate, Placing, Race, RaceRow, RacedWorkload, RowState};
+use crate::thresholds::timing::BUSY;
 
 /// A table for each workload.
 pub(crate) fn workloads(race: &Race) -> Vec<Block> {

@@ -10,6 +10,9 @@ use crate::json::Json;
 pub(crate) struct Check {
     pub problem: String,
     pub cases: u64,
+    /// How many of them were different inputs. It is counted where there are sources.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub distinct: Option<u64>,
     pub solvers: Vec<Standing>,
     pub failures: Vec<Failure>,
     /// The failures of known-wrong solvers, which are no findings.
@@ -30,12 +33,18 @@ pub(crate) struct Check {
     /// If the reference decides which generated inputs are valid.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turned_away: Option<TurnedAway>,
-    /// The time limit in seconds, if any solver has a slowest file.
+    /// The time limit in seconds, if there are files `NAME.in`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<f64>,
     /// The longest solve.
     #[serde(skip)]
     pub slowest: Duration,
+    /// Whether the cases of every size have had their turn.
+    #[serde(skip)]
+    pub tried_every_size: bool,
+    /// Whether many draws all gave one input.
+    #[serde(skip)]
+    pub has_one_generated_input: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -59,11 +68,46 @@ pub(crate) struct Standing {
     pub note: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slowest: Option<Slowest>,
+    /// For each [`Part`] of the check.
+    #[serde(skip)]
+    pub parts: [Coverage; 3],
 }
 
-/// A solver's longest solve among the files `NAME.in`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Part {
+    Given,
+    Generated,
+    Largest,
+}
+
+/// What became of the cases that a solver was given.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Coverage {
+    pub agreed: u64,
+    pub declined: u64,
+    pub unjudged: u64,
+    pub failed: u64,
+}
+
+impl Coverage {
+    pub fn all(self) -> u64 {
+        self.agreed + self.declined + self.unjudged + self.failed
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            agreed: self.agreed + other.agreed,
+            declined: self.declined + other.declined,
+            unjudged: self.unjudged + other.unjudged,
+            failed: self.failed + other.failed,
+        }
+    }
+}
+
+/// A solver's longest solve. Quick cases are timed in groups, so a short time is that of a whole group.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Slowest {
+    /// Where its case comes from.
     pub file: String,
     pub seconds: f64,
     /// Whether the build had sanitizers, so that a judge's would be faster.
@@ -93,6 +137,9 @@ pub(crate) struct Failure {
     pub solver: String,
     pub kind: Kind,
     pub input: Json,
+    /// The inputs that the same process must solve first, if it fails only after those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Json>,
     /// The input as it would be pasted into the judge, for a folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pasted: Option<String>,
@@ -116,6 +163,9 @@ pub(crate) struct Failure {
     pub shrinking: Shrinking,
     pub replay: String,
     pub saved: Option<String>,
+    /// The failure before it was shrunk, where only that input is known to be valid.
+    #[serde(skip)]
+    pub as_generated: Option<Box<Failure>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,6 +193,8 @@ pub(crate) enum Shrinking {
     Minimal,
     /// It is the smallest of many generated cases that fail. Their choices could not be edited.
     Searched,
+    /// It was shrunk by its format, which does not know what else the generator promises.
+    ByFormat,
     /// There is no way to make simpler versions of the input.
     NotShrunk,
     /// A smaller input may fail too.
@@ -164,12 +216,6 @@ pub(crate) struct Dispute {
     /// Why the input may not be valid, or all the answers may be right.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<String>,
-}
-
-impl Status {
-    pub fn is_verdict(self) -> bool {
-        !matches!(self, Self::CannotTell | Self::Skipped)
-    }
 }
 
 impl Check {

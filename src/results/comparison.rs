@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Check, Dispute, Estimate, Failure};
+use super::{Check, Conclusion, Dispute, Estimate, Failure};
 use crate::{api::Metric, json::Json};
 
 #[derive(Debug, Default, Serialize)]
@@ -32,9 +32,11 @@ pub(crate) struct Comparison {
     pub removed: Vec<String>,
     /// What both sides have but could not be compared, with the reason.
     pub skipped: Vec<String>,
+    #[serde(flatten)]
+    pub conclusion: Conclusion,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct TimeRow {
     /// Or the bench target, or `run` for a command.
     pub problem: String,
@@ -163,7 +165,7 @@ impl Comparison {
     pub fn has_regression(&self) -> bool {
         let is_wrong = self.checks.iter().any(Check::has_findings)
             || !self.failures.is_empty()
-            || !self.disputes.is_empty();
+            || self.disputes.iter().any(Dispute::is_finding);
         is_wrong
             || self.changed_answers.iter().any(|changed| changed.accepted.is_none())
             || self.has(Change::Slower)

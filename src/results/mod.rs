@@ -4,6 +4,7 @@
 mod check;
 mod comparison;
 mod complexity;
+mod conclusion;
 mod estimate;
 mod explanation;
 mod race;
@@ -14,16 +15,17 @@ mod winners;
 mod worst;
 
 pub(crate) use check::{
-    Check, Dispute, Failure, Kind, Shrinking, Slowest, Standing, Status, TurnedAway,
+    Check, Coverage, Dispute, Failure, Kind, Part, Shrinking, Slowest, Standing, Status, TurnedAway,
 };
 pub(crate) use comparison::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow};
 pub(crate) use complexity::{AtLimit, Complexity, HotLine};
+pub(crate) use conclusion::{Conclusion, Remark};
 pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{
     Cell, Ending, Explanation, Map, PLAIN, Replay, Replayed, SHADES, Search,
 };
 pub(crate) use race::{
-    BUSY, MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
+    MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
 };
 pub(crate) use run::Run;
 pub(crate) use surface::{FormFit, FormRow, Surface};
@@ -43,6 +45,8 @@ pub(crate) struct Record {
     pub format: u32,
     pub run: Run,
     pub problems: Vec<ProblemRecord>,
+    #[serde(flatten)]
+    pub conclusion: Conclusion,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -105,8 +109,8 @@ pub(crate) struct Plot {
 }
 
 impl Record {
-    pub fn new(run: Run, problems: Vec<ProblemRecord>) -> Self {
-        Self { format: FORMAT, run, problems }
+    pub fn new(run: Run, problems: Vec<ProblemRecord>, conclusion: Conclusion) -> Self {
+        Self { format: FORMAT, run, problems, conclusion }
     }
 }
 
@@ -145,13 +149,6 @@ impl ProblemRecord {
     pub fn claims(&self) -> impl Iterator<Item = &ClaimRow> + Clone {
         let in_sweeps = self.sweeps.iter().flat_map(|sweep| &sweep.claims);
         in_sweeps.chain(self.surfaces.iter().flat_map(|surface| &surface.claims))
-    }
-
-    pub fn has_findings(&self) -> bool {
-        self.check.has_findings()
-            || self.failures().next().is_some()
-            || self.disputes().any(Dispute::is_finding)
-            || self.pictures.iter().any(Explanation::has_findings)
     }
 
     /// Why `solver` may not be timed or ranked, given all that has been found so far.

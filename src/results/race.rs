@@ -5,9 +5,6 @@ use std::collections::BTreeMap;
 
 use super::{Counts, Dispute, Estimate, Failure};
 
-/// A machine counts as busy if solvers wait for a core for more than this share of their time.
-pub(crate) const BUSY: f64 = 0.05;
-
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Race {
     pub problem: String,
@@ -200,9 +197,5 @@ impl RaceRow {
 impl Race {
     pub fn rows_of<'a>(&'a self, workload: &'a str) -> impl Iterator<Item = &'a RaceRow> {
         self.rows.iter().filter(move |row| row.workload == workload)
-    }
-
-    pub fn has_findings(&self) -> bool {
-        !self.failures.is_empty() || self.disputes.iter().any(Dispute::is_finding)
     }
 }

@@ -50,8 +50,4 @@ impl WinnerMap {
             .filter(|name| self.cells.iter().any(|cell| cell.winners.contains(name)))
             .collect()
     }
-
-    pub fn has_findings(&self) -> bool {
-        !self.failures.is_empty() || self.disputes.iter().any(Dispute::is_finding)
-    }
 }

@@ -30,3 +30,30 @@ pub(crate) struct Worst {
     pub failures: Vec<Failure>,
     pub disputes: Vec<Dispute>,
 }
+
+impl Worst {
+    /// For a search that has not begun.
+    pub fn blank(metric: Metric, origin: &str, input: Json) -> Self {
+        let (problem, solver, against, time, typical_time, slowdown) = Default::default();
+        let (cost, typical, tried, progress, saved, failures, disputes) = Default::default();
+        let origin = origin.into();
+        Self {
+            problem,
+            solver,
+            against,
+            metric,
+            origin,
+            input,
+            cost,
+            typical,
+            time,
+            typical_time,
+            slowdown,
+            tried,
+            progress,
+            saved,
+            failures,
+            disputes,
+        }
+    }
+}

@@ -1,12 +1,10 @@
 //! Holds a solver's claim against a fit.
 
+use crate::thresholds::growth::CLAIM_TOLERANCE;
 use crate::{
     api::{Claim, Class},
     results::{Estimate, Fit, Verdict},
 };
-
-/// Lower-order terms pull a fitted exponent or base this far off at the sizes that can be run.
-const TOLERANCE: f64 = 0.05;
 
 /// A claim agrees only if it is all that the data leave, and disagrees only if they rule it out.
 pub(crate) fn judge(claim: &Claim, fit: &Fit) -> (Verdict, String) {
@@ -40,7 +38,7 @@ pub(crate) fn judge(claim: &Claim, fit: &Fit) -> (Verdict, String) {
     }
     match claim.parameter.zip(fit.base.or(fit.exponent)) {
         Some((claimed, found))
-            if claimed > found.high * (1.0 + TOLERANCE) && claim.is_upper_bound =>
+            if claimed > found.high * (1.0 + CLAIM_TOLERANCE) && claim.is_upper_bound =>
         {
             (Verdict::CannotTell, "these sizes show slower growth than the bound allows".into())
         }
@@ -63,7 +61,7 @@ pub(crate) fn grows_faster(a: &Fit, b: &Fit) -> bool {
 }
 
 fn holds(found: Estimate, claimed: f64) -> bool {
-    (found.low * (1.0 - TOLERANCE)..=found.high * (1.0 + TOLERANCE)).contains(&claimed)
+    (found.low * (1.0 - CLAIM_TOLERANCE)..=found.high * (1.0 + CLAIM_TOLERANCE)).contains(&claimed)
 }
 
 /// A number that sorts classes by growth. A power has none until its exponent is known.

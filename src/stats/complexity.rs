@@ -4,24 +4,14 @@
 //! time for each step rises with the size, and the clock decides.
 
 use super::fit::{self, Source};
+use crate::thresholds::growth::{
+    BUILT_IN_WEIGHT, COLD_NS, EXPONENT_MARGIN, FEWEST_SIZES, LARGEST_RISE, LEVEL_BYTES,
+    LONGEST_STAIR, USUAL_RISE,
+};
 use crate::{
     api::{Class, Metric},
     results::{Fit, Growth, Point},
 };
-
-/// Caches and branch prediction can make a step this many times slower on a large input.
-const USUAL_RISE: f64 = 3.0;
-const LARGEST_RISE: f64 = 12.0;
-/// A value that a built-in reads or compares costs about this many steps.
-const BUILT_IN_WEIGHT: f64 = 0.3;
-/// A call that finds the caches cold loses up to this much time. That is no growth.
-const COLD_NS: f64 = 10e3;
-/// How far lesser terms can move an exponent.
-const EXPONENT_MARGIN: f64 = 0.3;
-/// A hash table may keep its room while the size grows by this factor.
-const LONGEST_STAIR: f64 = 6.0;
-/// Space that changes by less than this does not grow.
-const LEVEL_BYTES: f64 = 400.0;
 
 /// The fit, and what it rests on.
 pub(crate) fn time(points: &[Point]) -> (Fit, Metric) {
@@ -116,7 +106,7 @@ fn rise_of_step(points: &[Point]) -> f64 {
 pub(crate) fn space(mut bytes: Vec<(f64, f64)>) -> Fit {
     let (least, most) = (bytes.iter())
         .fold((f64::MAX, 0.0), |(least, most), point| (point.1.min(least), point.1.max(most)));
-    let is_level = bytes.len() >= fit::FEWEST_SIZES && most - least < LEVEL_BYTES.max(least / 20.0);
+    let is_level = bytes.len() >= FEWEST_SIZES && most - least < LEVEL_BYTES.max(least / 20.0);
     if is_level {
         return Fit { class: Some(Class::Constant), curve: bytes, ..Fit::default() };
     }

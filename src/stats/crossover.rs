@@ -2,10 +2,7 @@
 
 use super::median;
 use crate::results::{Crossover, Series};
-
-/// A lead counts only if its whole interval is beyond this. A sweep compares hundreds of pairs of
-/// points, so a plain 95% interval would find crossovers between solvers that are the same.
-const LEAD: f64 = 1.1;
+use crate::thresholds::timing::CROSSOVER_LEAD;
 
 /// Each interval runs from the last size at which one solver clearly leads to the first at which
 /// the other does.
@@ -24,8 +21,8 @@ fn between(a: &Series, b: &Series) -> Vec<Crossover> {
             return None;
         }
         match median::ratio(&ours.samples, &theirs.samples) {
-            ratio if ratio.low > LEAD => Some((ours.size, &b.solver)),
-            ratio if ratio.high < 1.0 / LEAD => Some((ours.size, &a.solver)),
+            ratio if ratio.low > CROSSOVER_LEAD => Some((ours.size, &b.solver)),
+            ratio if ratio.high < 1.0 / CROSSOVER_LEAD => Some((ours.size, &a.solver)),
             _ => None,
         }
     });

@@ -9,13 +9,11 @@ use super::{
     fit::{self, Source},
     surface,
 };
+use crate::thresholds::growth::LEAST_MEMORY;
 use crate::{
     api::{Claim, Metric},
     results::{ClaimRow, FitRow, FormRow, Series, Surface, Sweep, Verdict},
 };
-
-/// Less than this is mostly the pages that a runtime touches of its own accord.
-pub(crate) const LEAST_TELLING_MEMORY: f64 = 1e6;
 
 /// A metric, with its name if it is a counter.
 type Measure<'a> = (Metric, Option<&'a str>);
@@ -40,7 +38,7 @@ fn values(series: &Series, (metric, counter): Measure) -> Vec<(f64, f64)> {
         .points
         .iter()
         .filter_map(|point| Some((point.size as f64, point.named_value(metric, counter)?)));
-    values.filter(|&(_, bytes)| metric != Metric::Memory || bytes >= LEAST_TELLING_MEMORY).collect()
+    values.filter(|&(_, bytes)| metric != Metric::Memory || bytes >= LEAST_MEMORY).collect()
 }
 
 const UNMEASURED: &str = "this was not measured";

@@ -1,25 +1,26 @@
-//! Carries a series of times on to a size that it has not reached.
+//! Carries a series of costs on to a size that it has not reached.
 
 use super::fit::log_growth;
+use crate::thresholds::growth::{PROJECTION_DRIFT, PROJECTION_MARGINS};
 use crate::{
     api::Class,
     results::{Fit, Growth},
 };
 
-/// What noise can take off a projection, and what noise and caches can add to it.
-const MARGINS: [f64; 2] = [0.7, 1.5];
-/// Caches add this much more to the exponent, the further it reaches.
-const DRIFT: f64 = 0.1;
 /// Times are cut off here, at about 30 million years, so that they stay numbers.
 const LONGEST_NS: f64 = 1e24;
 
-/// The time at `size` if the last of `times` go on as a power, which is at least the first.
-pub(crate) fn guess(times: &[(f64, f64)], size: f64) -> f64 {
-    let exponent = match times {
-        [.., before, last] => (last.1 / before.1).ln() / (last.0 / before.0).ln(),
-        _ => 1.0,
-    };
-    times.last().map_or(0.0, |last| last.1 * (size / last.0).powf(exponent.max(1.0)))
+/// The cost at `size`, if the growth between the last two of `costs` goes on. Costs are never expected to fall.
+pub(crate) fn guess(costs: &[(f64, f64)], size: f64, is_exponential: bool) -> f64 {
+    let along = |size: f64| if is_exponential { size } else { size.ln() };
+    match *costs {
+        [] => 0.0,
+        [.., (before, earlier), (last, cost)] if earlier > 0.0 && cost > earlier => {
+            cost * (cost / earlier)
+                .powf((along(size) - along(last)) / (along(last) - along(before)))
+        }
+        [.., (_, cost)] => cost,
+    }
 }
 
 /// The least time at the first of `sizes`, and the most at the second. `times` has pairs of size and
@@ -48,11 +49,11 @@ pub(crate) fn range(times: &[(f64, f64)], fit: &Fit, sizes: [f64; 2]) -> Option<
         _ => [
             gain(least, sizes[0]).min(gain(as_measured, sizes[0])),
             gain(most, sizes[1]).max(gain(as_measured, sizes[1]))
-                + DRIFT * (sizes[1] / last).ln().max(0.0),
+                + PROJECTION_DRIFT * (sizes[1] / last).ln().max(0.0),
         ],
     };
     Some(
-        [low.exp() * MARGINS[0], high.exp() * MARGINS[1]]
+        [low.exp() * PROJECTION_MARGINS[0], high.exp() * PROJECTION_MARGINS[1]]
             .map(|factor| (time * factor).min(LONGEST_NS)),
     )
 }
@@ -60,6 +61,15 @@ pub(crate) fn range(times: &[(f64, f64)], fit: &Fit, sizes: [f64; 2]) -> Option<
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_guess_follows_the_kind_of_axis() {
+        let guess =
+            |is_exponential, costs: [(f64, f64); 2]| guess(&costs, 8.0, is_exponential).round();
+        assert_eq!(guess(false, [(2.0, 4.0), (4.0, 16.0)]), 64.0);
+        assert_eq!(guess(true, [(2.0, 4.0), (4.0, 16.0)]), 256.0);
+        assert_eq!(guess(false, [(2.0, 9.0), (4.0, 5.0)]), 5.0);
+    }
 
     #[test]
     fn the_range_holds_the_true_time_and_little_else() {

@@ -9,14 +9,7 @@ use std::collections::BTreeMap;
 
 use super::ratio::mean;
 use crate::results::{Change, Estimate};
-
-pub(crate) const FEWEST_SAMPLES: usize = 8;
-/// A slowdown of this many thresholds is a clear one.
-const CLEAR: f64 = 3.0;
-/// The chance that the interval ever misses the true change. A false `same` needs it to miss on one side.
-const RISK: f64 = 0.05;
-/// The sequence is narrowest early for changes of about twice the noise, and stays valid for any.
-const PRIOR_PRECISION: f64 = 0.25;
+use crate::thresholds::timing::{CLEAR_SLOWDOWN, FEWEST_SAMPLES, PRIOR_PRECISION, RISK};
 
 /// What a change is measured against.
 #[derive(Clone, Copy)]
@@ -67,8 +60,9 @@ impl SequentialTest {
 
     /// Whether it is open, and either looks slower or leaves room for a clear slowdown.
     pub fn may_be_slower(&self, threshold: f64) -> bool {
-        let is_harmless =
-            |change: Estimate| change.value <= threshold && change.high <= CLEAR * threshold;
+        let is_harmless = |change: Estimate| {
+            change.value <= threshold && change.high <= CLEAR_SLOWDOWN * threshold
+        };
         self.is_open() && !self.change().is_some_and(is_harmless)
     }
 

@@ -4,6 +4,7 @@
 //! error. The closest is named, and those that come nearly as close are listed too.
 
 use super::fit::{Source, log_growth};
+use crate::thresholds::growth::{FEWEST_VALUES, VISIBLE_SHARE};
 use crate::{
     api::Class,
     results::{FormFit, Verdict},
@@ -32,9 +33,6 @@ const FORMS: [(&str, &[Term]); 15] = [
 const SYMMETRIC: [&str; 5] = ["1", "{x} + {y}", "min({x}, {y})", "{x}*{y}", "{x}^2*{y}^2"];
 /// What may be added to a form: nothing, an overhead, or to a product either factor as well.
 const LESSER: [&[Term]; 4] = [&[], &[|_, _| 1.0], &[|_, _| 1.0, |x, _| x], &[|_, _| 1.0, |_, y| y]];
-const FEWEST_VALUES: usize = 3;
-/// A term that never makes up this share of the cost is not there.
-const VISIBLE_SHARE: f64 = 0.3;
 
 fn log(size: f64) -> f64 {
     size.log2().max(1.0)

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::{links, tool::output_of};
 use crate::error::{Error, Result};
 
+#[derive(Clone)]
 pub(crate) struct Repository {
     pub top: PathBuf,
 }

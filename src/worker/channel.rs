@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::{
     ForkServer, crash, guard,
-    launch::{Confinement, Dialect, Launch},
+    launch::{Dialect, Launch, Setup},
     process::{End, Process},
     protocol::{Greeting, Offer, Reply, Request, VERSION},
     task::{Done, Load, Outcome, Stop, Task},
@@ -27,37 +27,24 @@ const SET_UP_LIMIT: Duration = Duration::from_secs(120);
 
 /// At most one process for each program. None starts before it is needed.
 pub(crate) struct Workers {
-    pub confinement: Confinement,
-    /// Whether a fresh process may be a fork. Its first solve is slower, as it copies the server's pages, and all
-    /// forks share one layout of memory.
-    pub may_fork: bool,
+    setup: Setup,
     channels: Vec<Channel>,
     /// Of the last task, if it was interactive and has failed.
     pub transcript: Option<String>,
 }
 
 impl Workers {
-    pub fn new(memory_mib: u64) -> Self {
-        Self {
-            confinement: Confinement::new(memory_mib),
-            may_fork: false,
-            channels: Vec::new(),
-            transcript: None,
-        }
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, channels: Vec::new(), transcript: None }
     }
 
     /// The problems that a program serves.
     pub fn offers(&self, launch: &Arc<Launch>) -> Result<Vec<Offer>> {
-        let started = Channel::new(launch, self).start();
+        let started = Channel::new(launch, self.setup).start();
         Ok(started
             .map_err(|error| error.about(&format!("the worker {}", launch.program.display())))?
             .1
             .problems)
-    }
-
-    /// Ends all processes, so that the next tasks get fresh ones.
-    pub fn restart(&mut self) {
-        self.channels.clear();
     }
 
     /// Whether the next solve gets a fresh process.
@@ -79,7 +66,7 @@ impl Workers {
     ) -> Result<Outcome> {
         let place = self.channels.iter().position(|channel| Arc::ptr_eq(&channel.launch, launch));
         let place = place.unwrap_or_else(|| {
-            self.channels.push(Channel::new(launch, self));
+            self.channels.push(Channel::new(launch, self.setup));
             self.channels.len() - 1
         });
         let outcome = self.channels[place].run(solver, load, task, limit);
@@ -91,8 +78,7 @@ impl Workers {
 /// When the process dies, the next task starts another.
 struct Channel {
     launch: Arc<Launch>,
-    confinement: Confinement,
-    may_fork: bool,
+    setup: Setup,
     /// With the cases that it holds.
     running: Option<(Process, Load)>,
     /// Where a program runs, so that no file that it writes lands among the user's.
@@ -101,17 +87,10 @@ struct Channel {
 }
 
 impl Channel {
-    fn new(launch: &Arc<Launch>, &Workers { confinement, may_fork, .. }: &Workers) -> Self {
+    fn new(launch: &Arc<Launch>, setup: Setup) -> Self {
         let scratch =
             (launch.dialect == Dialect::PerCase).then(guard::temporary_folder).and_then(Result::ok);
-        Self {
-            launch: launch.clone(),
-            confinement,
-            may_fork,
-            running: None,
-            scratch,
-            transcript: None,
-        }
+        Self { launch: launch.clone(), setup, running: None, scratch, transcript: None }
     }
 
     fn run(&mut self, solver: &str, load: &Load, task: Task, limit: Duration) -> Result<Outcome> {
@@ -168,7 +147,7 @@ impl Channel {
                 Err(stop)
             }
             Reply { crash: Some(cause), .. } => {
-                Err(crash::classify(cause.clone(), &cause, self.confinement.memory_mib))
+                Err(crash::classify(cause.clone(), &cause, self.setup.memory_mib))
             }
             Reply { declined: true, .. } => Err(Stop::Declined),
             Reply { answers, .. } if answers.len() != due => {
@@ -233,12 +212,13 @@ impl Channel {
     }
 
     fn server(&self) -> Option<Arc<ForkServer>> {
-        self.may_fork
-            .then(|| ForkServer::of(self.confinement.command(&self.launch.of_server()?)))?
+        self.setup
+            .may_fork
+            .then(|| ForkServer::of(self.setup.command(&self.launch.of_server()?)))?
     }
 
     fn spawn(&self) -> Result<Process> {
-        let mut command = self.confinement.command(&self.launch);
+        let mut command = self.setup.command(&self.launch);
         if let Some(scratch) = &self.scratch {
             command.current_dir(scratch);
         }
@@ -279,9 +259,7 @@ impl Channel {
     fn explain(&self, end: End, limit: Duration) -> Stop {
         match end {
             End::Overran => Stop::Timeout(limit),
-            End::Died { status, stderr } => {
-                crash::explain(&status, &stderr, self.confinement.memory_mib)
-            }
+            End::Died { status, stderr } => crash::explain(&status, &stderr, self.setup.memory_mib),
         }
     }
 }

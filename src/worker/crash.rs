@@ -1,4 +1,6 @@
 //! Says why a process died, and at which line of the user's file, from its last words.
+//!
+//! This is the only place that reads what runtimes print. Everything else goes by the [`Stop`].
 
 use std::sync::LazyLock;
 
@@ -39,6 +41,13 @@ const OUT_OF_MEMORY: [&str; 7] = [
     "cannot allocate memory",
 ];
 
+const THREAD_REFUSED: [&str; 4] = [
+    "can't start new thread",
+    "unable to create native thread",
+    "failed to spawn thread",
+    "std::system_error'\n  what():  Resource temporarily unavailable",
+];
+
 const OUT_OF_STACK: [&str; 6] = [
     "stack overflow",
     "stack-overflow",
@@ -72,7 +81,13 @@ pub(super) fn explain(status: &str, stderr: &str, limit_mib: u64) -> Stop {
 pub(super) fn classify(cause: String, said: &str, limit_mib: u64) -> Stop {
     let says = |any: &[&str]| any.iter().any(|words| said.contains(words));
     match NOT_ITS_FAULT.find(said) {
+        Some(found) if found.as_str().contains("RecursionError") => {
+            Stop::DepthLimit(found.as_str().into())
+        }
         Some(found) => Stop::CannotRun(found.as_str().into()),
+        None if says(&THREAD_REFUSED) => Stop::ThreadRefused(format!(
+            "a thread could not reserve its stack under the limit of {limit_mib} MiB: {cause}"
+        )),
         None if says(&OUT_OF_MEMORY) => {
             Stop::OutOfMemory(format!("out of memory at the limit of {limit_mib} MiB: {cause}"))
         }

@@ -49,6 +49,8 @@ pub(crate) enum Ending {
     InteractorFirst,
     /// The solver ended or overran its limit, and the interactor was then told so.
     SolverFirst,
+    /// The solver did nothing for as long as its limit, though it was not waiting for a reply.
+    SolverIdle,
     /// Each waited for the other. These say who had output that it had not flushed.
     Stalled { solver_held_back: bool, interactor_held_back: bool },
 }
@@ -188,6 +190,10 @@ impl Sides {
         let (mut before, mut asleep, mut silent) = (None, Duration::ZERO, Duration::ZERO);
         while !self.wait(TICK, &is_done) {
             let [solver, interactor] = &self.sides;
+            // An interactor may close its output, and still wait for the answer.
+            if interactor.is_closed && interactor.is_reading() {
+                solver.end_input();
+            }
             let now @ (time, bytes) =
                 (solver.busy_time() + interactor.busy_time(), lock(&self.transcript).bytes);
             let (earlier, said) = before.replace(now).unwrap_or_default();
@@ -212,9 +218,15 @@ impl Sides {
             transcript.is_closed = true;
             (transcript.bytes, transcript.last_speaker())
         };
-        self.sides.iter().for_each(Side::end_input);
         let transcript = self.transcript.clone();
         let has_spoken = move |side: usize| lock(&transcript).bytes[side] > before[side];
+        let was_reading = self.sides[SOLVER].is_reading();
+        self.sides[SOLVER].end_input();
+        // Not every way to wait for input can be seen, but a solver that waits reacts at once to its end.
+        if !was_reading && !self.wait(STALL, |[solver, _]| solver.is_closed || has_spoken(SOLVER)) {
+            return Ending::SolverIdle;
+        }
+        self.sides[INTERACTOR].end_input();
         self.wait(GRACE, |[solver, interactor]| {
             (solver.is_closed || has_spoken(SOLVER)) && interactor.is_closed && interactor.has_ended
         });
@@ -271,7 +283,7 @@ impl Sides {
         let matters = match ending {
             Ending::InteractorFirst => matches!(interactor.code(), Some(0 | 42)),
             Ending::SolverFirst => true,
-            Ending::Stalled { .. } => false,
+            Ending::SolverIdle | Ending::Stalled { .. } => false,
         };
         if matters && !self.has_overrun(SOLVER) {
             self.wait(GRACE, |[_, interactor]| interactor.is_closed);

@@ -31,6 +31,8 @@ pub(crate) struct Launch {
     pub limits_itself: bool,
     /// Whether it gets faster as it runs.
     pub has_jit: bool,
+    /// The environment variable that seeds its hashes, and so decides the order of a set.
+    pub hash_variable: Option<String>,
     /// Whether it can be a fork server.
     pub can_fork: bool,
     /// How many of the last arguments go only to a fork. Programs that differ in no others share a server.
@@ -70,6 +72,7 @@ impl Launch {
             stack_mib: 8,
             limits_itself: false,
             has_jit: false,
+            hash_variable: None,
             can_fork: false,
             own_arguments: 0,
             runtime: None,
@@ -131,20 +134,25 @@ impl Launch {
     }
 }
 
-/// What a process is held to.
+/// How a process is started, and what it is held to.
 #[derive(Clone, Copy)]
-pub(crate) struct Confinement {
+pub(crate) struct Setup {
     pub memory_mib: u64,
     /// The one core that it may run on.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub core: Option<usize>,
     /// How its heap is scattered. With `None`, each process chooses for itself.
     pub heap_seed: Option<u64>,
+    /// For a language that takes the seed of its hashes from outside.
+    pub hash_seed: u64,
+    /// Whether it may be a fork. Its first solve is then slower, as it copies the server's pages, and all
+    /// forks share one layout of memory.
+    pub may_fork: bool,
 }
 
-impl Confinement {
+impl Setup {
     pub fn new(memory_mib: u64) -> Self {
-        Self { memory_mib, core: None, heap_seed: None }
+        Self { memory_mib, core: None, heap_seed: None, hash_seed: 0, may_fork: false }
     }
 
     /// Keeps to the core that the scheduler has put this thread on, and so most likely an idle one.
@@ -158,6 +166,13 @@ impl Confinement {
     pub fn command(self, launch: &Launch) -> Command {
         let mut command = launch.command(self.memory_mib);
         command.envs(self.heap_seed.map(|seed| (HEAP_SEED, seed.to_string())));
+        command.envs(launch.hash_variable.iter().map(|name| (name, self.hash_seed.to_string())));
+        self.confine(command, launch)
+    }
+
+    /// Holds `command`, which starts `launch`, to the limits.
+    #[cfg_attr(not(unix), expect(unused_mut, unused_variables))]
+    pub fn confine(self, mut command: Command, launch: &Launch) -> Command {
         #[cfg(unix)]
         {
             let memory = if launch.limits_itself {

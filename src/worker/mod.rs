@@ -30,7 +30,7 @@ pub(crate) use execution::{Finished, MOST_OUTPUT_MIB, execute, execute_by};
 pub(crate) use forks::ForkServer;
 #[cfg(unix)]
 pub(crate) use launch::before_exec;
-pub(crate) use launch::{Confinement, Dialect, Launch, MEMORY_MIB, Runtime, tie_to_parent};
+pub(crate) use launch::{Dialect, Launch, MEMORY_MIB, Runtime, Setup, tie_to_parent};
 pub(crate) use protocol::Offer;
 #[cfg(any(test, fuzzing))]
 pub(crate) use protocol::try_message;

@@ -41,9 +41,9 @@ impl Load {
 /// What to do with the loaded cases.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Task {
-    pub(super) op: &'static str,
-    pub(super) passes: Option<u64>,
-    pub(super) take: Option<usize>,
+    pub op: &'static str,
+    pub passes: Option<u64>,
+    pub take: Option<usize>,
     pub(super) start_up: Option<Duration>,
 }
 
@@ -74,6 +74,7 @@ impl Task {
 }
 
 /// A task that ran to its end.
+#[derive(Default)]
 pub(crate) struct Done {
     /// One for each case.
     pub answers: Vec<Json>,
@@ -100,6 +101,10 @@ pub(crate) enum Stop {
     OutOfStack(String),
     /// Something that its judge has is missing here. That is not its fault.
     CannotRun(String),
+    /// It has met a limit on recursion that its judge may not have. That is not its fault either.
+    DepthLimit(String),
+    /// The system has refused it a thread, perhaps only for the stack that it reserves.
+    ThreadRefused(String),
     Timeout(Duration),
     /// An interactor has found it wrong.
     Rejected(String),
@@ -112,11 +117,20 @@ pub(crate) type Outcome = Result<Done, Stop>;
 impl Stop {
     /// Whether it ran out of time, memory or stack, and so may be right on a smaller input.
     pub fn is_exhaustion(&self) -> bool {
-        match self {
-            Self::Declined | Self::Crash(_) | Self::Rejected(_) | Self::Stalled(_) => false,
-            Self::CannotRun(cause) => cause.contains("RecursionError"),
-            Self::Timeout(_) | Self::OutOfMemory(_) | Self::OutOfStack(_) => true,
-        }
+        matches!(
+            self,
+            Self::Timeout(_) | Self::OutOfMemory(_) | Self::OutOfStack(_) | Self::DepthLimit(_)
+        )
+    }
+
+    /// Whether it has gone on for too long or has taken too much. Runaway allocation meets either limit first.
+    pub fn is_runaway(&self) -> bool {
+        matches!(self, Self::Timeout(_) | Self::OutOfMemory(_))
+    }
+
+    /// Whether the cause may lie in this machine, and not in the solver.
+    pub fn is_excused(&self) -> bool {
+        matches!(self, Self::CannotRun(_) | Self::DepthLimit(_) | Self::ThreadRefused(_))
     }
 
     pub fn is_failure(&self) -> bool {
@@ -133,6 +147,8 @@ impl std::fmt::Display for Stop {
             | Self::OutOfStack(message)
             | Self::Rejected(message)
             | Self::Stalled(message)
+            | Self::DepthLimit(message)
+            | Self::ThreadRefused(message)
             | Self::CannotRun(message) => write!(f, "{message}"),
             Self::Timeout(limit) => write!(f, "no answer within {:.1} s", limit.as_secs_f64()),
         }

@@ -1,45 +1,6 @@
-//! What a command leaves out to keep its `--budget`, and how often it waits for a timeout. The solvers
-//! here sleep, so no machine is fast enough to change the outcome.
+//! What a command says while it keeps its `--budget`, and how often it really waits for a timeout.
 
-use crate::{
-    folders::{folder, function},
-    support::find,
-};
-
-#[test]
-fn a_slow_solver_gives_up_instances_and_the_row_says_so() {
-    let Some(lab) = folder(&[
-        (
-            "problem.toml",
-            &function(
-                "f(n: int, a: int[]) -> int",
-                "1 <= n <= 9; 1 <= a.length <= 9; 0 <= a[i] <= 99",
-            ),
-        ),
-        ("brute.py", "def f(n, a): return n"),
-        ("slow.py", "import time\ndef f(n, a):\n    time.sleep(0.15)\n    return n"),
-    ]) else {
-        return;
-    };
-    let race = lab.run("race . --workload largest --budget 2 --json").exits(0).json();
-    let row = find(&race["rows"], &[("solver", "slow.py")]);
-    assert!(row["batch"].as_u64().unwrap() < 8 && row["placing"]["rank"] == 2, "{row}");
-    assert!((3..9).contains(&row["samples"].as_array().unwrap().len()), "{row}");
-}
-
-#[test]
-fn solvers_that_do_not_fit_are_named_and_the_exit_code_is_2() {
-    let slow = "import time\ndef f(a):\n    time.sleep(0.2)\n    return len(a)";
-    let problem = function("f(a: int[]) -> int", "1 <= a.length <= 999; 0 <= a[i] <= 99");
-    let mut files = vec![("problem.toml", &*problem), ("brute.py", "def f(a): return len(a)")];
-    files.extend(["a.py", "b.py", "c.py", "d.py", "e.py", "f.py"].map(|name| (name, slow)));
-    let Some(lab) = folder(&files) else { return };
-    for command in ["race", "scale"] {
-        let run = lab.run(&format!("{command} . --budget 0.5 --timeout 2")).exits(2);
-        let note = run.stderr.lines().find(|line| line.contains("note: --budget left no time for"));
-        assert!(note.is_some_and(|note| note.contains("f.py")), "{run:?}");
-    }
-}
+use crate::folders::{folder, function};
 
 #[test]
 fn a_sweep_says_from_which_size_it_was_cut_short() {

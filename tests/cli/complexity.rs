@@ -153,7 +153,8 @@ fn an_unread_promise_is_kept_by_the_first_shape_that_is_answered() {
     let equal =
         "def f(nums):\n    (only,) = set(nums)\n    return len([x for x in nums if x == only])";
     let Some(lab) = folder(&[("problem.toml", &toml), ("equal.py", equal)]) else { return };
-    let own = &summary(&lab)[0];
+    // Nothing tells whether its crashes on other inputs are excused by that promise.
+    let own = &lab.run("scale . --budget 400 --json").exits(2).json()["summary"][0];
     assert!(
         own["time"]["class"] == "n" && own["hardest"].as_str().unwrap().starts_with("all"),
         "{own}"

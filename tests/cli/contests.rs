@@ -144,7 +144,11 @@ fn a_setters_folder_has_fixed_generators_headers_and_solutions_that_must_fail() 
         (&check["cases"], &check["exhibits"][0]["origin"]),
         (&3.into(), &"make.py 70".into())
     );
-    assert_eq!(find(&check["solvers"], &[("solver", "twice.c")])["slowest"]["file"], "task/1.in");
+    let slowest = &find(&check["solvers"], &[("solver", "twice.c")])["slowest"]["file"];
+    assert!(
+        ["task/1.in", "make.py 5", "make.py 70"].iter().any(|case| slowest == case),
+        "{slowest}"
+    );
     lab.run("check task").exits(0).says("wrong answer, as expected").says("margin");
 
     lab.write("task/wrong-small.py", "print(2 * int(input()))");

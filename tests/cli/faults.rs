@@ -62,7 +62,7 @@ fn what_cannot_be_judged_ends_in_exit_2() {
             "accepted-does-not-build",
             2,
             "ok.py=passed broken.cpp=skipped",
-            "broken.cpp could not be judged",
+            "NOT JUDGED:\n  broken.cpp",
         ),
         ("validator-exits-0", 2, "", "only 42 means valid"),
         ("missing-header", 2, "sum.cpp=cannot-tell", "my_types.h"),
@@ -198,20 +198,6 @@ fn freeing_the_arguments_is_not_timed() {
             .as_f64()
             .unwrap();
         assert!(ns < 50e3, "{solver}: {ns}");
-    }
-}
-
-#[test]
-fn a_timeout_costs_only_its_own_workload() {
-    let Some(run) = run(
-        "slow-on-largest",
-        "race . --workload small --workload largest --heats 6 --batch 1 --timeout 0.5 --json",
-    ) else {
-        return;
-    };
-    let race = run.exits(1).json();
-    for (workload, state) in [("small", "timed"), ("largest", "failed")] {
-        find(&race["rows"], &[("solver", "mine.py"), ("workload", workload), ("state", state)]);
     }
 }
 

@@ -122,3 +122,25 @@ fn a_package_gives_its_validator_the_answer_file_and_holds_submissions_to_their_
     assert_eq!(check["exhibits"].as_array().unwrap().len(), 3, "{check}");
     lab.run("check . --solver bisect.py --file data/secret/1.in").exits(0);
 }
+
+#[test]
+fn the_end_of_input_a_flood_and_a_sleep_are_told_apart() {
+    let closes = "import os\nprint(1, 2, flush=True)\nos.close(1)\nexit(input() != '3')";
+    let Some(lab) = folder(&[
+        ("1.in", ""),
+        ("interactor.py", closes),
+        ("reads-all.py", "import sys\nprint(sum(map(int, sys.stdin.read().split())))"),
+    ]) else {
+        return;
+    };
+    lab.run("check .").exits(0);
+
+    lab.write("interactor.py", "while input() != 'done': print('no', flush=True)");
+    lab.write("reads-all.py", "while True: print('is it?', flush=True)");
+    lab.write("sleeps.py", "import time\nprint('hm', flush=True)\ninput()\ntime.sleep(99)");
+    let run = lab.run("check . --timeout 0.5 --json").exits(1);
+    assert!(!run.stdout.contains("not flushed"), "{run:?}");
+    for solver in ["reads-all.py", "sleeps.py"] {
+        find(&run.json()["problems"][0]["failures"], &[("solver", solver), ("kind", "timeout")]);
+    }
+}

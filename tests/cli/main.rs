@@ -3,6 +3,7 @@
 mod bench;
 #[cfg(unix)]
 mod benchmarks;
+mod blame;
 mod budgets;
 mod check;
 mod classes;

@@ -237,7 +237,7 @@ fn a_source_that_declines_every_case_was_not_checked() {
         plant(&lab, "robot.py", "", "");
         lab.run("check robot --source robot.py --case 'm=1, n=4000000000, k=1'")
             .exits(2)
-            .says("nothing was checked for robot.py");
+            .says("robot.py on the given cases: it declines");
     }
 }
 

@@ -5,9 +5,9 @@ use crate::{
     support::{Lab, Run, find},
 };
 
-const TOTAL: &str = "--- problem.toml\nsignature = 'total(nums: int[]) -> int'\nconstraints = \"1 <= nums.length <= 9\\n1 <= nums[i] <= 99\"\n--- brute.py\ndef total(nums): return sum(nums)\n";
-const DOUBLE: &str = "--- 1.in\n21\n--- 1.ans\n42\n--- right.py\nprint(2 * int(input()))\n";
-const PACKAGE: &str = "--- data/sample/1.in\n2\n--- data/sample/1.ans\n4\n--- data/secret/target/1.in\n21\n--- data/secret/target/1.ans\n42\n--- submissions/accepted/ok.py\nprint(2 * int(input()))\n";
+pub const TOTAL: &str = "--- problem.toml\nsignature = 'total(nums: int[]) -> int'\nconstraints = \"1 <= nums.length <= 9\\n1 <= nums[i] <= 99\"\n--- brute.py\ndef total(nums): return sum(nums)\n";
+pub const DOUBLE: &str = "--- 1.in\n21\n--- 1.ans\n42\n--- right.py\nprint(2 * int(input()))\n";
+pub const PACKAGE: &str = "--- data/sample/1.in\n2\n--- data/sample/1.ans\n4\n--- data/secret/target/1.in\n21\n--- data/secret/target/1.ans\n42\n--- submissions/accepted/ok.py\nprint(2 * int(input()))\n";
 const NEW_FORMAT: &str = "--- problem.yaml\nproblem_format_version: 2025-09\nlimits: {time_limit: 5, output: 1}\nconstants: {error: 0.5}\n";
 
 pub fn has_tools<'a>(mut names: impl Iterator<Item = &'a str>) -> bool {
@@ -24,7 +24,7 @@ pub fn has_tools<'a>(mut names: impl Iterator<Item = &'a str>) -> bool {
     names.all(|name| tools.iter().all(|(extension, tool)| !name.ends_with(extension) || has(tool)))
 }
 
-fn folder(files: &str) -> Option<Lab> {
+pub fn folder(files: &str) -> Option<Lab> {
     let (lab, files) = (lab(), files.split("--- ").filter_map(|file| file.split_once('\n')));
     files.clone().for_each(|(name, text)| lab.write(name, text));
     has_tools(files.map(|(name, _)| name)).then_some(lab)
@@ -62,7 +62,7 @@ pub fn assert_statuses(
 }
 
 /// Each row has the files, the exit code, the statuses, and words that must be said.
-fn check(rows: &[(&[&str], i32, &str, &str)]) {
+pub fn check(rows: &[(&[&str], i32, &str, &str)]) {
     let wrong = rows.iter().filter_map(|&(files, code, statuses, words)| {
         assert_statuses(
             files[files.len() - 1],
@@ -185,7 +185,7 @@ fn nothing_is_left_out_in_silence() {
             &[DOUBLE, "--- other.kt\n"],
             2,
             "right.py=passed other.kt=skipped",
-            "other.kt could not be judged",
+            "NOT JUDGED:\n  other.kt",
         ),
         (
             &[DOUBLE, "--- needs.py\nimport not_installed_anywhere\n--- wrong.py\nprint(0)"],

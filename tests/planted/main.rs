@@ -51,7 +51,7 @@ fn main() -> ExitCode {
         a_failed_solver_is_reported_unranked_and_its_name_stays_text,
         a_name_registered_twice_is_refused,
         #[cfg(unix)]
-        verdicts::every_command_gives_each_kind_of_solver_its_due,
+        verdicts::every_command_ends_as_its_ledger_does,
         #[cfg(unix)]
         verdicts::the_reference_is_asked_case_by_case,
         #[cfg(unix)]
@@ -60,8 +60,6 @@ fn main() -> ExitCode {
         verdicts::a_known_mistake_that_a_whole_check_misses_is_a_finding,
         #[cfg(unix)]
         verdicts::an_answer_need_not_be_finite,
-        #[cfg(unix)]
-        verdicts::a_timeout_on_both_sides_is_no_change,
         #[cfg(unix)]
         verdicts::a_declined_size_is_not_put_down_to_the_budget,
         #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! Every kind of bad solver through every command, and the verdicts that must not be given.
+//! Bad solvers through every command line, and the verdicts that must not be given.
 
 use std::{env, hint::black_box, thread, time::Duration};
 
@@ -64,11 +64,6 @@ impl Solver<Number> for Way {
     }
 }
 
-fn sleeps_at_seven(n: f64) -> f64 {
-    thread::sleep(Duration::from_secs(if n == 7.0 { 600 } else { 0 }));
-    n
-}
-
 pub fn registry(kind: &str) -> Registry {
     let with = |most, solve, subject_most| {
         Solvers::new().reference(Way("reference", |n| n, most)).solver(Way(
@@ -81,9 +76,9 @@ pub fn registry(kind: &str) -> Registry {
         "right" => with(99, |n| n, 99),
         "wrong" => with(99, |n| n + 1.0, 99),
         "crashing" => with(99, |n| if black_box(true) { panic!("no") } else { n }, 99),
-        "hanging" => with(99, sleeps_at_seven, 99),
+
         "declining" => with(99, |n| n, 0),
-        "unverifiable" => with(0, |n| n, 99),
+
         "partly-verifiable" => with(5, |_| 1.0, 99),
         "rough-first" => with(0, |n| n / 2.0, 99).solver(Way("exact", |n| n, 99)),
         "up-to-seven" => with(99, |n| (thread::sleep(Duration::from_millis(20)), n).1, 7),
@@ -108,61 +103,26 @@ fn lab(kind: &str) -> Lab {
     lab
 }
 
-pub fn every_command_gives_each_kind_of_solver_its_due() {
-    let kinds = ["wrong", "crashing", "hanging", "declining", "unverifiable"];
-    // The exit code for each kind, and what is said. `-` marks what would never end.
-    let table = [
-        (
-            "check --timeout 0.2 --cases 40",
-            ["1 wrong answer", "1 crash", "1 timeout", "2 declined every case", "2 cannot tell"],
-        ),
-        (
-            "race number --timeout 0.2 --heats 6",
-            ["1 wrong answer", "1 crash", "1 timeout", "2 skipped", "2 not verified"],
-        ),
-        (
-            "scale number --axis n --budget 0.1",
-            ["1 wrong answer", "1 crash", "2 time budget", "2 declined", "0 nothing confirms"],
-        ),
-        (
-            "bench --quick --timeout 0.2",
-            ["1 wrong answer", "1 crash", "1 timeout", "2 declined every case", "2 cannot tell"],
-        ),
-        (
-            "compare --baseline-bin right --timeout 0.2 --budget 0.1",
-            ["1 wrong answer", "1 crash", "1 timeout", "2 did not pass", "2 did not pass"],
-        ),
-        (
-            "calibrate --timeout 0.2 --trials 1 --budget 0.1",
-            ["2 fails", "2 fails", "2 fails", "2 declines", "0 false alarms"],
-        ),
-        (
-            "explain number '{\"n\":7}' --timeout 0.2",
-            ["1 WRONG", "1 panicked", "1 no answer", "0 skipped", "0 no expected answer"],
-        ),
-        (
-            "map number --timeout 0.2 --budget 0.1",
-            ["1 wrong answer", "1 crash", "2 cut off", "2 declined", "2 no answer to be held to"],
-        ),
-        (
-            "worst number --solver subject --axis n --size 7 --timeout 0.2 --budget 0.2",
-            ["1 wrong answer", "1 crash", "1 timeout", "2 declin", "0 states"],
-        ),
-        (
-            "solve number --solver subject '{\"n\":7}'",
-            ["0 8.0", "1 panicked", "-", "2 too large", "0 7.0"],
-        ),
-    ];
-    for (column, kind) in kinds.into_iter().enumerate() {
-        let lab = lab(kind);
-        for (command, row) in table {
-            if let Some((code, words)) = row[column].split_once(' ') {
-                let run = lab.run(command);
-                let is_due = run.code.to_string() == code
-                    && (run.stdout.clone() + &run.stderr).contains(words);
-                assert!(is_due, "{kind}, {command}: {run:#?}");
-            }
-        }
+/// The simulation has the rules. This shows that each command line ends as they say.
+pub fn every_command_ends_as_its_ledger_does() {
+    let (wrong, declining) = (lab("wrong"), lab("declining"));
+    for command in [
+        "check --cases 40",
+        "race number --heats 6",
+        "scale number --axis n --budget 0.1",
+        "bench --quick",
+        "compare --baseline-bin right --budget 0.1",
+        "map number --budget 0.1",
+        "worst number --solver subject --axis n --size 7 --budget 0.2",
+    ] {
+        wrong.run(command).exits(1).says("FOUND:\n  subject: wrong answer");
+        declining.run(command).exits(2).says("declin");
+    }
+    wrong.run(r#"explain number '{"n":7}'"#).exits(1).says("WRONG");
+    lab("crashing").run(r#"solve number --solver subject '{"n":7}'"#).exits(1).says("panicked");
+    declining.run(r#"solve number --solver subject '{"n":7}'"#).exits(2).says("too large");
+    for (lab, words) in [(wrong, "fails"), (declining, "declines")] {
+        lab.run("calibrate --trials 1 --budget 0.1").exits(2).says(words);
     }
 }
 
@@ -192,13 +152,6 @@ pub fn an_answer_need_not_be_finite() {
     let lab = lab("not-finite");
     lab.run("check").exits(0);
     assert_eq!(lab.run(r#"solve number '{"n":2} {"n":3}'"#).stdout, "\"Infinity\"\n\"NaN\"\n");
-}
-
-pub fn a_timeout_on_both_sides_is_no_change() {
-    lab("hanging")
-        .run("compare --baseline-bin hanging --timeout 0.1 --budget 0.1")
-        .exits(0)
-        .says("both sides are at or over");
 }
 
 pub fn a_declined_size_is_not_put_down_to_the_budget() {

@@ -1,15 +1,14 @@
 //! What a run of `bench` covers: its mode, narrowed by its filter.
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 use regex_lite::Regex;
-use serde::{Deserialize, Serialize};
 
 use crate::{
     api::{Axis, Workload},
     catalog::{Drawn, Plane, ProblemEntry, Role, SolverEntry},
     commands::race,
-    engine::{plan, settings::Settings},
+    thresholds::check::DEFAULT_CASES,
 };
 
 /// How much effort goes into each stage.
@@ -21,17 +20,17 @@ pub(crate) struct Mode {
     /// The time for a race: this much for each solver on each workload, but at least that much.
     pub(super) racing: [Duration; 2],
     /// The instances of each workload, if not the usual number.
-    pub(super) batch: Option<usize>,
+    pub batch: Option<usize>,
     /// Each solver's budget on each axis.
     pub(super) sweeping: Duration,
     /// Whether a folder is also swept on the inputs that are hardest for each solver.
     pub(super) seeks_hardest: bool,
     /// How many of the scheduled workloads and axes criterion takes.
-    pub(super) plotted: (usize, usize),
+    pub plotted: (usize, usize),
     /// Which sizes of an axis criterion takes, by position.
-    pub(super) plotted_sizes: &'static [usize],
+    pub plotted_sizes: &'static [usize],
     /// criterion's time for each benchmark. Its timings feed only its plots.
-    pub(super) measuring: Duration,
+    pub measuring: Duration,
     /// The most values of each parameter in the map.
     pub(super) mapped: usize,
 }
@@ -52,7 +51,7 @@ impl Mode {
     };
     pub const DEFAULT: Self = Self {
         name: "default",
-        cases: plan::DEFAULT_CASES,
+        cases: DEFAULT_CASES,
         heats: race::FEWEST_HEATS,
         racing: [Duration::from_millis(235), Duration::from_secs(4)],
         batch: None,
@@ -65,7 +64,7 @@ impl Mode {
     };
     pub const FULL: Self = Self {
         name: "full",
-        cases: 5 * plan::DEFAULT_CASES,
+        cases: 5 * DEFAULT_CASES,
         heats: 20,
         racing: [Duration::from_millis(1500), Duration::from_secs(90)],
         batch: None,
@@ -78,26 +77,10 @@ impl Mode {
     };
 }
 
-pub(crate) struct Options<'a> {
-    pub mode: &'a Mode,
-    pub filter: Option<&'a Regex>,
-    pub baseline: Baseline,
-    pub seed: u64,
-    pub out: &'a Path,
-    pub settings: &'a Settings,
-}
-
-/// What criterion does with its stored results.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Baseline {
-    None,
-    Save(String),
-    Compare(String),
-}
-
 /// The part of one problem that the filter lets through.
-pub(super) struct Schedule<'a> {
+pub(crate) struct Schedule<'a> {
     pub problem: &'a ProblemEntry,
+    pub is_filtered: bool,
     pub checked: Vec<&'a SolverEntry>,
     pub workloads: Vec<(&'a Workload<Drawn>, Vec<&'a SolverEntry>)>,
     pub axes: Vec<(&'a Axis<Drawn>, Vec<&'a SolverEntry>)>,
@@ -128,7 +111,8 @@ impl<'a> Schedule<'a> {
             .map(|axis| {
                 let mut solvers = matching(&axis.name);
                 solvers.retain(|solver| {
-                    !axis.is_for_claims || solver.claims.iter().any(|claim| claim.axis == axis.name)
+                    !axis.is_for_claims
+                        || solver.about.claims.iter().any(|claim| claim.axis == axis.name)
                 });
                 (axis, solvers)
             })
@@ -136,7 +120,7 @@ impl<'a> Schedule<'a> {
 
         let claimed = problem.planes().into_iter().map(|plane| {
             let mut solvers = matching(&format!("{},{}", plane.x.name, plane.y.name));
-            solvers.retain(|solver| solver.claims.iter().any(|claim| plane.can_test(claim)));
+            solvers.retain(|solver| solver.about.claims.iter().any(|claim| plane.can_test(claim)));
             (plane, solvers)
         });
         let mut planes: Vec<_> = claimed.collect();
@@ -168,6 +152,14 @@ impl<'a> Schedule<'a> {
         axes.retain_mut(|(_, solvers)| keep_contenders(solvers));
         planes.retain_mut(|(_, solvers)| keep_contenders(solvers));
         map.take_if(|(_, solvers)| !keep_contenders(solvers));
-        (!checked.is_empty()).then_some(Self { problem, checked, workloads, axes, map, planes })
+        (!checked.is_empty()).then_some(Self {
+            problem,
+            is_filtered: filter.is_some(),
+            checked,
+            workloads,
+            axes,
+            map,
+            planes,
+        })
     }
 }

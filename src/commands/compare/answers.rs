@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use super::comparer::Comparer;
 use crate::{
-    catalog::{ProblemEntry, Role, SolverEntry, TestCase},
+    catalog::{Build, ProblemEntry, Reference, ReferenceKind, Role, SolverEntry, TestCase},
     engine::{
         batch::Batch,
         check::{self, Checked},
         examiner::Examiner,
+        lab::Lab,
         oracle::{Mark, Oracle},
         plan::Plan,
         settings::Settings,
@@ -42,7 +43,7 @@ impl Comparer<'_> {
         let fixed = problem.inputs.fixed()?.into_iter().filter(|test| test.expected.is_none());
         let problem = &mut problem.clone();
         problem.inputs.set_fixed(fixed.chain(timed.iter().cloned()).collect());
-        for name in problem.reference.iter().chain(unjudged) {
+        for name in problem.reference.iter().map(|own| &own.name).chain(unjudged) {
             if check.failures.iter().all(|failure| failure.solver != *name) {
                 self.hold_to_old(problem, name, Some(RANDOM_CASES))?;
             }
@@ -56,7 +57,7 @@ impl Comparer<'_> {
         problem.inputs.set_fixed(oracle.batch.cases.clone());
         let name =
             problem.reference.as_ref().filter(|_| !self.sides.superseded.contains(&problem.name));
-        name.map_or(Ok(()), |name| self.hold_to_old(problem, name, Some(0)))
+        name.map_or(Ok(()), |own| self.hold_to_old(problem, &own.name, Some(0)))
     }
 
     fn hold_to_old(
@@ -73,26 +74,24 @@ impl Comparer<'_> {
             return Ok(());
         };
         let solvers = vec![
-            SolverEntry { role: Role::Reference, is_heuristic: false, ..old },
+            SolverEntry { role: Role::Contender, is_heuristic: false, ..old },
             SolverEntry { role: Role::Contender, is_heuristic: false, ..new },
         ];
-        let affordable =
-            problem.affordable.clone().filter(|_| problem.reference.as_deref() == Some(name));
+        let kind = problem
+            .reference
+            .clone()
+            .filter(|own| own.name == name)
+            .map_or(ReferenceKind::Dedicated, |own| own.kind);
         let duel = &ProblemEntry {
-            reference: Some(solvers[0].name.clone()),
+            reference: Some(Reference { name: solvers[0].name.clone(), kind }),
             solvers,
-            affordable,
             left_out: Vec::new(),
             ..problem.clone()
         };
-        let settings = &Settings { apply_laws: false, ..self.options.settings.clone() };
+        let settings = &Settings { apply_laws: false, ..self.options.lab.settings.clone() };
         let checked = Checked { solvers: &[&duel.solvers[1]], excuse_known_wrong: false };
-        let mut check = check::run(
-            &Plan::generated(duel, self.options.seed, random)?,
-            checked,
-            settings,
-            self.progress,
-        )?;
+        let plan = Plan::generated(duel, self.options.seed, random)?;
+        let mut check = check::run(Lab { settings, ..self.options.lab }, &plan, checked)?;
         let Some(failure) = check
             .failures
             .pop_if(|failure| failure.solver == name && failure.kind == Kind::WrongAnswer)
@@ -138,7 +137,7 @@ impl Comparer<'_> {
         {
             if let Some([old, _]) = self.sides.of(&problem.name, &solver.name) {
                 let oracle = &mut Oracle::new(problem, Batch::new(problem, vec![test.clone()]));
-                if let [Mark::Agreed] = Examiner::new(self.options.settings)
+                if let [Mark::Agreed] = Examiner::new(self.options.lab, Build::Plain)
                     .examine(oracle, &SolverEntry { role: Role::Baseline, ..old })?[..]
                 {
                     return Ok(Some(solver.name.clone()));

@@ -1,64 +1,68 @@
 //! A comparison under way.
 
 use super::{
+    entries,
     options::{NEW, OLD, Options},
     sides::Sides,
 };
 use crate::{
     catalog::SolverEntry,
     engine::{
+        ledger::State,
         limit::Limit,
         oracle::Oracle,
-        sampler::{Sampler, Setback},
+        sampler::{NoSample, Sampler},
     },
     error::Result,
-    progress::Progress,
     results::{Comparison, RowState, TimeRow},
     worker::Stop,
 };
 
+pub(super) const BOTH_TOO_SLOW: &str = "both sides are at or over the time limit. Raise --timeout";
+
 pub(super) struct Comparer<'a> {
     pub options: Options<'a>,
     pub sides: Sides,
-    pub progress: &'a dyn Progress,
+
     pub result: Comparison,
 }
 
 impl Comparer<'_> {
-    /// A setback on the new side is a finding. On the old side it only leaves nothing to compare with.
+    /// A cause on the new side is a finding. On the old side it only leaves nothing to compare with.
     pub fn settle<T>(
         &mut self,
         sampler: &mut Sampler,
         oracle: &mut Oracle,
         pair: &[SolverEntry; 2],
-        attempt: Result<T, (usize, Setback)>,
+        attempt: Result<T, (usize, NoSample)>,
     ) -> Result<Option<T>> {
-        let (side, setback) = match attempt {
+        let (side, cause) = match attempt {
             Ok(value) => {
                 sampler.settle_disputes(oracle, &pair.each_ref())?;
                 return Ok((sampler.standing(&pair[NEW].name) == RowState::Timed).then_some(value));
             }
-            Err(setback) => setback,
+            Err(cause) => cause,
         };
-        if let (Setback::Stopped(Stop::Timeout(_)), NEW) = (&setback, side)
+        if let (NoSample::Stopped(Stop::Timeout(_)), NEW) = (&cause, side)
             && self.excuse_timeout(sampler, oracle, &oracle.batch.name, pair)?
         {
             return Ok(None);
         }
-        let reason = match (sampler.settle(oracle, &pair[side], setback)?, side) {
-            (RowState::Skipped, OLD) => "the baseline declines the instances",
-            (RowState::Skipped, _) => "it declines the instances",
-            (_, OLD) => "the baseline fails on it",
-            (RowState::Unverified, _) => "its answers could not be judged",
-            _ => return Ok(None),
-        };
-        let (problem, batch) = (&oracle.problem.name, &oracle.batch.name);
-        self.result.skipped.push(format!("{problem}/{batch}/{}: {reason}", pair[NEW].name));
+        let (state, reason): (fn(_) -> _, _) =
+            match (sampler.settle(oracle, &pair[side], cause)?, side) {
+                (RowState::Skipped, OLD) => (State::Exempt, "the baseline declines the instances"),
+                (RowState::Skipped, _) => (State::Exempt, "it declines the instances"),
+                (_, OLD) => (State::Exempt, "the baseline fails on it"),
+                (RowState::Unverified, _) => (State::NotJudged, "its answers could not be judged"),
+                _ => return Ok(None),
+            };
+        let row = TimeRow::untimed(&oracle.problem.name, &oracle.batch.name, &pair[NEW].name);
+        entries::skip(self.options.lab, &mut self.result, &row, state, reason);
         Ok(None)
     }
 
     /// Whether the new side's timeout is no finding, because the old side needs over half the limit
-    /// too. Noise alone can carry that across it. Unless it times out as well, the row may be slower.
+    /// too. Noise alone can carry that across it. The row then has no time, and is not judged.
     pub fn excuse_timeout(
         &mut self,
         sampler: &mut Sampler,
@@ -67,22 +71,19 @@ impl Comparer<'_> {
         pair: &[SolverEntry; 2],
     ) -> Result<bool> {
         let limit = sampler.examiner.limit_on(oracle);
-        let mut overruns = |limit| -> Result<bool> {
-            let (solved, _) = sampler.examiner.solve_each(&pair[OLD], &oracle.batch, 0, limit)?;
-            Ok(matches!(solved.last(), Some((_, Err(Stop::Timeout(_))))))
-        };
-        if !overruns(Limit(limit.0 / 2))? {
-            return Ok(false);
+        let (solved, _) =
+            sampler.examiner.solve_each(&pair[OLD], &oracle.batch, 0, Limit(limit.0 / 2))?;
+        let is_excused = matches!(solved.last(), Some((_, Err(Stop::Timeout(_)))));
+        if is_excused {
+            let row = TimeRow::untimed(&oracle.problem.name, workload, &pair[NEW].name);
+            entries::skip(
+                self.options.lab,
+                &mut self.result,
+                &row,
+                State::NotJudged,
+                BOTH_TOO_SLOW,
+            );
         }
-        let row = TimeRow {
-            may_be_slower: !overruns(limit)?,
-            ..TimeRow::untimed(&oracle.problem.name, workload, &pair[NEW].name)
-        };
-        self.result.skipped.push(format!(
-            "{}: both sides are at or over the time limit. Raise --timeout",
-            row.id()
-        ));
-        self.result.rows.push(row);
-        Ok(true)
+        Ok(is_excused)
     }
 }

@@ -12,10 +12,9 @@ use crate::{
     engine::{
         oracle::Oracle,
         sampler::Sampler,
-        walk::{Budget, Walk},
+        sweep::{Depth, Effort},
     },
     error::Result,
-    progress::Silent,
     results::{Change, CountRow, Point, Reason},
     stats::{
         claims::grows_faster,
@@ -86,7 +85,7 @@ impl Comparer<'_> {
     ) -> Result<Option<Means>> {
         let mut count = |side: usize| match sampler.count(oracle, &pair[side]) {
             Ok((counts, _)) => Ok([counts.states, counts.heap, counts.allocations]),
-            Err(setback) => Err((side, setback)),
+            Err(cause) => Err((side, cause)),
         };
         let attempt = count(NEW).and_then(|new| Ok([count(OLD)?, new]));
         self.settle(sampler, oracle, pair, attempt)
@@ -100,23 +99,17 @@ impl Comparer<'_> {
         axis: &Axis<Drawn>,
         pairs: &[[SolverEntry; 2]],
     ) -> Result<()> {
-        let budget = Budget {
-            timing: None,
-            work: 1e6,
-            counting: Duration::from_millis(200),
-            heap_bytes: 64e6,
-            reference: Duration::from_secs(1),
-            drawing: Duration::MAX,
-            is_brief: false,
-            until: None,
-            cut_off: self.options.settings.limit.for_reference(),
+        let (solvers, seed) = (&pairs.iter().flatten().collect::<Vec<_>>(), self.options.seed);
+        let effort = Effort {
+            problem,
+            solvers,
+            time: Duration::from_millis(100),
+            depth: Depth::CountsOnly,
+            seed,
         };
-        let solvers = &pairs.iter().flatten().collect::<Vec<_>>();
-        let walk =
-            Walk { problem, axis, sizes: &axis.sizes, solvers, budget, seed: self.options.seed };
-        let (mut oracles, reaches) = walk.run(sampler, &Silent)?;
+        let (mut oracles, curves) = effort.along(axis, &axis.sizes).run(sampler)?;
         sampler.cut_off = None;
-        for (pair, sides) in pairs.iter().zip(reaches.chunks(2)) {
+        for (pair, sides) in pairs.iter().zip(curves.chunks(2)) {
             let failed = sides[OLD].cut_off.filter(|cut_off| cut_off.reason == Reason::Failed);
             if let Some(oracle) =
                 failed.and_then(|failed| oracles.get(axis.sizes.binary_search(&failed.size).ok()?))

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use crate::{
     api::Rng,
+    engine::lab::Lab,
     error::Result,
-    stats::sequential::FEWEST_SAMPLES,
+    thresholds::timing::FEWEST_SAMPLES,
     toolchain::layout::{Layout, Linker, SHIFTS},
 };
 
@@ -14,11 +15,13 @@ pub(super) struct Layouts {
     programs: Vec<[Linker; 2]>,
     /// The fingerprints of each side's layouts so far.
     seen: [HashSet<Vec<u64>>; 2],
+    /// It differs from run to run.
+    seed: u64,
 }
 
 impl Layouts {
     /// A linker may ignore the request to shuffle, so only different bytes prove different layouts.
-    pub fn new(programs: impl IntoIterator<Item = [Option<Linker>; 2]>) -> Self {
+    pub fn new(lab: Lab, programs: impl IntoIterator<Item = [Option<Linker>; 2]>) -> Self {
         let can_shuffle = |linker: &Linker| {
             let [one, other] = [0, 1].map(|seed| linker.lay_out(Layout { seed, shift: 0 }).ok());
             one.zip(other).is_some_and(|(one, other)| one != other)
@@ -30,7 +33,11 @@ impl Layouts {
                 rayon::join(|| can_shuffle(old), || can_shuffle(new)) == (true, true)
             })
         });
-        Self { programs: programs.unwrap_or_default(), seen: Default::default() }
+        Self {
+            programs: programs.unwrap_or_default(),
+            seen: Default::default(),
+            seed: lab.now().subsec_nanos().into(),
+        }
     }
 
     pub fn are_shuffled(&self) -> bool {
@@ -54,7 +61,7 @@ impl Layouts {
         let can_shift =
             self.are_shuffled() && self.programs.iter().flatten().all(|side| side.can_shift());
         let (sample, shift) = if can_shift { schedule(round) } else { (round, 0) };
-        let seed = Rng::new(std::process::id().into(), "layouts", sample as u64).below(1 << 30);
+        let seed = Rng::new(self.seed, "layouts", sample as u64).below(1 << 30);
         let link = |side: usize| -> Result<Vec<u64>> {
             let needed = self.programs.iter().enumerate().filter(|(place, _)| is_needed(*place));
             needed.map(|(_, program)| program[side].lay_out(Layout { seed, shift })).collect()

@@ -1,11 +1,11 @@
 //! Did my change hurt? Holds a new version of the code against an old one.
 
 mod answers;
-#[cfg_attr(not(feature = "fit"), path = "../../absent/benchmarks.rs")]
+#[cfg(feature = "fit")]
 pub(crate) mod benchmarks;
 mod comparer;
 mod counts;
-pub(crate) mod handover;
+mod entries;
 mod layouts;
 mod options;
 mod revisions;
@@ -13,8 +13,9 @@ mod rounds;
 pub(crate) mod sides;
 mod solvers;
 mod times;
-pub(crate) mod versions;
+mod version;
 
 pub(crate) use options::{NEW, OLD, Options};
-pub(crate) use revisions::{Revisions, require_rows};
-pub(crate) use solvers::{Selection, Solvers, run};
+pub(crate) use revisions::Revisions;
+pub(crate) use solvers::{Selection, run};
+pub(crate) use version::Version;

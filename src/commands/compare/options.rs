@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::settings::Settings;
+use crate::engine::lab::Lab;
 
 pub(crate) const OLD: usize = 0;
 pub(crate) const NEW: usize = 1;
@@ -19,13 +19,17 @@ pub(crate) struct Options<'a> {
     pub is_only_timed: bool,
     /// Whether one layout a side is trusted, as in a step of a bisection that only narrows the search.
     pub ignores_layout: bool,
-    pub settings: &'a Settings,
+    /// Whether a row that stays unsure is a finding.
+    pub is_strict: bool,
+    pub lab: Lab<'a>,
 }
 
-impl Options<'_> {
-    /// By default a comparison ends within 80 s, unless that leaves too little to be of use.
-    pub fn budget_after(&self, spent: Duration) -> Duration {
+impl<'a> Options<'a> {
+    /// With the budget for sampling, in a comparison that `began` then. By default that ends within 80 s,
+    /// unless this leaves too little to be of use.
+    pub fn for_timing(self, began: Duration) -> Self {
         let [whole, least, most] = [80, 25, 65].map(Duration::from_secs);
-        self.budget.unwrap_or(whole.saturating_sub(spent).clamp(least, most))
+        let usual = whole.saturating_sub(self.lab.since(began)).clamp(least, most);
+        Self { lab: self.lab.budgeted(self.budget, usual), ..self }
     }
 }

@@ -7,27 +7,25 @@
 //! budget. So such a row outlasts the default budget, though not one that the user has set. One that
 //! looks slower also gets more heats in each round, which makes its samples less noisy.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::options::Options;
 use crate::{
     api::Rng,
+    engine::lab::Lab,
     error::Result,
-    progress::Progress,
     results::TimeRow,
     stats::{
         median::median,
-        sequential::{FEWEST_SAMPLES, SequentialTest, Standard},
+        sequential::{SequentialTest, Standard},
     },
+    thresholds::timing::{FEWEST_SAMPLES, ONE_LAYOUT_ALLOWANCE},
 };
 
 /// A large program takes long to link. The links of this many rounds are not charged to the budget.
 const FREE_LINKS: usize = 32;
 /// Where timing is quicker than linking, a layout gets up to this many heats, each with fresh processes.
 const MOST_HEATS: usize = 7;
-/// With one layout a side, its luck is in every sample. `slower` and `faster` then need this much
-/// beyond the threshold.
-const ONE_LAYOUT_ALLOWANCE: f64 = 0.05;
 
 /// The two sides of a comparison, with rows that are known by their places in a list.
 pub(super) trait Timed {
@@ -38,10 +36,10 @@ pub(super) trait Timed {
     fn heat(&mut self, rows: &mut Rows, rng: &mut Rng) -> Result<()>;
 }
 
-pub(super) struct Rows {
+pub(super) struct Rows<'a> {
     rows: Vec<Row>,
     standard: Standard,
-    deadline: Instant,
+    pub lab: Lab<'a>,
     /// How much longer a row that may be slower goes on. `None` if the budget is firm.
     overtime: Option<Duration>,
     /// Whether this heat is only for the rows that look slower.
@@ -57,23 +55,23 @@ struct Row {
     is_dropped: bool,
 }
 
-impl Rows {
+impl Rows<'_> {
     pub fn is_due(&self, place: usize) -> bool {
-        let (Row { test, is_dropped, .. }, now) = (&self.rows[place], Instant::now());
+        let Row { test, is_dropped, .. } = &self.rows[place];
         let change = test.change();
         let looks_slower = change.is_some_and(|change| change.value > self.standard.threshold);
         let has_slowed = looks_slower && change.is_some_and(|change| change.low > 0.0);
         let goes_on = |overtime: Duration| {
             test.samples() < FEWEST_SAMPLES
                 || test.is_suspect(self.standard)
-                || now < self.deadline + overtime * (1 + u32::from(has_slowed))
+                || self.lab.extended_by(overtime * (1 + u32::from(has_slowed))).has_time()
         };
         let may_be_slower = || test.may_be_slower(self.standard.threshold);
         !is_dropped
             && test.is_open()
             && !test.is_stuck(self.standard)
             && (looks_slower || !self.is_extra_heat)
-            && (now < self.deadline || (self.overtime.is_some_and(goes_on) && may_be_slower()))
+            && (self.lab.has_time() || (self.overtime.is_some_and(goes_on) && may_be_slower()))
     }
 
     /// `ratio` is the logarithm of the new time over the old. That time may be in no known unit.
@@ -96,37 +94,36 @@ impl Rows {
 pub(super) fn run(
     timed: &mut dyn Timed,
     untimed: Vec<TimeRow>,
-    budget: Duration,
     options: Options,
-    progress: &dyn Progress,
 ) -> Result<Vec<Option<TimeRow>>> {
-    let (count, threshold) = (untimed.len(), options.threshold);
+    let (count, Options { threshold, lab, .. }, progress) =
+        (untimed.len(), options, options.lab.progress);
     let is_biased = !timed.has_layouts() && !options.ignores_layout;
     let allowance = if is_biased { ONE_LAYOUT_ALLOWANCE } else { 0.0 };
     let mut rows = Rows {
         rows: untimed.iter().map(|_| Row::default()).collect(),
         standard: Standard { threshold, allowance, rows: count },
-        deadline: Instant::now() + budget,
-        overtime: options.budget.is_none().then_some(budget / 3),
+        lab,
+        overtime: (!lab.budget.is_firm()).then(|| lab.time_left() / 3),
         is_extra_heat: false,
     };
-    let rng = &mut Rng::new(options.seed, "rounds", std::process::id().into());
+    let rng = &mut Rng::new(options.seed, "rounds", lab.now().subsec_nanos().into());
     let (mut round, mut is_late) = (0, false);
     progress.begin("time", count as u64);
     while (0..count).any(|place| rows.is_due(place)) {
-        let (before, started) = (rows.open(), Instant::now());
-        if started >= rows.deadline && !std::mem::replace(&mut is_late, true) {
+        let (before, started) = (rows.open(), lab.now());
+        if !rows.lab.has_time() && !std::mem::replace(&mut is_late, true) {
             progress.note("going on with the rows that may be slower. --budget sets a firm limit");
         }
         let sample = timed.prepare(round, &rows)?;
-        let linking = started.elapsed();
-        rows.deadline += if round < FREE_LINKS { linking } else { Duration::ZERO };
+        let linking = lab.since(started);
+        rows.lab = rows.lab.extended_by(if round < FREE_LINKS { linking } else { Duration::ZERO });
         timed.heat(&mut rows, rng)?;
-        let first = started.elapsed();
+        let first = lab.since(started);
         for _ in 1..MOST_HEATS {
             // Extra heats take about half of a round at most, and a lone row has all the time anyway.
-            rows.is_extra_heat = started.elapsed() >= 2 * linking;
-            if !rows.is_extra_heat || (rows.open() > 1 && started.elapsed() < 2 * first) {
+            rows.is_extra_heat = lab.since(started) >= 2 * linking;
+            if !rows.is_extra_heat || (rows.open() > 1 && lab.since(started) < 2 * first) {
                 timed.heat(&mut rows, rng)?;
             }
         }

@@ -4,7 +4,7 @@ use std::{collections::HashSet, time::Duration};
 
 use super::{
     options::{NEW, OLD},
-    versions::Version,
+    version::Version,
 };
 use crate::{
     api::{Rng, Workload},
@@ -14,11 +14,11 @@ use crate::{
         heat::Order,
         oracle::Oracle,
         pace::Pace,
-        sampler::{Sampler, Setback},
+        sampler::{NoSample, Sampler},
     },
     error::{Error, Result},
     stats::median::median,
-    worker::{Confinement, Task},
+    worker::Task,
 };
 
 const BATCH: usize = 16;
@@ -66,11 +66,10 @@ impl Sides {
 /// unless either can use several.
 pub(crate) fn begin_heat(sampler: &mut Sampler, is_parallel: bool, rng: &mut Rng) {
     sampler.restart();
-    let workers = &mut sampler.examiner.workers;
-    let free =
-        Confinement { heap_seed: Some(rng.below(1 << 30)), core: None, ..workers.confinement };
-    workers.may_fork = false;
-    workers.confinement = if is_parallel { free } else { free.on_this_core() };
+    sampler.examiner.restart(|setup| {
+        (setup.heap_seed, setup.core, setup.may_fork) = (Some(rng.below(1 << 30)), None, false);
+        *setup = if is_parallel { *setup } else { setup.on_this_core() };
+    });
 }
 
 /// The pace of the slower side, so that no turn is long.
@@ -78,9 +77,9 @@ pub(crate) fn pace(
     sampler: &mut Sampler,
     oracle: &mut Oracle,
     pair: &[SolverEntry; 2],
-) -> Result<Pace, (usize, Setback)> {
+) -> Result<Pace, (usize, NoSample)> {
     let mut pace = |side: usize| {
-        sampler.pace(oracle, &pair[side], TURN, FEWEST_INSTANCES).map_err(|setback| (side, setback))
+        sampler.pace(oracle, &pair[side], TURN, FEWEST_INSTANCES).map_err(|cause| (side, cause))
     };
     let (new, old) = (pace(NEW)?, pace(OLD)?);
     Ok(Pace {
@@ -113,7 +112,7 @@ pub(crate) fn sample(
     pair: &[SolverEntry; 2],
     pace: Pace,
     rng: &mut Rng,
-) -> Result<(f64, f64), (usize, Setback)> {
+) -> Result<(f64, f64), (usize, NoSample)> {
     let fixed_start_up =
         shared_start_up(sampler, oracle, pair).map_err(|error| (NEW, error.into()))?;
     let pace = Pace { fixed_start_up, ..pace };
@@ -124,8 +123,8 @@ pub(crate) fn sample(
         Order::Paired(blocks),
         rng,
     );
-    let new = times.remove(NEW).map_err(|setback| (NEW, setback))?;
-    let old = times.remove(OLD).map_err(|setback| (OLD, setback))?;
+    let new = times.remove(NEW).map_err(|cause| (NEW, cause))?;
+    let old = times.remove(OLD).map_err(|cause| (OLD, cause))?;
     let blocks = old
         .chunks(2)
         .zip(new.chunks(2))

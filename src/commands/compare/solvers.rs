@@ -1,31 +1,26 @@
 //! Compares two versions of a set of solvers: their answers, counts, time and coverage.
 
-use std::time::Instant;
-
 use super::{
-    comparer::Comparer,
+    comparer::{BOTH_TOO_SLOW, Comparer},
+    entries,
     options::{NEW, OLD, Options},
-    revisions::Revisions,
     sides::{self, Sides},
     times::Table,
-    versions::{History, Version},
+    version::Version,
 };
 use crate::{
-    catalog::{ProblemEntry, Role, SolverEntry, TestCase},
+    catalog::{ProblemEntry, SolverEntry, TestCase},
+    commands::{account::Account, check_entries::CheckEntries},
     engine::{
         batch::Batch,
         check::{self, Checked},
+        ledger::State,
         oracle::Oracle,
         plan::Plan,
         sampler::Sampler,
     },
     error::{Error, Result},
-    progress::Progress,
-    results::{Check, Comparison, Kind, RowState, Status, TimeRow},
-    toolchain::{
-        cargo::Slot,
-        git::{Commit, Repository},
-    },
+    results::{Check, Comparison, Kind, RowState, Standing, Status, TimeRow},
     worker::Offer,
 };
 
@@ -56,10 +51,8 @@ impl<'a> Selection<'a> {
             return Err(Error::unknown("workload", name, workloads()));
         }
         let selections = problems.iter().map(|&problem| {
-            let timed = problem
-                .select(solvers)
-                .into_iter()
-                .filter(|solver| solver.role != Role::KnownWrong);
+            let timed =
+                problem.select(solvers).into_iter().filter(|solver| !solver.is_known_wrong());
             Selection {
                 problem,
                 solvers: timed.map(|solver| solver.name.clone()).collect(),
@@ -77,65 +70,13 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// The selected solvers at any revision.
-pub(crate) struct Solvers<'a> {
-    history: History<'a>,
-    /// There is at least one.
-    selections: Vec<Selection<'a>>,
-    sides: [Version; 2],
-    progress: &'a dyn Progress,
-}
-
-impl<'a> Solvers<'a> {
-    pub fn new(
-        history: History<'a>,
-        selections: Vec<Selection<'a>>,
-        progress: &'a dyn Progress,
-    ) -> Result<Self> {
-        let first = selections.first().ok_or_else(|| {
-            Error::Usage(
-                "nothing was compared: there is no workload to time the selected solvers on".into(),
-            )
-        })?;
-        let sides = [(); 2].map(|()| Version::of_files(first.problem));
-        Ok(Self { history, selections, sides, progress })
-    }
-}
-
-impl Revisions for Solvers<'_> {
-    fn repository(&self) -> &Repository {
-        &self.history.repository
-    }
-
-    fn load(&mut self, side: usize, commit: Option<&Commit>) -> Result<()> {
-        self.sides[side] = match commit {
-            Some(commit) => self.history.at(commit, [Slot::Old, Slot::Later][side])?,
-            None => Version::of_files(self.selections[0].problem),
-        };
-        Ok(())
-    }
-
-    fn compare(&self, only: Option<&TimeRow>, options: Options) -> Result<Comparison> {
-        let mut selections = self.selections.clone();
-        if let Some(row) = only {
-            selections.retain(|selection| selection.problem.name == row.problem);
-            for selection in &mut selections {
-                selection.solvers = vec![row.solver.clone()];
-                selection.workloads = vec![row.workload.clone()];
-            }
-        }
-        run(self.sides.clone(), &selections, options, self.progress)
-    }
-}
-
 pub(crate) fn run(
     versions: [Version; 2],
     selections: &[Selection],
     options: Options,
-    progress: &dyn Progress,
 ) -> Result<Comparison> {
     let sides = Sides { versions, superseded: Default::default() };
-    let started = Instant::now();
+    let (lab, began) = (options.lab, options.lab.now());
     let problems: Vec<ProblemEntry> =
         selections.iter().map(|selection| sides.versions[NEW].serving(selection.problem)).collect();
     let result = Comparison {
@@ -143,22 +84,23 @@ pub(crate) fn run(
         threshold: options.threshold,
         ..Comparison::default()
     };
-    let mut comparer = Comparer { options, sides, progress, result };
+    let mut comparer = Comparer { options, sides, result };
     comparer.list_coverage();
 
-    let mut samplers: Vec<Sampler> =
-        selections.iter().map(|_| Sampler::new(options.settings, progress)).collect();
+    let mut samplers: Vec<Sampler> = selections.iter().map(|_| Sampler::new(lab)).collect();
     let mut tables = Vec::new();
     for (place, (selection, problem)) in selections.iter().zip(&problems).enumerate() {
         tables.extend(comparer.prepare(problem, selection, (place, &mut samplers[place]))?);
     }
-    comparer.compare_times(&mut samplers, tables, options.budget_after(started.elapsed()))?;
+    comparer.compare_times(&mut samplers, tables, options.for_timing(began))?;
 
     let mut result = comparer.result;
-    for sampler in samplers {
+    for (sampler, problem) in samplers.into_iter().zip(&problems) {
+        Account::open(lab, problem).record(&sampler.failures, &sampler.disputes);
         result.failures.extend(sampler.failures);
         result.disputes.extend(sampler.disputes);
     }
+    entries::pay(options, &result);
     Ok(result)
 }
 
@@ -191,14 +133,11 @@ impl Comparer<'_> {
         solvers: &[&SolverEntry],
         sampler: &mut Sampler,
     ) -> Result<(Check, Vec<String>)> {
-        let (checked, Options { seed, settings, .. }) =
+        let (checked, Options { seed, lab, .. }) =
             (Checked { solvers, excuse_known_wrong: false }, self.options);
-        let mut check = check::run(
-            &Plan::generated(problem, seed, None)?.brief(),
-            checked,
-            settings,
-            self.progress,
-        )?;
+        let plan = &Plan::generated(problem, seed, None)?.brief();
+        let owed = CheckEntries::open(lab, plan, solvers);
+        let mut check = check::run(lab, plan, checked)?;
         let mut slow = Vec::new();
         for failure in check.failures.iter().filter(|failure| failure.kind == Kind::Timeout) {
             let case = (problem.schema.parse_case)(failure.input.text()).map_err(Error::Usage)?;
@@ -211,9 +150,20 @@ impl Comparer<'_> {
             }
         }
         check.failures.retain(|failure| !slow.contains(&failure.solver));
-        for row in check.solvers.iter_mut().filter(|row| slow.contains(&row.solver)) {
-            row.status = Status::CannotTell;
+        let mut paid = check.clone();
+        for (row, own) in check.solvers.iter_mut().zip(&mut paid.solvers) {
+            if slow.contains(&row.solver) {
+                (row.status, own.note) = (Status::CannotTell, Some(BOTH_TOO_SLOW.into()));
+            } else if is_alone(problem, row) && self.sides.of(&problem.name, &row.solver).is_some()
+            {
+                // Its answers will be held to the old side's, and a difference is a finding.
+                own.status = Status::Passed;
+                own.parts
+                    .iter_mut()
+                    .for_each(|part| part.agreed += std::mem::take(&mut part.unjudged));
+            }
         }
+        owed.pay(&paid);
         Ok((check, slow))
     }
 
@@ -234,11 +184,9 @@ impl Comparer<'_> {
         solvers.retain(|solver| self.sides.of(&problem.name, &solver.name).is_some());
         let Some((check, slow)) = checked else { return Ok(solvers) };
 
-        // With no reference, the old side is what a solver's answers are held to.
         let is_alone = |name: &String| {
-            problem.reference().is_none()
-                && !check.has_findings()
-                && check.solvers.iter().any(|row| row.solver == *name && row.unjudged > 0)
+            !check.has_findings()
+                && check.solvers.iter().any(|row| row.solver == *name && is_alone(problem, row))
         };
         let others = solvers.extract_if(.., |solver| {
             !(check.passed(&solver.name) || slow.contains(&solver.name) || is_alone(&solver.name))
@@ -269,14 +217,24 @@ impl Comparer<'_> {
             .map(|workload| sides::oracle(problem, workload, self.options.seed))
             .collect::<Result<Vec<_>>>()?;
         oracles.retain(|oracle| oracle.batch.len() > 0);
+        let lab = self.options.lab;
         let timed: Vec<TestCase> =
             oracles.iter().flat_map(|oracle| oracle.batch.cases.iter().cloned()).collect();
         let selected =
             problem.solvers.iter().filter(|solver| selection.solvers.contains(&solver.name));
         let solvers = self.sound(problem, selected.collect(), &timed, sampler)?;
 
+        let row = |oracle: &Oracle, solver: &SolverEntry| {
+            TimeRow::untimed(&problem.name, &oracle.batch.name, &solver.name)
+        };
+        for oracle in &oracles {
+            solvers
+                .iter()
+                .for_each(|solver| entries::enter(lab, &row(oracle, solver), State::Owed));
+        }
+
         // The steps of a source say nothing of what a call into its library costs, so only its time counts.
-        let is_counted = |solver: &SolverEntry| solver.file.is_none();
+        let is_counted = |solver: &SolverEntry| !solver.is_source();
         let mut axes: Vec<_> = problem
             .inputs
             .axes
@@ -288,8 +246,7 @@ impl Comparer<'_> {
                 && !self.options.is_only_timed
                 && solvers.iter().any(|solver| is_counted(solver))
         });
-        self.progress
-            .begin(&format!("count {}", problem.name), (axes.len() + oracles.len()) as u64);
+        lab.progress.begin(&format!("count {}", problem.name), (axes.len() + oracles.len()) as u64);
         let is_sound = |sampler: &Sampler, solver: &SolverEntry| {
             sampler.standing(&solver.name) == RowState::Timed
         };
@@ -299,7 +256,7 @@ impl Comparer<'_> {
                 .filter(|solver| is_sound(sampler, solver))
                 .filter_map(|solver| self.sides.of(&problem.name, &solver.name));
             self.compare_growth(sampler, problem, axis, &pairs.collect::<Vec<_>>())?;
-            self.progress.step();
+            lab.progress.step();
         }
 
         let mut tables = Vec::new();
@@ -310,6 +267,13 @@ impl Comparer<'_> {
                 let pair = &self.sides.shared(&problem.name, &solver.name)?;
                 let is_affordable =
                     !problem.is_brute_force(solver) || oracle.has_all_of_reference();
+                if !is_affordable {
+                    entries::enter(
+                        lab,
+                        &row(&oracle, solver),
+                        State::Exempt("a brute force need not manage that".into()),
+                    );
+                }
                 let needs_counts = is_counted(solver) && !self.options.is_only_timed;
                 if is_sound(sampler, solver)
                     && is_affordable
@@ -325,8 +289,13 @@ impl Comparer<'_> {
                 }
             }
             tables.push(Table { sampler: place, oracle, rows });
-            self.progress.step();
+            lab.progress.step();
         }
         Ok(tables)
     }
+}
+
+/// With no reference, the old side is what a solver's answers are held to.
+fn is_alone(problem: &ProblemEntry, row: &Standing) -> bool {
+    problem.reference().is_none() && row.unjudged > 0 && row.note.is_none()
 }

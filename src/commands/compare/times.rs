@@ -1,10 +1,9 @@
 //! Times the solvers that both sides have.
 
-use std::{sync::Arc, time::Duration};
-
 use super::{
     comparer::Comparer,
     layouts::Layouts,
+    options::Options,
     rounds::{self, Rows, Timed},
     sides,
 };
@@ -12,8 +11,8 @@ use crate::{
     api::Rng,
     engine::{oracle::Oracle, pace::Pace, sampler::Sampler},
     error::Result,
-    results::{BUSY, Change, RowState, TimeRow},
-    toolchain::layout::Linker,
+    results::{Change, RowState, TimeRow},
+    thresholds::timing::BUSY,
 };
 
 /// One workload of one problem.
@@ -37,16 +36,20 @@ impl Comparer<'_> {
         &mut self,
         samplers: &mut [Sampler],
         tables: Vec<Table>,
-        budget: Duration,
+        options: Options,
     ) -> Result<()> {
         let untimed = tables.iter().flat_map(|Table { oracle, rows, .. }| {
             rows.iter().map(|row| TimeRow::untimed(&oracle.problem.name, &oracle.batch.name, row.0))
         });
-        let (untimed, options, progress) = (untimed.collect(), self.options, self.progress);
-        let links = self.sides.versions.each_ref().map(|side| side.link.clone());
-        let layouts = Layouts::new([links.map(|link| link.map(|link| Arc::new(link) as Linker))]);
+        let (untimed, layouts) = (
+            untimed.collect(),
+            Layouts::new(
+                options.lab,
+                [self.sides.versions.each_ref().map(|side| side.link.clone())],
+            ),
+        );
         let mut solvers = Solvers { comparer: self, samplers, tables, layouts };
-        let results = rounds::run(&mut solvers, untimed, budget, options, progress)?;
+        let results = rounds::run(&mut solvers, untimed, options)?;
 
         let Solvers { tables, layouts, .. } = solvers;
         let rows =

@@ -1,22 +1,21 @@
 //! The time on the largest input: measured where that is affordable, and projected where it is not.
 
-use std::time::{Duration, Instant};
-
 use super::{study::Study, variables::Variables};
+use crate::thresholds::growth::RERUN;
 use crate::{
     api::Metric,
     catalog::{Shape, SolverEntry, sizes},
-    engine::{examiner::Examiner, limit::Limit},
+    engine::{
+        limit::Limit,
+        oracle::Oracle,
+        sampler::{NoSample, Sampler},
+        walk::{GO_ON, STOP, walk},
+    },
     error::Result,
     results::{AtLimit, Fit, Point, Series},
     stats::projection,
-    worker::{Stop, Task},
+    worker::Stop,
 };
-
-/// Another run of the same input may take from this share of the time to that many times as long.
-const RERUN: [f64; 2] = [0.8, 1.4];
-/// A quicker solve is run a second time.
-const QUICK: Duration = Duration::from_millis(50);
 
 /// The points of a sweep, with times for larger sizes too. A single run reaches much further than the
 /// many turns of a sweep.
@@ -33,44 +32,34 @@ impl Extended {
         series: &Series,
         largest: u64,
     ) -> Result<Self> {
-        let (mut points, mut overran, began) = (series.points.clone(), false, Instant::now());
-        let (mut examiner, start_up) =
-            (Examiner::new(study.settings), series.start_up_ns.unwrap_or(0.0));
+        let (mut points, mut overran) = (series.points.clone(), false);
+        let (mut sampler, start_up) = (Sampler::new(study.lab), series.start_up_ns.unwrap_or(0.0));
+        sampler.cut_off = Some(Limit(study.time));
         let last = points.iter().rfind(|point| point.ns.is_some()).map_or(0, |point| point.size);
-        let remembers = solver.builds.remembers.get() == Some(&true);
-        let mut effort = Duration::ZERO;
-        for size in sizes(1, largest).into_iter().filter(|&size| size > last) {
-            let guess = projection::guess(&Point::values(&points, Metric::Time), size as f64);
-            if guess > study.time.as_nanos() as f64 * 0.7
-                || began.elapsed() + effort > study.time
-                || study.settings.is_late_after(effort)
-            {
-                break;
+        let larger = sizes(1, largest).into_iter().filter(|&size| size > last);
+        walk(study.lab.within(study.time), larger, 0, |size| {
+            let guess =
+                projection::guess(&Point::values(&points, Metric::Time), size as f64, false);
+            if guess > study.time.as_nanos() as f64 * 0.7 {
+                return Ok(STOP);
             }
-            let started = Instant::now();
-            let Some(load) = study.input(shape, size)? else { continue };
-            if remembers {
-                examiner.workers.restart();
-            }
-            let mut run = || examiner.run(solver, &load, Task::timing(1, 1), Limit(study.time));
-            let time = match run()? {
-                Ok(done) if done.time > QUICK || remembers => done.time,
-                Ok(done) => run()?.map_or(done.time, |again| again.time.min(done.time)),
-                Err(stop) => {
-                    overran = matches!(stop, Stop::Timeout(_));
-                    break;
+            let Some(batch) = study.input(shape, size)? else { return Ok(GO_ON) };
+            let ns = match sampler.least_time(&mut Oracle::new(study.problem, batch), solver) {
+                Ok(ns) => ns - start_up,
+                Err(NoSample::Error(error)) => return Err(error),
+                Err(cause) => {
+                    overran = matches!(cause, NoSample::Stopped(Stop::Timeout(_)));
+                    return Ok(STOP);
                 }
             };
-            effort = started.elapsed();
             // What is hardly more than the start-up of a program is mostly its noise.
-            let ns = Some(time.as_nanos() as f64 - start_up)
-                .filter(|&ns| ns > start_up || size == largest);
-            let ns = ns.map(|ns| ns.max(1.0));
+            let ns = (ns > start_up || size == largest).then_some(ns.max(1.0));
             match points.binary_search_by_key(&size, |point| point.size) {
                 Ok(place) => points[place].ns = ns,
                 Err(place) => points.insert(place, Point { size, ns, ..Point::default() }),
             }
-        }
+            Ok(GO_ON)
+        })?;
         Ok(Self { points, overran })
     }
 
@@ -109,7 +98,7 @@ impl Extended {
             low,
             high,
             measured,
-            time_limit: study.settings.limit.0.as_secs_f64(),
+            time_limit: study.lab.settings.limit.0.as_secs_f64(),
             sizes: variables.growing.iter().map(named).collect(),
         })
     }

@@ -6,23 +6,34 @@ mod profiles;
 mod study;
 mod variables;
 
-use std::time::{Duration, Instant};
-
 use limit::Extended;
 use study::Study;
 use variables::Variables;
 
-use super::{budget::note_no_time_for, scale};
+use super::{
+    account::{Account, NO_TIME},
+    sweeps,
+};
 use crate::{
-    catalog::{ProblemEntry, Shape, Shapes, SolverEntry, sizes},
-    engine::{batch::Batch, examiner::Examiner, hardest::Gauge, settings::Settings, walk::Walk},
+    catalog::{Build, Shape, Shapes, SolverEntry, sizes},
+    engine::{
+        batch::Batch,
+        hardest::CostMeter,
+        lab::Lab,
+        ledger::State,
+        sweep::{Depth, Effort},
+    },
     error::Result,
-    progress::Progress,
     results::{Complexity, Fit, Kind, ProblemRecord, Reason, Series, Sweep},
-    stats::{complexity, fit::FEWEST_SIZES},
+    stats::complexity,
+    thresholds::growth::FEWEST_SIZES,
 };
 
+/// Its part of the ledger.
+pub(super) const PART: &str = "on its hardest inputs";
 pub(crate) const TIMES: u32 = 5;
+
+const NO_ANSWER: &str = "it has no answer in time to the smallest inputs, so nothing was measured. `check` may show why";
 
 /// Up to this size, a shape may have no input although larger ones exist.
 const TIGHT_SIZE: u64 = 64;
@@ -34,36 +45,38 @@ struct Subject<'a> {
     variables: Variables,
 }
 
-/// Adds the sweeps and the summary to `results`. Each solver takes up to [`TIMES`] times `time`.
-/// Returns the solvers that a deadline has left no time for.
-pub(crate) fn run(
-    problem: &ProblemEntry,
-    solvers: &[&SolverEntry],
-    (time, seed): (Duration, u64),
-    (settings, progress): (&Settings, &dyn Progress),
-    results: &mut ProblemRecord,
-) -> Result<Vec<String>> {
-    let Some(shapes) = &problem.inputs.shapes else { return Ok(Vec::new()) };
-    let study = Study { problem, shapes, time, seed, settings, progress };
-    progress.begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
-    let (mut subjects, mut left_out, began) = (Vec::new(), Vec::new(), Instant::now());
-    let mut solvers = solvers.to_vec();
+/// Adds the sweeps and the summary to `results`. Each solver takes up to [`TIMES`] times the time of the `effort`.
+pub(super) fn run(lab: Lab, effort: Effort, results: &mut ProblemRecord) -> Result<()> {
+    let Effort { problem, solvers, time, seed, .. } = effort;
+    let Some(shapes) = &problem.inputs.shapes else { return Ok(()) };
+    let (study, account) =
+        (Study { lab, problem, shapes, time, seed }, Account::open(lab, problem));
+    account.owe(solvers, PART);
+    // A summary that a solver lacks is not judged, whatever its other sweeps show.
+    let leave = |solver: &SolverEntry, why: &str| match problem.is_brute_force(solver) {
+        true => account.waive(solver, PART, why),
+        false => account.enter(&solver.name, PART, State::NotJudged(why.into())),
+    };
+    lab.progress
+        .begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
+    let (mut subjects, mut solvers, began) = (Vec::new(), solvers.to_vec(), lab.now());
     // If some must be left out, the brute force matters least.
-    solvers.sort_by_key(|solver| settings.deadline.is_some() && problem.is_brute_force(solver));
+    solvers.sort_by_key(|solver| lab.budget.is_firm() && problem.is_brute_force(solver));
     for (place, &solver) in solvers.iter().enumerate() {
         // What follows the search takes several times as long.
-        if place > 0 && settings.is_too_late_after(began.elapsed() * (TIMES - 1)) {
-            left_out.extend(solvers[place..].iter().map(|solver| solver.name.clone()));
-            break;
+        if place > 0 && !lab.has_overtime_for(lab.since(began) * (TIMES - 1)) {
+            leave(solver, NO_TIME);
+            continue;
         }
-        let mut examiner = Examiner::new(settings);
-        examiner.workers.may_fork = true;
-        let gauge = &mut Gauge { problem, shapes, solver, examiner, counts: true, seed };
-        if let Some(hardest) = gauge.hardest(time / 2)? {
-            let variables = Variables::find(gauge, &hardest, time / 2)?;
-            subjects.push(Subject { solver, shape: hardest.shape, variables });
+        let meter = &mut CostMeter::new(lab, (problem, shapes), solver, Build::Plain, seed);
+        match meter.hardest(time / 2)? {
+            Some(hardest) => {
+                let variables = Variables::find(lab.within(time), meter, &hardest)?;
+                subjects.push(Subject { solver, shape: hardest.shape, variables });
+            }
+            None => leave(solver, NO_ANSWER),
         }
-        progress.step();
+        lab.progress.step();
     }
 
     let typical_shape = shapes.typical_shape();
@@ -87,17 +100,21 @@ pub(crate) fn run(
         });
         let measured: Vec<_> = measured.collect();
         // Typical inputs must not pass for the hardest.
-        let is_cut_short = settings.is_late_after(Duration::ZERO)
-            && measured.iter().all(|own| *own.0 != subject.shape);
-        if is_cut_short && !is_wrong {
-            left_out.push(name.clone());
-        } else if !is_wrong {
-            results.summary.extend(summarize(&study, subject, measured)?);
+        let is_cut_short = !lab.has_time() && measured.iter().all(|own| *own.0 != subject.shape);
+        let summary =
+            if is_cut_short || is_wrong { None } else { summarize(&study, subject, measured)? };
+        match summary {
+            Some(_) => account.enter(name, PART, State::Passed),
+            None => leave(subject.solver, if is_cut_short { NO_TIME } else { NO_ANSWER }),
         }
+        results.summary.extend(summary);
     }
-    note_no_time_for(&left_out, progress);
+    sweeps
+        .iter()
+        .flat_map(|(_, sweep)| sweep)
+        .for_each(|sweep| account.record(&sweep.failures, &sweep.disputes));
     results.sweeps.extend(sweeps.into_iter().filter_map(|(_, sweep)| sweep));
-    Ok(left_out)
+    Ok(())
 }
 
 /// Whether [`run`] sweeps uniform inputs along the very axis that has this name.
@@ -107,9 +124,9 @@ pub(crate) fn sweeps_axis(shapes: &Shapes, name: &str) -> bool {
 
 /// `None` if there is no input of this shape.
 fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<Sweep>> {
-    let Study { problem, shapes, seed, settings, progress, .. } = *study;
+    let Study { problem, shapes, seed, lab, .. } = *study;
     let most = subjects.iter().map(|subject| subject.variables.largest).max();
-    let Some(most) = most.filter(|_| !settings.is_too_late_after(Duration::ZERO)) else {
+    let Some(most) = most.filter(|_| lab.has_overtime()) else {
         return Ok(None);
     };
     let is_typical = *shape == shapes.typical_shape();
@@ -118,22 +135,24 @@ fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<S
     let axis = &shapes.axis(&name, shape, most);
     let solvers = &subjects.iter().map(|subject| subject.solver).collect::<Vec<_>>();
     let is_decisive = subjects.iter().any(|subject| subject.shape == *shape);
-    let budget = scale::brief_budget(study.time / if is_decisive { 2 } else { 4 }, settings);
+    let effort = Effort {
+        problem,
+        solvers,
+        time: study.time / if is_decisive { 2 } else { 4 },
+        depth: Depth::Brief,
+        seed,
+    };
     let along = |mut sizes: Vec<u64>| {
         sizes.retain(|&size| {
             size > TIGHT_SIZE || Batch::at_size(problem, axis, (size, 1), seed).is_ok()
         });
-        match scale::run(
-            &Walk { problem, axis, sizes: &sizes, solvers, budget, seed },
-            settings,
-            progress,
-        ) {
+        match sweeps::run(lab, &effort.along(axis, &sizes)) {
             Err(error) if error.is_refused_input() => Ok(None),
             sweep => sweep.map(Some),
         }
     };
     let first = along(axis.sizes.clone())?;
-    if settings.is_late_after(Duration::ZERO) {
+    if !lab.has_time() {
         return Ok(first);
     }
     let cut_offs = || first.iter().flat_map(|sweep| &sweep.series).filter_map(|own| own.cut_off);

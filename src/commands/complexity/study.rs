@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use crate::{
     catalog::{Extent, ProblemEntry, Shape, Shapes},
-    engine::{batch::Batch, settings::Settings},
+    engine::{batch::Batch, lab::Lab},
     error::Result,
-    progress::Progress,
-    worker::Load,
 };
 
 #[derive(Clone, Copy)]
@@ -17,14 +15,13 @@ pub(super) struct Study<'a> {
     /// Each part takes a share of this, for each solver.
     pub time: Duration,
     pub seed: u64,
-    pub settings: &'a Settings,
-    pub progress: &'a dyn Progress,
+    pub lab: Lab<'a>,
 }
 
 impl Study<'_> {
     /// One input, if there is one of this shape and size.
-    pub fn input(&self, shape: &Shape, size: u64) -> Result<Option<Load>> {
+    pub fn input(&self, shape: &Shape, size: u64) -> Result<Option<Batch>> {
         let test = self.shapes.draw(shape, Extent::of(size), self.seed)?;
-        Ok(test.map(|test| Batch::new(self.problem, vec![test]).load))
+        Ok(test.map(|test| Batch::new(self.problem, vec![test])))
     }
 }

@@ -1,22 +1,19 @@
 //! Finds the sizes that a cost depends on, and how two of them combine.
 
-use std::time::{Duration, Instant};
-
 use crate::{
     api::{Class, Metric},
     catalog::{Extent, Shapes},
-    engine::hardest::{Cost, Gauge, Hardest},
+    engine::{
+        hardest::{Cost, CostMeter, Hardest},
+        lab::Lab,
+    },
     error::Result,
     report::document::listing,
     results::{Fit, Point},
-    stats::{
-        fit::{FEWEST_SIZES, Source},
-        surface,
-    },
+    stats::{fit::Source, surface},
+    thresholds::growth::{FEWEST_SIZES, SMALL_LIMIT},
 };
 
-/// A size with a lower limit, beside one with a far higher limit, is taken for a constant.
-const SMALL_LIMIT: u64 = 64;
 /// The values of each of two sizes, over which a form is fitted.
 const GRID: i32 = 5;
 
@@ -33,25 +30,25 @@ pub(super) struct Variables {
 
 impl Variables {
     pub fn find(
-        gauge: &mut Gauge,
+        lab: Lab,
+        meter: &mut CostMeter,
         Hardest { shape, size }: &Hardest,
-        time: Duration,
     ) -> Result<Self> {
-        let (sizes, began) = (&gauge.shapes.sizes, Instant::now());
+        let (sizes, first_half) = (&meter.shapes.sizes, lab.share(2));
         let (mut size, mut whole) = (*size, None);
         // The hardest shape may be far slower than the typical one that the size was chosen for.
-        while sizes.len() > 1 && size >= 8 && began.elapsed() < time {
-            whole = gauge.cost(shape, Extent::of(size))?.filter(|cost| cost.ns < 20e6);
+        while sizes.len() > 1 && size >= 8 && first_half.has_time() {
+            whole = meter.cost(shape, Extent::of(size))?.filter(|cost| cost.ns < 20e6);
             if whole.is_some() {
                 break;
             }
             size /= 2;
         }
-        let (reached, mut felt) = ((gauge.shapes.reached)(size), Vec::new());
+        let (reached, mut felt) = ((meter.shapes.reached)(size), Vec::new());
         for (place, own) in sizes.iter().enumerate() {
             let Some(whole) = whole else { break };
             let cut = reached[place].isqrt().min(reached[place] / 4).max(own.least);
-            let less = gauge.cost(shape, Extent { all: size, fixed: vec![(place, cut)] })?;
+            let less = meter.cost(shape, Extent { all: size, fixed: vec![(place, cut)] })?;
             felt.extend(
                 less.map_or(own.is_length, |less| whole.is_clearly_above(less)).then_some(place),
             );
@@ -78,9 +75,9 @@ impl Variables {
                 (0..GRID).map(move |step| (least as f64 * factor.powi(step)).round() as u64)
             };
             let pairs = values(*x).flat_map(|first| values(*y).map(move |second| [first, second]));
-            for pair in pairs.take_while(|_| began.elapsed() < 2 * time) {
+            for pair in pairs.take_while(|_| lab.has_time()) {
                 let fixed = vec![(*x, pair[0]), (*y, pair[1])];
-                let cost = gauge.cost(shape, Extent { all: size, fixed })?;
+                let cost = meter.cost(shape, Extent { all: size, fixed })?;
                 grid.extend(
                     cost.filter(|cost| cost.ns.is_finite())
                         .map(|cost| (pair.map(|own| own as f64), cost)),

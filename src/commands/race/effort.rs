@@ -10,7 +10,7 @@ const TURN: Duration = Duration::from_millis(3);
 /// The same for a map, which wants only the winners, and under a tight deadline.
 const BRIEF_TURN: Duration = Duration::from_micros(700);
 /// About how many turns each solver needs on each workload.
-const TURNS_IN_ALL: u32 = 50;
+const TURNS_IN_ALL: usize = 50;
 
 /// The time that one solver may take in one heat runs from this, in steps of this factor.
 const LEAST_ALLOWANCE_NS: f64 = 2e6;
@@ -22,7 +22,7 @@ const SAME_SPEED: f64 = 2.0;
 /// The length of a turn, in a race of this many pairs of solver and workload.
 pub(super) fn turn(rows: usize, options: &Options) -> Duration {
     let most = if options.only_winners.is_some() { BRIEF_TURN } else { TURN };
-    options.settings.time_for(most, TURNS_IN_ALL * rows.max(1) as u32, BRIEF_TURN)
+    options.lab.time_for(most, TURNS_IN_ALL * rows, BRIEF_TURN)
 }
 
 /// Sets the paces so that one heat of each table takes at most `time` in all, as far as it can.

@@ -9,19 +9,18 @@ mod request;
 mod row;
 mod table;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use request::LEAST_HEATS;
-pub(crate) use request::{Entry, FEWEST_HEATS, Options, first_batch};
+pub(crate) use request::{Entry, FEWEST_HEATS, Options};
 use row::Row;
 use table::Table;
 
-use super::budget::note_no_time_for;
+use super::account::{Account, NO_TIME};
 use crate::{
     catalog::ProblemEntry,
-    engine::sampler::Sampler,
+    engine::{ledger::State, sampler::Sampler},
     error::Result,
-    progress::Progress,
     results::{Race, RowState, Scoring},
     stats::{rank, ratio},
 };
@@ -31,22 +30,53 @@ const LEAST_SHARE: Duration = Duration::from_millis(600);
 
 pub(crate) fn run(
     problem: &ProblemEntry,
+    mut entries: Vec<Entry>,
+    options: &Options,
+) -> Result<Race> {
+    let (account, on) =
+        (Account::open(options.lab, problem), |workload: &str| format!("on {workload}"));
+    entries.iter().for_each(|entry| account.owe(&entry.solvers, &on(&entry.batch.name)));
+    let rule = match problem.keeps_to_judge {
+        true => "that is outside the judge's limits, so it needs --beyond-judge",
+        false => "the reference vouches for too few of its inputs",
+    };
+    for Entry { batch, solvers, .. } in entries.extract_if(.., |entry| entry.batch.len() == 0) {
+        solvers.iter().for_each(|solver| account.waive(solver, &on(&batch.name), rule));
+    }
+    let race = measure(problem, entries, options)?;
+    account.record(&race.failures, &race.disputes);
+    for row in &race.rows {
+        let (solver, part) = (problem.solver(&row.solver)?, &on(&row.workload));
+        match row.state {
+            _ if row.ns.is_some() => account.enter(&row.solver, part, State::Passed),
+            RowState::Skipped => account.decline(solver, part),
+            RowState::Unverified => account.leave_unverified(solver, part),
+            RowState::CutOff => account.waive(solver, part, NO_TIME),
+            RowState::Timed | RowState::Outpaced | RowState::Failed => {}
+        }
+    }
+    Ok(race)
+}
+
+/// The same, and leaves the ledger to its caller.
+pub(super) fn measure(
+    problem: &ProblemEntry,
     entries: Vec<Entry>,
     options: &Options,
-    progress: &dyn Progress,
 ) -> Result<Race> {
+    let (lab, progress) = (options.lab, options.lab.progress);
     let stage = if options.only_winners.is_some() { "map" } else { "race" };
     progress.begin(
         &format!("{stage} {}", problem.name),
         (entries.len() * (options.planned_heats() + 1)) as u64,
     );
-    let sampler = &mut Sampler::new(options.settings, progress);
+    let sampler = &mut Sampler::new(lab);
     sampler.cut_off = options.only_winners;
     if options.only_winners.is_none() && entries.len() >= problem.select_workloads(&[]).len() {
         sampler.seek_memos_on(problem, entries.iter().map(|entry| &entry.batch));
     }
     let rows = entries.iter().map(|entry| entry.solvers.len()).sum();
-    let share = options.settings.time_left().map(|left| left / entries.len().max(1) as u32);
+    let share = lab.time_for(Duration::MAX, entries.len(), LEAST_SHARE);
     let (turn, mut tables) = (effort::turn(rows, options), Vec::<Table>::new());
     // What the last workload took to prepare. They mostly come in rising order.
     let mut last = Duration::ZERO;
@@ -62,36 +92,31 @@ pub(crate) fn run(
         entry.barred.extend(overran.into_iter().map(|name| (name.to_string(), RowState::CutOff)));
         let floor: Duration = tables.iter().map(Table::least_time_of_heat).sum();
         let is_too_late = !floor.is_zero()
-            && options.settings.is_too_late_after(floor * LEAST_HEATS as u32 + 2 * last);
-        let began = Instant::now();
+            && !options.lab.has_overtime_for(floor * LEAST_HEATS as u32 + 2 * last);
+        let began = lab.now();
         let mut table = Table::new(problem, entry, options);
         table.reference_time =
             easier.iter().map(|own| own.reference_time).max().unwrap_or_default();
         if is_too_late {
             table.give_up();
         } else {
-            note_no_time_for(&table.prepare((turn, floor), sampler, options)?, progress);
+            table.prepare((turn, floor), sampler, options)?;
         }
         // Under a deadline, counting may take a third of a workload's time.
-        let is_affordable =
-            share.is_none_or(|share| 3 * table.time_to_count() < share.max(LEAST_SHARE));
+        let is_affordable = 3 * table.time_to_count() < share;
         if options.only_winners.is_none() && is_affordable {
             table.count(sampler)?;
         }
         tables.push(table);
-        last = began.elapsed();
+        last = lab.since(began);
         progress.step();
     }
     give_up_the_slowest(&mut tables, options);
-    let given_up =
-        tables.iter().filter(|table| table.is_given_up).map(|table| table.result.name.as_str());
-    match given_up.collect::<Vec<_>>() {
-        all if options.only_winners.is_some() && !all.is_empty() => {
-            note_no_time_for(&[format!("{} of the cells", all.len())], progress)
-        }
-        all => note_no_time_for(&all, progress),
+    let given_up = tables.iter().filter(|table| table.is_given_up).count();
+    if options.only_winners.is_some() && given_up > 0 {
+        progress.note(&format!("--budget left no time for {given_up} of the cells"));
     }
-    run_first_heats(&mut tables, sampler, options, progress)?;
+    run_first_heats(&mut tables, sampler, options)?;
     run_further_heats(&mut tables, sampler, options)?;
 
     let mut race = Race {
@@ -142,7 +167,7 @@ fn give_up_the_slowest(tables: &mut [Table], options: &Options) {
     loop {
         let floor: Duration = tables.iter().map(Table::least_time_of_heat).sum();
         let timed: Vec<&mut Table> = tables.iter_mut().filter(|table| table.is_timed()).collect();
-        if timed.len() < 2 || !options.settings.is_too_late_after(floor * LEAST_HEATS as u32) {
+        if timed.len() < 2 || options.lab.has_overtime_for(floor * LEAST_HEATS as u32) {
             return;
         }
         timed
@@ -154,37 +179,31 @@ fn give_up_the_slowest(tables: &mut [Table], options: &Options) {
 }
 
 /// The heats are the outer loop, so each workload's samples are spread over the whole race.
-fn run_first_heats(
-    tables: &mut [Table],
-    sampler: &mut Sampler,
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<()> {
+fn run_first_heats(tables: &mut [Table], sampler: &mut Sampler, options: &Options) -> Result<()> {
+    let (lab, progress) = (options.lab, options.lab.progress);
     // Of the last heat: all its time, and that which went to starting, drawing and judging.
     let (mut last, mut overhead) = (Duration::ZERO, Duration::ZERO);
     let floor: Duration = tables.iter().map(Table::least_time_of_heat).sum();
     // Few heats of several instances tell more than many of one.
     let affordable =
-        options.settings.time_left().map(|left| left.div_duration_f64(3 * floor) as usize);
+        lab.budget.is_firm().then(|| lab.time_left().div_duration_f64(3 * floor) as usize);
     let most = options.planned_heats();
     let heats = affordable.map_or(most, |heats| heats.clamp(LEAST_HEATS, most));
     for done in 0..heats {
-        let is_over = options.until.is_some_and(|until| Instant::now() + last / 2 > until);
-        let is_late = options.settings.is_late_after(last / 2);
-        if (done >= options.heats && is_over) || (done >= LEAST_HEATS && is_late) {
+        let fewest = if lab.budget.is_firm() { LEAST_HEATS } else { options.heats };
+        if done >= fewest && !lab.has_time_for(last / 2) {
             break;
         }
-        let started = Instant::now();
-        let planned = options.until.map(|until| {
-            let share = until.saturating_duration_since(started) / (heats - done) as u32;
-            effort::fit(tables, share.saturating_sub(overhead))
-        });
+        let started = lab.now();
+        let share = lab.share(heats - done).time_left();
+        let planned =
+            options.is_timed().then(|| effort::fit(tables, share.saturating_sub(overhead)));
         sampler.restart();
         for table in tables.iter_mut() {
             table.heat(sampler, options)?;
             progress.step();
         }
-        last = started.elapsed();
+        last = lab.since(started);
         overhead = last.saturating_sub(planned.unwrap_or_default());
     }
     Ok(())
@@ -192,12 +211,14 @@ fn run_first_heats(
 
 /// Their number is fixed beforehand. To stop once an interval is narrow would favour those that are narrow by luck.
 fn run_further_heats(tables: &mut [Table], sampler: &mut Sampler, options: &Options) -> Result<()> {
-    let Some(until) = options.until else { return Ok(()) };
+    if !options.is_timed() {
+        return Ok(());
+    }
     let mut planned: Vec<_> =
         tables.iter_mut().map(|table| (table.further_heats(), table)).collect();
     while let Some((left, table)) = planned
         .iter_mut()
-        .filter(|(left, table)| *left > 0 && Instant::now() + table.time_of_heat() / 2 < until)
+        .filter(|(left, table)| *left > 0 && options.lab.has_time_for(table.time_of_heat() / 2))
         .min_by_key(|(_, table)| table.spent)
     {
         *left -= 1;

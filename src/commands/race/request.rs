@@ -1,11 +1,11 @@
 //! What a race is asked to do.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::{
     api::Workload,
     catalog::{Drawn, ProblemEntry, SolverEntry},
-    engine::{batch::Batch, limit::Limit, settings::Settings},
+    engine::{batch::Batch, lab::Lab, limit::Limit},
     error::Result,
     results::RowState,
 };
@@ -17,21 +17,24 @@ pub(super) const LEAST_HEATS: usize = 3;
 pub(crate) struct Options<'a> {
     /// This many heats are run, and more while there is time. Only a deadline in the settings allows fewer.
     pub heats: usize,
-    /// When the race should end. With `None`, every solver gets whole batches however long that takes.
-    pub until: Option<Instant>,
     /// The instances of each heat, if not the usual number.
     pub batch: Option<usize>,
     pub seed: u64,
     pub against: Option<&'a str>,
     /// For a map, which wants only the winners: when a batch is cut off.
     pub only_winners: Option<Limit>,
-    pub settings: &'a Settings,
+    /// If its time has no end, every solver gets whole batches however long that takes.
+    pub lab: Lab<'a>,
 }
 
 impl Options<'_> {
+    pub(super) fn is_timed(&self) -> bool {
+        self.lab.time_left() < Duration::MAX
+    }
+
     /// The heats that its time is divided among. More of them average out the machine's noise better than longer ones.
     pub(super) fn planned_heats(&self) -> usize {
-        let has_choice = self.until.is_some() && self.only_winners.is_none();
+        let has_choice = self.is_timed() && self.only_winners.is_none();
         if has_choice { self.heats * 4 / 3 } else { self.heats }
     }
 }
@@ -49,19 +52,33 @@ pub(crate) struct Entry<'a> {
     pub harder_than: Vec<usize>,
 }
 
-/// The instances of a workload's first heat. There are fewer than `size` if drawing that many for each
-/// heat would take over a third of the workload's `time`.
-pub(crate) fn first_batch(
-    problem: &ProblemEntry,
-    workload: &Workload<Drawn>,
-    (seed, size): (u64, Option<usize>),
-    time: Option<Duration>,
-) -> Result<Batch> {
-    const LEAST_DRAWING: Duration = Duration::from_millis(50);
-    let until =
-        time.map(|time| Instant::now() + (time / 3 / FEWEST_HEATS as u32).max(LEAST_DRAWING));
-    let is_late = |_| {
-        !workload.is_fixed && size.is_none() && until.is_some_and(|until| Instant::now() > until)
-    };
-    Batch::begun(problem, workload, (seed, size, 0), is_late)
+impl<'a> Entry<'a> {
+    /// Its first batch has fewer instances than usual if drawing that many for each heat would take over a
+    /// third of the time. That is shared among so many `workloads`.
+    pub fn of_workload(
+        problem: &ProblemEntry,
+        workload: &'a Workload<Drawn>,
+        solvers: &[&'a SolverEntry],
+        workloads: usize,
+        options: &Options,
+    ) -> Result<Self> {
+        let lab =
+            options.lab.share(workloads * 3 * FEWEST_HEATS).at_least(Duration::from_millis(50));
+        let is_late = |_| !workload.is_fixed && options.batch.is_none() && !lab.has_time();
+        let batch = Batch::begun(problem, workload, (options.seed, options.batch, 0), is_late)?;
+        Ok(Self {
+            workload: Some(workload),
+            ..Self::of_batch(batch.named(&workload.name, &workload.about), solvers)
+        })
+    }
+
+    pub fn of_batch(batch: Batch, solvers: &[&'a SolverEntry]) -> Self {
+        Self {
+            batch,
+            workload: None,
+            solvers: solvers.into(),
+            barred: Vec::new(),
+            harder_than: Vec::new(),
+        }
+    }
 }

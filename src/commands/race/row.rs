@@ -9,7 +9,7 @@ use crate::{
     engine::{
         oracle::Oracle,
         pace::Pace,
-        sampler::{Sampler, Setback},
+        sampler::{NoSample, Sampler},
     },
     error::Result,
     results::{RaceRow, RowState},
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
         turn: Duration,
         sampler: &mut Sampler,
         options: &Options,
-    ) -> Result<(), Setback> {
+    ) -> Result<(), NoSample> {
         let (solver, is_brief) = (self.solver, options.only_winners.is_some());
         let pace = sampler.pace(oracle, solver, turn, usize::MAX)?;
         if !is_brief {
@@ -85,15 +85,20 @@ impl<'a> Row<'a> {
     }
 
     /// Under a cut-off, running out of time or memory is no finding.
-    pub fn fall(&mut self, setback: Setback, oracle: &Oracle, sampler: &mut Sampler) -> Result<()> {
+    pub fn end_on(
+        &mut self,
+        cause: NoSample,
+        oracle: &Oracle,
+        sampler: &mut Sampler,
+    ) -> Result<()> {
         self.pace = None;
-        self.result.state = match setback {
-            Setback::Stopped(Stop::Timeout(_) | Stop::OutOfMemory(_))
+        self.result.state = match cause {
+            NoSample::Stopped(Stop::Timeout(_) | Stop::OutOfMemory(_))
                 if sampler.cut_off.is_some() =>
             {
                 RowState::CutOff
             }
-            _ => sampler.settle(oracle, self.solver, setback)?,
+            _ => sampler.settle(oracle, self.solver, cause)?,
         };
         Ok(())
     }

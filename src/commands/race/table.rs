@@ -1,6 +1,6 @@
 //! One workload of a race, and its heats.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Entry, Options, request::LEAST_HEATS, row::Row};
 use crate::{
@@ -64,13 +64,13 @@ impl<'a> Table<'a> {
     }
 
     /// Checks each solver's first answers, and finds its pace. `owed` is the least time of a heat of the
-    /// other workloads. Returns the solvers that the deadline has left no time for.
+    /// other workloads.
     pub fn prepare(
         &mut self,
         (turn, owed): (Duration, Duration),
         sampler: &mut Sampler,
         options: &Options,
-    ) -> Result<Vec<&'a str>> {
+    ) -> Result<()> {
         let entered = self.rows.iter().filter(|row| row.result.state == RowState::Timed).count();
         if entered < SOLVERS_FOR_NO_REFERENCE || self.reference_time < SLOW_REFERENCE {
             sampler.consult(&mut self.oracle)?;
@@ -79,13 +79,13 @@ impl<'a> Table<'a> {
         if options.only_winners.is_none() {
             sampler.restart();
         }
-        let mut left_out = Vec::new();
+
         for place in 0..self.rows.len() {
             let least = (owed + self.least_time_of_heat()) * LEAST_HEATS as u32;
-            let is_too_late = options.settings.is_too_late_after(least);
+            let is_too_late = !options.lab.has_overtime_for(least);
             if is_too_late && !owed.is_zero() {
                 self.give_up();
-                return Ok(left_out);
+                return Ok(());
             }
             // A map names winners, so its cells have all solvers or none.
             let is_full =
@@ -97,10 +97,9 @@ impl<'a> Table<'a> {
             match row.can_run(oracle, sampler) {
                 true if is_full => {
                     row.result.state = RowState::CutOff;
-                    left_out.push(row.solver.name.as_str());
                 }
                 true => (row.prepare(oracle, turn, sampler, options))
-                    .or_else(|setback| row.fall(setback, oracle, sampler))?,
+                    .or_else(|cause| row.end_on(cause, oracle, sampler))?,
                 false => {}
             }
         }
@@ -117,7 +116,7 @@ impl<'a> Table<'a> {
             (only.result.state, only.pace) = (RowState::Unverified, None);
             self.result.unjudged = oracle.unjudged();
         }
-        Ok(left_out)
+        Ok(())
     }
 
     pub fn is_timed(&self) -> bool {
@@ -142,7 +141,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn time_to_count(&self) -> Duration {
-        let each = |row: &Row| match row.solver.runner {
+        let each = |row: &Row| match row.solver.runner() {
             Some(_) => row.whole.ns * self.result.batch as f64,
             None => {
                 SOURCE_COUNTS_NS
@@ -161,7 +160,7 @@ impl<'a> Table<'a> {
         for (row, counts) in rows.into_iter().zip(sampler.count_each(oracle, &solvers)) {
             match counts {
                 Ok((counts, _)) => row.result.counts = counts,
-                Err(setback) => row.fall(setback, oracle, sampler)?,
+                Err(cause) => row.end_on(cause, oracle, sampler)?,
             }
             if may_skip {
                 row.skip_alike_instances();
@@ -185,7 +184,7 @@ impl<'a> Table<'a> {
 
     pub fn heat(&mut self, sampler: &mut Sampler, options: &Options) -> Result<()> {
         let (started, number, problem) =
-            (Instant::now(), self.result.heats as u64, self.oracle.problem);
+            (options.lab.now(), self.result.heats as u64, self.oracle.problem);
         let is_decided = options.only_winners.is_some() && self.result.heats >= 2;
         if self.timed().count() <= usize::from(is_decided) {
             return Ok(());
@@ -227,7 +226,7 @@ impl<'a> Table<'a> {
                     row.add_sample(median(&times));
                     row.scores.extend(oracle.score(&row.solver.name)?);
                 }
-                Err(setback) => row.fall(setback, oracle, sampler)?,
+                Err(cause) => row.end_on(cause, oracle, sampler)?,
             }
         }
         sampler.settle_disputes(
@@ -245,7 +244,7 @@ impl<'a> Table<'a> {
         }
         self.result.unjudged = self.result.unjudged.max(oracle.unjudged());
         self.result.heats += 1;
-        self.spent += started.elapsed();
+        self.spent += options.lab.since(started);
         if options.only_winners.is_some() && self.result.heats == 2 {
             self.drop_the_outpaced();
         }

@@ -25,8 +25,8 @@ pub(crate) struct Fault {
     pub detail: String,
     /// Whether the only evidence is that the reference answers otherwise.
     pub rests_on_reference: bool,
-    /// Whether the cause lies in this machine, and not in the solver.
-    pub is_excused: bool,
+    /// Why it gave no answer, if it gave none.
+    pub stop: Option<Stop>,
     /// What it and its interactor said to each other.
     pub transcript: Option<String>,
 }
@@ -45,9 +45,17 @@ impl Fault {
             got: None,
             detail,
             rests_on_reference: false,
-            is_excused: matches!(stop, Stop::CannotRun(_)),
+            stop: Some(stop.clone()),
             transcript: None,
         }
+    }
+
+    pub fn is_excused(&self) -> bool {
+        self.stop.as_ref().is_some_and(Stop::is_excused)
+    }
+
+    pub fn is_runaway(&self) -> bool {
+        self.kind == Kind::Timeout || self.stop.as_ref().is_some_and(Stop::is_runaway)
     }
 
     pub fn into_failure(
@@ -85,6 +93,8 @@ impl Fault {
             shrinking,
             replay: String::new(),
             saved: None,
+            earlier: Vec::new(),
+            as_generated: None,
         }
     }
 
@@ -96,7 +106,7 @@ impl Fault {
             got,
             detail,
             rests_on_reference: false,
-            is_excused: false,
+            stop: None,
             transcript: None,
         }
     }
@@ -250,7 +260,7 @@ impl<'a> Oracle<'a> {
                 return Ok(Mark::Agreed);
             }
             let answer = (solver.name.clone(), got.clone());
-            if solver.role != Role::KnownWrong && !known.unjudged.contains(&answer) {
+            if !solver.is_known_wrong() && !known.unjudged.contains(&answer) {
                 known.unjudged.push(answer);
             }
             return Ok(Mark::Unjudged);

@@ -9,17 +9,15 @@ mod items;
 mod tests;
 mod values;
 
-use std::{
-    collections::HashSet,
-    time::{Duration, Instant},
-};
+use std::{collections::HashSet, time::Duration};
 
-use super::plan::{DEFAULT_CASES, Plan};
+use super::{lab::Lab, plan::Plan};
 use crate::{
     api::{Case, Choice, Rng, Size},
     catalog::{ProblemEntry, TestCase},
     error::Result,
     results::Shrinking,
+    thresholds::check::DEFAULT_CASES,
 };
 
 /// Fresh small cases are tried first, as many as this and for at most this long.
@@ -31,9 +29,9 @@ const EDITS_BEFORE_OWN: usize = 300;
 
 /// Fewer values, then less text, then smaller digits.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Bulk(usize, usize, String);
+struct InputSize(usize, usize, String);
 
-impl Bulk {
+impl InputSize {
     fn of(case: &Case) -> Self {
         let text = case.pasted().unwrap_or_else(|| case.to_json().to_string()).replace("null", "");
         Self(
@@ -46,47 +44,55 @@ impl Bulk {
 
 struct Shrinker<'a> {
     best: TestCase,
-    bulk: Bulk,
+    size: InputSize,
     choices: Vec<Choice>,
     fails: &'a mut dyn FnMut(&Case) -> Result<bool>,
     /// The fingerprints of the cases that have been found not to fail.
     passing: HashSet<u64>,
     edits_left: usize,
-    give_up: Instant,
+    /// With the time for shrinking.
+    lab: Lab<'a>,
 }
 
 /// The smallest case found that `fails`, and how far that got. `may_swap` allows one that has nothing to do with `found`.
 pub(super) fn shrink(
+    lab: Lab,
     problem: &ProblemEntry,
     found: &TestCase,
     may_swap: bool,
-    patience: Duration,
+
     fails: &mut dyn FnMut(&Case) -> Result<bool>,
 ) -> Result<(TestCase, Shrinking)> {
     let has_own = has_own_shrinker(problem, &found.case)?;
+    // What a generator makes is valid for certain. The instance's own simpler versions may not be.
+    let trusts_own = has_own && !problem.inputs.has_unstated_promises;
     let mut shrinker = Shrinker {
         best: TestCase { expected: None, ..found.clone() },
-        bulk: Bulk::of(&found.case),
+        size: InputSize::of(&found.case),
         choices: Vec::new(),
         fails,
         passing: HashSet::new(),
-        edits_left: if has_own { EDITS_BEFORE_OWN } else { MOST_EDITS },
-        give_up: Instant::now() + patience,
+        edits_left: if trusts_own { EDITS_BEFORE_OWN } else { MOST_EDITS },
+        lab,
     };
     let mut shrinking = Shrinking::NotShrunk;
     let may_swap = may_swap && !problem.inputs.families.is_empty();
     if may_swap {
-        if !has_own {
+        if !trusts_own {
             shrinker.try_generated_cases(problem)?;
         }
         shrinking = Shrinking::Searched;
     }
-    if shrinker.has_record()? {
+    let has_record = shrinker.has_record()?;
+    if has_record {
         shrinker.edit_choices()?;
         shrinking = if shrinker.is_spent() { Shrinking::Unfinished } else { Shrinking::Minimal };
     }
-    if has_own {
+    if trusts_own {
         shrinking = shrinker.descend()?;
+    } else if has_own && !has_record {
+        shrinker.descend()?;
+        shrinking = Shrinking::ByFormat;
     } else if may_swap && shrinker.try_fixed_cases(problem, found)? {
         shrinking = Shrinking::Searched;
     }
@@ -112,7 +118,7 @@ fn has_own_shrinker(problem: &ProblemEntry, case: &Case) -> Result<bool> {
 
 impl Shrinker<'_> {
     fn is_spent(&self) -> bool {
-        self.edits_left == 0 || Instant::now() > self.give_up
+        self.edits_left == 0 || !self.lab.has_time()
     }
 
     fn is_failing(&mut self, case: &Case) -> Result<bool> {
@@ -124,23 +130,23 @@ impl Shrinker<'_> {
 
     /// Makes `case` the best so far, if it is smaller and fails.
     fn offer(&mut self, case: Case) -> Result<bool> {
-        let bulk = Bulk::of(&case);
-        if bulk >= self.bulk || !self.is_failing(&case)? {
+        let size = InputSize::of(&case);
+        if size >= self.size || !self.is_failing(&case)? {
             return Ok(false);
         }
-        (self.best.case, self.bulk) = (case, bulk);
+        (self.best.case, self.size) = (case, size);
         Ok(true)
     }
 
     /// A mistake that shows on a large case mostly shows on a small one too. For a generator whose
     /// choices cannot be recorded, this is all that can be done.
     fn try_generated_cases(&mut self, problem: &ProblemEntry) -> Result<()> {
-        let until = self.give_up.min(Instant::now() + SMALL_CASES_TIME);
+        let lab = self.lab.within(SMALL_CASES_TIME);
         let (small, usual) = (Plan::small(problem), Plan::random(problem, 997, DEFAULT_CASES));
-        for position in (0..SMALL_CASES).take_while(|_| Instant::now() < until) {
+        for position in (0..SMALL_CASES).take_while(|_| lab.has_time()) {
             self.offer_generated(small.case(position)?)?;
         }
-        for position in (0..usual.len()).take_while(|_| Instant::now() < until) {
+        for position in (0..usual.len()).take_while(|_| lab.has_time()) {
             if self.best.redraw.is_some() {
                 break;
             }
@@ -152,7 +158,7 @@ impl Shrinker<'_> {
     /// A fixed case has no choices to edit, so a generated one that fails is a better start at any size.
     fn offer_generated(&mut self, test: TestCase) -> Result<()> {
         if self.best.redraw.is_none() && (self.fails)(&test.case)? {
-            (self.bulk, self.best.case) = (Bulk::of(&test.case), test.case);
+            (self.size, self.best.case) = (InputSize::of(&test.case), test.case);
             self.best.redraw = test.redraw;
         } else if self.best.redraw.is_some() && self.offer(test.case)? {
             self.best.redraw = test.redraw;
@@ -162,11 +168,11 @@ impl Shrinker<'_> {
 
     /// Whether `found`, or one of the problem's fixed cases, is smaller still.
     fn try_fixed_cases(&mut self, problem: &ProblemEntry, found: &TestCase) -> Result<bool> {
-        let until = Instant::now() + SMALL_CASES_TIME;
+        let lab = self.lab.at_least(SMALL_CASES_TIME).within(SMALL_CASES_TIME);
         let mut fixed = problem.inputs.fixed()?;
-        fixed.sort_by_cached_key(|test| Bulk::of(&test.case));
+        fixed.sort_by_cached_key(|test| InputSize::of(&test.case));
         let mut is_smaller = self.offer(found.case.clone())?;
-        for test in fixed.into_iter().take_while(|_| Instant::now() < until) {
+        for test in fixed.into_iter().take_while(|_| lab.has_time()) {
             is_smaller |= self.offer(test.case)?;
         }
         Ok(is_smaller)
@@ -177,15 +183,15 @@ impl Shrinker<'_> {
     fn has_record(&mut self) -> Result<bool> {
         let Some(redraw) = self.best.redraw.clone() else { return Ok(false) };
         // The first run may have to build the generator, which is no time spent on shrinking.
-        let began = Instant::now();
+        let began = self.lab.now();
         let first = redraw(None);
-        self.give_up += began.elapsed();
-        let until = Instant::now() + SMALL_CASES_TIME;
-        let again = std::iter::from_fn(|| (Instant::now() < until).then(|| redraw(None)));
+        self.lab = self.lab.extended_by(self.lab.since(began));
+        let lab = self.lab.at_least(SMALL_CASES_TIME).within(SMALL_CASES_TIME);
+        let again = std::iter::from_fn(|| lab.has_time().then(|| redraw(None)));
         let runs = [first].into_iter().chain(again).map_while(Result::ok);
         for (case, choices) in runs.take_while(|(_, choices)| !choices.is_empty()) {
             if case.to_json() == self.best.case.to_json() || (self.fails)(&case)? {
-                (self.bulk, self.best.case, self.choices) = (Bulk::of(&case), case, choices);
+                (self.size, self.best.case, self.choices) = (InputSize::of(&case), case, choices);
                 return Ok(true);
             }
         }
@@ -201,7 +207,7 @@ impl Shrinker<'_> {
         'descent: loop {
             let current = self.best.case.clone();
             for (place, candidate) in current.smaller().enumerate().skip(resume) {
-                if Instant::now() > self.give_up {
+                if !self.lab.has_time() {
                     return Ok(Shrinking::Unfinished);
                 }
                 if self.is_failing(&candidate)? {

@@ -9,6 +9,8 @@ use super::*;
 use crate::{
     api::{Generator, Problem, case},
     catalog::Drawn,
+    engine::settings::Settings,
+    progress::Silent,
 };
 
 type Lists = Vec<Vec<i64>>;
@@ -99,14 +101,15 @@ fn shrunk(Challenge(generate, holds, _): &'static Challenge, seed: u64) -> Strin
     let drawn =
         |index| TestCase::drawn(&generate, (), &mut Rng::new(seed, "", index), String::new());
     let found = (0..).flat_map(drawn).find(|test| fails(&test.case)).unwrap();
+    let (settings, ledger) = (Settings::new(Vec::new(), Default::default()), Default::default());
     let mut shrinker = Shrinker {
-        bulk: Bulk::of(&found.case),
+        size: InputSize::of(&found.case),
         best: found,
         choices: Vec::new(),
         fails: &mut |case| Ok(fails(case)),
         passing: HashSet::new(),
         edits_left: MOST_EDITS,
-        give_up: Instant::now() + Duration::from_secs(3600),
+        lab: Lab::new(&settings, &ledger, &Silent),
     };
     assert!(shrinker.has_record().unwrap());
     shrinker.edit_choices().unwrap();

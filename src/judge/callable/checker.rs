@@ -56,7 +56,7 @@ impl FunctionChecker {
             first: Call { name: "check".into(), function, arguments, result, changes: None },
             methods: Vec::new(),
         };
-        let function = kind::solver(source, &Hints::default(), move |source, build| {
+        let function = kind::solver(source, &Hints::default(), false, move |source, build| {
             Ok(source.language.driver(source, &calls, build)?.into_driver(names.clone()))
         });
         Ok(Some(Self { function, origin: source.origin.clone(), reads_expected: extra == 2 }))

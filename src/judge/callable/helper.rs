@@ -6,14 +6,14 @@ use crate::{
     catalog::{Build, SolverEntry},
     error::Result,
     json::Json,
-    worker::{Load, Outcome, Task, Workers},
+    worker::{Load, Outcome, Setup, Task, Workers},
 };
 
 const MEMORY_MIB: u64 = 2048;
 
 thread_local! {
     /// A process ends with the thread that has started it, so each thread has its own.
-    static WORKERS: RefCell<Workers> = RefCell::new(Workers::new(MEMORY_MIB));
+    static WORKERS: RefCell<Workers> = RefCell::new(Workers::new(Setup::new(MEMORY_MIB)));
 }
 
 /// Its process is started once, and serves all calls.

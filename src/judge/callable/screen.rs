@@ -2,7 +2,7 @@
 
 use std::{
     sync::{Mutex, PoisonError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use serde_json::Value;
@@ -19,11 +19,12 @@ pub(in crate::judge) struct Screen {
     reference: SolverEntry,
     limit: Duration,
     affordable: Mutex<Affordable>,
+    began: Instant,
 }
 
 impl Screen {
     pub fn new(reference: SolverEntry, limit: Duration) -> Self {
-        Self { reference, limit, affordable: Mutex::new(Affordable::new()) }
+        Self { reference, limit, affordable: Mutex::default(), began: Instant::now() }
     }
 
     /// Whether it calls `assume` outside a comment.
@@ -43,8 +44,11 @@ impl Screen {
     /// A check has many sizes to choose from, so unless `is_patient` it waits only briefly for large ones.
     pub(super) fn answer(&self, case: &Case, is_patient: bool) -> Result<Value> {
         let known = || self.affordable.lock().unwrap_or_else(PoisonError::into_inner);
-        let patience =
-            if is_patient { Some(self.limit) } else { known().patience(case.sizes(), self.limit) };
+        let patience = if is_patient {
+            Some(self.limit)
+        } else {
+            known().patience(case.sizes(), self.limit, self.began.elapsed())
+        };
         let patience = patience.ok_or(Error::TooLargeToScreen)?;
         let outcome = helper::call(&self.reference, case.to_json(), patience)?;
         known().learn(

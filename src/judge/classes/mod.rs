@@ -100,7 +100,7 @@ impl Class {
 impl Kind for Class {
     fn candidates(&self, source: &Source, hints: &Hints) -> Result<Vec<Vec<Candidate>>> {
         let calls = self.calls(source)?;
-        let solver = kind::solver(source, hints, move |source, build| {
+        let solver = kind::solver(source, hints, false, move |source, build| {
             Ok(source
                 .language
                 .driver(source, &calls, build)?

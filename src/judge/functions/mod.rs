@@ -47,7 +47,7 @@ impl Functions {
         let names: Vec<String> = order.iter().map(|key| key.name.clone()).collect();
         let Signature { keys, is_positional, .. } = self.0.clone();
         let calls = Calls { first: self.0.call(function, order), methods: Vec::new() };
-        let solver = kind::solver(source, hints, move |source, build| {
+        let solver = kind::solver(source, hints, false, move |source, build| {
             Ok(source.language.driver(source, &calls, build)?.into_driver(names.clone()))
         });
         // A folder's cases are made for its signature.

@@ -49,6 +49,11 @@ pub(crate) trait Language: Sync {
     /// All the files that building or running `source` reads. One that is missing has the name that the source gives it.
     fn uses(&self, source: &Source) -> Result<Vec<PathBuf>>;
 
+    /// Whether a program does not build without a function `main`.
+    fn needs_main(&self) -> bool {
+        true
+    }
+
     /// Its functions, methods and constructors, but not those inside a function.
     fn functions(&self, source: &Source) -> Result<Vec<Function>>;
 

@@ -88,12 +88,12 @@ impl Recipe {
     }
 
     /// The folder with the files and whatever `make` adds to them. It appears only when it is
-    /// complete, so an interrupted build is never taken for a good one.
+    /// complete, so an interrupted build is never taken for a good one. One that has been damaged since is made again.
     pub fn make(mut self, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         self.files.hash(&mut self.key);
         let cache = cache::builds()?;
         let built = cache.join(format!("{:016x}", self.key.finish()));
-        if built.is_dir() {
+        if cache::is_whole(&built) {
             cache::touch(&built);
             return Ok(built.join(self.home));
         }
@@ -110,6 +110,10 @@ impl Recipe {
         };
         let staging = stage().map_err(Error::file("write to", &cache))?;
         make(&staging.path().join(&self.home))?;
+        cache::seal(staging.path()).map_err(Error::file("write to", &cache))?;
+        if !cache::is_whole(&built) {
+            cache::remove(&built);
+        }
         match fs::rename(staging.path(), &built) {
             Err(error) if !built.is_dir() => Err(Error::file("write", &built)(error)),
             _ => Ok(built.join(self.home)),

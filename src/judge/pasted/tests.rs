@@ -3,14 +3,14 @@ use crate::{
     Rng, Size,
     catalog::{GivenCases, Hints},
     import::json_cases::line,
-    judge::Form,
+    judge::Conventions,
     problems,
 };
 
 fn read(problem: &str, text: &str, order: Option<&str>) -> Result<GivenCases> {
     let (registry, hints) =
         (problems::registry(), Hints { order: order.map(String::from), ..Hints::default() });
-    Form::of_registered(&registry, problem, &hints)
+    Conventions::of_registered(&registry, problem, &hints)
         .read_cases(&registry.find(problem)?.schema, &Text::new("f", text))
 }
 

@@ -13,11 +13,7 @@ mod roles;
 mod shapes;
 mod stated;
 
-use std::{
-    path::Path,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{fs, path::Path, sync::Arc, time::Duration};
 
 use inputs::Inputs;
 use maker::Maker;
@@ -36,11 +32,12 @@ use super::{
     tool::Tool,
 };
 use crate::{
-    catalog::{Affordable, Hints},
-    engine::settings::{DEFAULT_TIMEOUT, Stated},
+    catalog::{Hints, Reference, ReferenceKind},
+    engine::settings::Stated,
     error::{Error, Result},
     import::text::Text,
     progress::Progress,
+    thresholds::check::DEFAULT_TIMEOUT,
 };
 
 /// Judges accept this much error in a double, unless the statement says otherwise.
@@ -107,6 +104,7 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
     assumed.iter().flatten().for_each(|note| progress.note(note));
     let limits = Stated { timeout: timeout(&manifest), ..Stated::default() };
     let on_inputs = on_inputs(&manifest, &roles);
+    let is_only_constrained = is_drawn && roles.validator.is_none();
     let validator = roles.validator.map(Tool::new);
     let inputs = Arc::new(Inputs { kind: kind.clone(), schema, manifest, maker, drawn, validator });
     for test in &given {
@@ -134,8 +132,9 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
         given.push(generator.run_once(&mut problem)?);
     }
     problem.inputs.set_fixed(given);
-    problem.reference = roles.reference;
-    problem.affordable = Some(Arc::new(Mutex::new(Affordable::new())));
+    let kind_of_reference = ReferenceKind::BruteForce(Arc::default());
+    problem.reference = roles.reference.map(|name| Reference { name, kind: kind_of_reference });
+    problem.inputs.has_unstated_promises = !is_only_constrained;
     let remembered = Remembered::new(folder, &on_inputs, move |json| {
         inputs.screened((inputs.schema.parse_case)(json).ok()?).ok()
     });
@@ -145,7 +144,11 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
 /// All that decides which inputs are valid, but for the reference's `assume`.
 fn on_inputs(manifest: &Manifest, roles: &Roles) -> String {
     let tools = roles.generators.iter().map(|(source, _)| source).chain(&roles.validator);
-    tools.fold(manifest.on_inputs(), |text, source| text + &source.text)
+    tools.fold(manifest.on_inputs(), |mut text, source| {
+        let used = source.uses().into_iter().flatten().flat_map(fs::read);
+        text += &source.text;
+        used.fold(text, |text, bytes| text + &String::from_utf8_lossy(&bytes))
+    })
 }
 
 fn timeout(manifest: &Manifest) -> Option<Duration> {

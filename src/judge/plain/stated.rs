@@ -38,15 +38,22 @@ pub(super) fn read(
     manifest: Manifest,
     progress: &dyn Progress,
 ) -> Result<(Manifest, Option<Examples>)> {
-    // A folder of programs may keep the statement of its contest.
-    let has_inputs = paths.iter().any(|path| files::has_extension(path, &["in"]));
+    // A folder of programs may keep the statement of its contest. Its samples then have answers.
+    let inputs = || paths.iter().filter(|path| files::has_extension(path, &["in"]));
+    let has_samples = inputs().any(|path| files::beside(path, &["ans", "out"]).is_some());
     let Some(path) =
-        statement::find(folder, paths).filter(|_| !manifest.describes_inputs() && !has_inputs)
+        statement::find(folder, paths).filter(|_| !manifest.describes_inputs() && !has_samples)
     else {
         return Ok((manifest, None));
     };
-    let read =
-        Text::read(path).and_then(|text| Ok((statement::read(&text, &solutions_in(paths))?, text)));
+    let solutions = solutions_in(paths);
+    let read = Text::read(path).and_then(|text| Ok((statement::read(&text, &solutions)?, text)));
+    let are_functions = read
+        .as_ref()
+        .is_ok_and(|(reading, _)| solutions.iter().all(|own| reading.is_declared_by(own)));
+    if inputs().next().is_some() && !are_functions {
+        return Ok((manifest, None));
+    }
     let has_cases = |path: &PathBuf| {
         matches!(role_by_name(path), Role::Generator | Role::Interactor)
             || files::has_extension(path, &["jsonl"])

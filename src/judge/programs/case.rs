@@ -125,6 +125,11 @@ impl AnyCase for Stdin {
         &self.sizes
     }
 
+    fn is_tiny(&self) -> bool {
+        let [length, first_number] = self.sizes;
+        length <= 64 && first_number <= 12
+    }
+
     fn pasted(&self) -> Option<String> {
         text_of(&self.json)
     }

@@ -95,7 +95,8 @@ impl Interactor {
         let reason = Some(message(&ran)).filter(|_| !says(&END_OF_INPUT)).unwrap_or_default();
         let with_reason = |cause: &str| [cause, &reason].join(": ").trim_end_matches(": ").into();
         let outcome = match (ending, accepts, own_stop) {
-            (Ending::Stalled { interactor_held_back: true, .. }, ..) => {
+            (Ending::SolverIdle, ..) => Err(Stop::Timeout(limit)),
+(Ending::Stalled { interactor_held_back: true, .. }, ..) => {
                 return Err(broken("it waits for the solver, and has not flushed its own output".into()));
             }
             (Ending::Stalled { solver_held_back, .. }, ..) if ran.done.status.is_ok() => {

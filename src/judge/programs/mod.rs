@@ -31,7 +31,7 @@ pub(super) struct Programs {
 impl Kind for Programs {
     fn candidates(&self, source: &Source, hints: &Hints) -> Result<Vec<Vec<Candidate>>> {
         let (output_mib, interactor) = (self.output_mib, self.interactor.clone());
-        let solver = kind::solver(source, hints, move |source, build| {
+        let solver = kind::solver(source, hints, true, move |source, build| {
             let language = source.language;
             let empty = Source::of(
                 &format!("empty.{}", language.extensions()[0]),
@@ -43,7 +43,22 @@ impl Kind for Programs {
                 (build == Build::Plain).then(|| language.program(&empty, build)).transpose()?;
             let files = source.owns_folder.then(|| source.folder().into());
             let (named, interactor) = (named_files(source), interactor.clone());
-            Ok(worker::Program { program, empty, files, named, output_mib, interactor }.per_case())
+            let functions = (!language.needs_main())
+                .then(|| language.functions(source).ok())
+                .flatten()
+                .unwrap_or_default();
+            let has_only_functions =
+                !functions.is_empty() && functions.iter().all(|own| own.name != "main");
+            Ok(worker::Program {
+                program,
+                empty,
+                files,
+                named,
+                has_only_functions,
+                output_mib,
+                interactor,
+            }
+            .per_case())
         });
         Ok(vec![vec![Candidate { solver, call: String::new(), unclear: String::new() }]])
     }

@@ -22,8 +22,8 @@ use crate::{
     judge::files::copy_into,
     results::Counts,
     worker::{
-        Dialect, Finished, ForkServer, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Runtime, Stop, execute,
-        execute_by,
+        Dialect, Finished, ForkServer, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Runtime, Setup, Stop,
+        execute, execute_by,
         protocol::{self, Reply, Request},
         usage,
     },
@@ -37,6 +37,10 @@ const STEPS: &str = "solverlab-steps";
 const LEAST_IDLE: Duration = Duration::from_millis(2);
 const EMPTY_LIMIT: Duration = Duration::from_secs(60);
 
+/// The address space that a program may reserve for the stacks of its threads, beyond its memory limit.
+const RESERVED_MIB: u64 = 2048;
+const NO_PROGRAM: &str = "it was run as a program, but it only declares functions: it reads nothing and prints nothing. To have a function called, mend the statement or give a signature in problem.toml";
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Program {
     pub program: Launch,
@@ -46,6 +50,8 @@ pub(super) struct Program {
     pub files: Option<PathBuf>,
     /// The files that its source names.
     pub named: Vec<String>,
+    /// Whether its source declares functions, and none of them is `main`.
+    pub has_only_functions: bool,
     pub output_mib: Option<u64>,
     pub interactor: Option<Interactor>,
 }
@@ -72,7 +78,16 @@ impl Program {
         let runtime =
             self.empty.as_ref().map(|own| Runtime { empty: format!("{own:?}"), can_fork });
         let dialect = Dialect::PerCase;
-        Launch { dialect, stack_mib, limits_itself, env, runtime, ..Launch::new(words) }
+        let hash_variable = self.program.hash_variable;
+        Launch {
+            dialect,
+            stack_mib,
+            limits_itself,
+            env,
+            runtime,
+            hash_variable,
+            ..Launch::new(words)
+        }
     }
 }
 
@@ -80,6 +95,8 @@ impl Program {
 pub(crate) fn serve_program(programs: &str) -> Result<()> {
     let mut programs: Program = json::parse(programs).map_err(Error::Usage)?;
     programs.program.env.push(("SOLVERLAB_STEPS".into(), STEPS.into()));
+    // The program inherits the seed that this worker has been given.
+    programs.program.env.retain(|(name, _)| Some(name) != programs.program.hash_variable.as_ref());
     if let Some(folder) = &programs.files {
         copy_into(folder, Path::new(".")).map_err(Error::file("copy", folder))?;
     }
@@ -120,6 +137,9 @@ impl Program {
                 self.named.join(" and ")
             )));
         }
+        if self.has_only_functions && is_unread && done.printed == 0 && done.code() == Some(0) {
+            return Some(Stop::CannotRun(NO_PROGRAM.into()));
+        }
         match self.output_mib {
             Some(most) if done.printed > most << 20 => {
                 Some(Stop::Crash(format!("it printed more than the limit of {most} MiB")))
@@ -148,8 +168,30 @@ impl Program {
             return Ok(Run { output, time, sleep: Duration::ZERO, transcript });
         }
         let input = to_bytes(&input.stdin);
-        let (done, own) =
+        let (mut done, mut own) =
             timed(server.as_ref(), &mut command, &input, limit.saturating_sub(start_up))?;
+        // Our limit counts the stack that a thread reserves. A judge counts only the memory that is used.
+        if done.code() != Some(0) && matches!(done.stop(memory_mib), Stop::ThreadRefused(_)) {
+            let roomy = Setup::new(memory_mib.saturating_add(RESERVED_MIB));
+            let mut measured =
+                roomy.confine(with_peak(self.program.command(memory_mib)), &self.program);
+            if peak(&mut measured, &input, limit).is_some_and(|bytes| bytes > memory_mib << 20) {
+                let stop =
+                    Stop::OutOfMemory(format!("out of memory at the limit of {memory_mib} MiB"));
+                return Ok(Run {
+                    output: Err(stop),
+                    time: own,
+                    sleep: Duration::ZERO,
+                    transcript: None,
+                });
+            }
+            (done, own) = timed(
+                None,
+                &mut roomy.confine(self.program.command(memory_mib), &self.program),
+                &input,
+                limit,
+            )?;
+        }
         let time = own + start_up;
         // Starting and ending leave a process idle for a moment. More than that is sleep, which is charged.
         let sleep = done.lasted.checked_sub(own).filter(|&idle| idle > LEAST_IDLE + time / 2);
@@ -196,7 +238,10 @@ impl Program {
             if request.op == "memory" {
                 let peak_of = |program: &Launch, input: &[u8]| {
                     peak(
-                        self.interactor.is_none().then(|| program.command(memory_mib))?,
+                        &mut self
+                            .interactor
+                            .is_none()
+                            .then(|| with_peak(program.command(memory_mib)))?,
                         input,
                         limit,
                     )
@@ -222,7 +267,8 @@ impl Program {
                 Ok(output) if time <= limit => output,
                 output => {
                     let stop = output.err().filter(|stop| {
-                        matches!(stop, Stop::CannotRun(_) | Stop::Rejected(_))
+                        stop.is_excused()
+                            || matches!(stop, Stop::Rejected(_))
                             || (time <= limit && !matches!(stop, Stop::Timeout(_)))
                     });
                     let stop = Some(stop.unwrap_or(Stop::Timeout(limit)));
@@ -256,11 +302,15 @@ fn timed(
 
 /// A child's peak is never below the size of its parent, which here holds all the cases. So a fresh
 /// process starts the program, with [`print_peak`].
-fn peak(program: Command, input: &[u8], limit: Duration) -> Option<u64> {
+fn with_peak(program: Command) -> Command {
     let mut command = Command::new(&Launch::ourselves().program);
     command.args(["peak", "--"]).arg(program.get_program()).args(program.get_args());
     command.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    execute(&mut command, input, limit).ok()?.stderr.lines().next_back()?.parse().ok()
+    command
+}
+
+fn peak(command: &mut Command, input: &[u8], limit: Duration) -> Option<u64> {
+    execute(command, input, limit).ok()?.stderr.lines().next_back()?.parse().ok()
 }
 
 /// Runs a program, then prints its peak memory in bytes to standard error.

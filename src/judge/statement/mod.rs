@@ -121,6 +121,13 @@ pub(super) fn read(text: &Text, solutions: &[Source]) -> Result<Reading> {
 }
 
 impl Reading {
+    /// Whether `source` has the function that was read, and no `main`.
+    pub fn is_declared_by(&self, source: &Source) -> bool {
+        let functions = source.language.functions(source).unwrap_or_default();
+        functions.iter().any(|own| self.signature[0].starts_with(&format!("{}(", own.name)))
+            && functions.iter().all(|own| own.name != "main")
+    }
+
     /// The keys of problem.toml, apart from those that `is_set` already.
     pub fn to_toml(&self, is_set: impl Fn(&str) -> bool) -> String {
         let block = |lines: &[String]| match lines {

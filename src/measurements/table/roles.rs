@@ -6,7 +6,7 @@ use super::column::Column;
 use crate::{
     error::{Error, excerpt},
     measurements::{name, number, row::Hints, series::prefer, sheet::Sheet, words},
-    stats::fit::FEWEST_SIZES,
+    thresholds::growth::FEWEST_SIZES,
 };
 
 /// How a column's cells name a series.

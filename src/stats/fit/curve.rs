@@ -6,35 +6,15 @@ use std::f64::consts::LN_2;
 
 use super::{
     Source,
-    residuals::{self, LEAST_NOISE, Path, Place},
+    residuals::{self, Path, Place},
     search::{edge, evenly, minimize},
 };
+use crate::thresholds::growth::{
+    CACHE_REACH, COUNT_SLACK, HIDDEN_GROWTH_PRICE, INTERVAL_PRICE, LARGE_OVERHEAD_PRICE,
+    LATE_PRICE, LEAST_NOISE, NAMED_EXPONENT_MARGIN, STAIR, TERM_PRICE, TICK_SLACK, USUAL_OVERHEAD,
+    VISIBLE_GROWTH,
+};
 use crate::{api::Class, results::Estimate, stats::median::median};
-
-/// An overhead up to this many times the first point's real work is nothing unusual.
-const USUAL_OVERHEAD: f64 = 8.0;
-const LARGE_OVERHEAD_PRICE: f64 = 2.0;
-/// For having an overhead or a lower-order term to tune at all.
-const TERM_PRICE: f64 = 1.0;
-const LATE_PRICE: f64 = 4.0;
-/// Any class fits a flat series if its growth begins only at the end. So a curve that has not grown
-/// by this factor before the last two points pays for it.
-const VISIBLE_GROWTH: f64 = 1.2;
-const HIDDEN_GROWTH_PRICE: f64 = 5.0;
-/// A count has more lesser terms than one curve can hold. They fade as 1/n, from this share of the first point.
-const COUNT_SLACK: f64 = 0.12;
-/// A coarse clock is typically off by this many of its ticks.
-const TICK_SLACK: f64 = 0.6;
-/// The rise in price at the edge of a 95% interval. It would be 1.92 if the noise were known.
-const INTERVAL_PRICE: f64 = 3.0;
-/// An exponent this close to a named class's is that class.
-const NAMED_EXPONENT_MARGIN: f64 = 0.12;
-
-/// How much slower a whole algorithm may plausibly get by leaving the caches.
-const CACHE_REACH: f64 = 8.0;
-
-/// The height of a doubling buffer's stair, with some noise.
-const STAIR: f64 = 2.4;
 
 /// Points sorted by size.
 pub(super) struct Series {

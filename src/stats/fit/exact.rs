@@ -1,16 +1,12 @@
 //! What counts show without statistics: a polynomial, a plateau, or the corners of a staircase.
 
+use crate::thresholds::growth::{LEAST_PLATEAU, OUTLASTING, SPARE_POINTS};
 use crate::{
     api::Class,
     results::{Estimate, Fit},
 };
 
 const HIGHEST_DEGREE: usize = 6;
-/// A polynomial is made from some points, and must then pass through this many more.
-const SPARE_POINTS: usize = 3;
-/// A plateau must last for this factor in size, and for this much longer than any stair before it.
-const LEAST_PLATEAU: f64 = 2.0;
-const OUTLASTING: f64 = 1.25;
 
 type Points<'a> = &'a [(f64, f64)];
 

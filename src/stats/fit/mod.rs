@@ -2,7 +2,7 @@
 //!
 //! Each class gets its best curve ([`curve`]), priced by how surprising the data are under it
 //! ([`residuals`]). A class may also describe only the last part of the series, at an extra price.
-//! The cheapest class is named, and every class within [`DOUBT`] of it is listed too.
+//! The cheapest class is named, and every class within [`RULED_OUT_MARGIN`] of it is listed too.
 //! Counts that lie on a polynomial or a plateau need none of that ([`exact`]).
 
 mod curve;
@@ -17,33 +17,20 @@ use curve::{Curve, Series};
 pub(crate) use residuals::Source;
 
 use super::median::median;
+use crate::thresholds::growth::{
+    FEWEST_SIZES, FREE_EXPONENT_MARGIN, HOPELESS, LATE_CLASS_LEAD, LATE_CLASS_MARGIN,
+    PARAMETER_PRICE, RARE_PRICE, REGIME_PRICE, RULED_OUT_MARGIN, SHORTEST_TAIL,
+};
 use crate::{
     api::Class,
     results::{Estimate, Fit},
 };
 
-/// With fewer sizes, an overhead and one outlier can make anything fit.
-pub(crate) const FEWEST_SIZES: usize = 5;
 /// A longer series is thinned. Neighbouring sizes share their quirks, so more add no certainty.
 const MOST_SIZES: usize = 24;
 
-/// A class is ruled out when the data are e^DOUBT times likelier under the best one.
-const DOUBT: f64 = 6.0;
-/// A free exponent can imitate most classes, so it must come closer than they to be listed.
-const POWER_DOUBT: f64 = 5.0;
 /// The classes that may take over late from a slower one, and how close that account must come.
 const LATE_CLASSES: [Class; 2] = [Class::Quadratic, Class::Cubic];
-const LATE_DOUBT: f64 = 2.0;
-const LATE_LEAD: f64 = 6.0;
-/// For describing only the last regime.
-const REGIME_PRICE: f64 = 4.0;
-/// The fewest points of such a regime.
-const SHORTEST_TAIL: usize = 4;
-/// For the free base of `b^n` and the free exponent of `n^k`.
-const PARAMETER_PRICE: f64 = 3.0;
-
-/// A square that leaves the caches looks like n^2 log n, and is far more common.
-const RARE_PRICE: f64 = 2.0;
 
 /// A class's best account of the series, from the point at `from` on.
 struct Candidate {
@@ -90,14 +77,14 @@ fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
     // A late change of class can be read into any series, so it must explain the data as well as any class
     // does. Leaving a cache looks just like it, so among times it is named only if it does far better.
     let (to_beat, mut late_classes) = (candidates[0].price, Vec::new());
-    let lead = if source == Source::Timing { LATE_LEAD } else { -LATE_DOUBT };
+    let lead = if source == Source::Timing { LATE_CLASS_LEAD } else { -LATE_CLASS_MARGIN };
     for candidate in
         candidates.iter_mut().filter(|candidate| LATE_CLASSES.contains(&candidate.curve.class))
     {
         let Some(curve) = whole.fit_late(candidate.curve.class) else { continue };
         if curve.path.price < (to_beat - lead).min(candidate.price) {
             *candidate = Candidate { curve, from: 0, price: curve.path.price };
-        } else if curve.path.price < to_beat + LATE_DOUBT {
+        } else if curve.path.price < to_beat + LATE_CLASS_MARGIN {
             late_classes.push(curve.class);
         }
     }
@@ -112,7 +99,9 @@ fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
     // That may be an outlier, or the first sign of a faster growth that was hidden until then.
     let is_taking_off = regime.ends_far_above(&candidates[0].curve);
     candidates.retain(|Candidate { price, curve, .. }| {
-        *price <= least + if curve.class == Class::Power { POWER_DOUBT } else { DOUBT }
+        *price
+            <= least
+                + if curve.class == Class::Power { FREE_EXPONENT_MARGIN } else { RULED_OUT_MARGIN }
             || (is_uneven && !curve.class.has_parameter() && whole.climbs_stairs_of(curve.class))
             || late_rivals.contains(&curve.class)
             || late_classes.contains(&curve.class)
@@ -131,10 +120,7 @@ fn name_class(points: &[(f64, f64)], source: Source) -> Fit {
     let path = curve.path;
     // A warm-up falls too, but then it stops.
     let falls = falls(tail) || (falls(points) && tail[tail.len() - 1].1 < 0.7 * tail[0].1);
-    if path.noise >= residuals::HOPELESS
-        || 2 * (path.steps + path.outliers) as usize > tail.len()
-        || falls
-    {
+    if path.noise >= HOPELESS || 2 * (path.steps + path.outliers) as usize > tail.len() || falls {
         let cause = if falls { "fall, as a throughput does" } else { "are too irregular" };
         return no_class(points, format!("no class fits: the values {cause}"));
     }
@@ -187,7 +173,7 @@ fn best_accounts(whole: &Series, points: usize) -> Vec<Candidate> {
                 points - from >= SHORTEST_TAIL + usize::from(needs_more) + usize::from(is_free);
             // Not even a perfect tail could make up for a higher price.
             let price = head + own_price(class, whole.source);
-            if is_long && price < known.price.min(least + DOUBT) {
+            if is_long && price < known.price.min(least + RULED_OUT_MARGIN) {
                 // A short tail could not tell a lesser term from a free parameter, so it gets one or the other.
                 let curve = whole.tail(from, !is_free).fit(class);
                 if price + curve.path.price < known.price {

@@ -12,6 +12,11 @@
 //! outlier or a step, so, as in the Viterbi algorithm, it keeps the likeliest *path* (a kind for each
 //! point so far) that ends in each kind. The price of a path is its negative log likelihood.
 
+use crate::thresholds::growth::{
+    COUNT_STEP_PRICE, HOPELESS, LEAST_NOISE, NEXT_STEP_PRICE, OUTLIER, OUTLIER_PRICE, STEP,
+    STEP_PRICE,
+};
+
 /// A way to stray, with its price.
 #[derive(Clone, Copy)]
 struct Wobble {
@@ -53,21 +58,6 @@ const SLIDES: [Wobble; 2] = [
     Wobble { slide: 0.04, ..wobble(0.025, 0.07, 1.0) },
     Wobble { slide: 0.1, ..wobble(0.04, 0.14, 0.0) },
 ];
-
-/// Noise of a factor of two on every point, under which anything fits.
-pub(super) const HOPELESS: f64 = 0.7;
-/// Prices are relative to a perfect point at the least noise, so that a path never gets cheaper.
-pub(super) const LEAST_NOISE: f64 = 0.012;
-
-/// The mean and the variance of a jump in the logarithm.
-const STEP: (f64, f64) = (0.4, 0.3);
-const OUTLIER: (f64, f64) = (0.4, 0.7);
-const STEP_PRICE: f64 = 3.0;
-/// Leaving a cache takes two or three sizes, so a step is likely to be followed by another.
-const NEXT_STEP_PRICE: f64 = 0.7;
-/// A count knows no cache. If it keeps stepping up, that is growth.
-const COUNT_STEP_PRICE: f64 = 8.0;
-const OUTLIER_PRICE: f64 = 3.0;
 
 /// What is known of a point before any curve is tried.
 #[derive(Clone)]

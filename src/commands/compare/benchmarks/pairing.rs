@@ -1,12 +1,14 @@
 //! Finds the benchmarks that both sides have, by running each job once on each side.
 
 use super::{
-    call::{Call, Report},
+    report::Report,
     suite::{Job, Side},
 };
 use crate::{
+    commands::compare::entries,
+    engine::{lab::Lab, ledger::State},
     error::{Error, Result, excerpt},
-    progress::Progress,
+    executor::{Call, Executor},
     results::{Comparison, TimeRow},
     toolchain::layout::Linker,
 };
@@ -65,14 +67,14 @@ impl Wanted<'_> {
 
 /// What only one side has, or what cannot be timed, is listed in `result`.
 pub(super) fn pair(
+    lab: Lab,
     [old, new]: &[Side; 2],
     wanted: Wanted,
     result: &mut Comparison,
-    progress: &dyn Progress,
 ) -> Result<Paired> {
     let mut paired = Paired::default();
     let count = new.suites.iter().flat_map(|suite| &suite.jobs).map(Vec::len).sum::<usize>();
-    progress.begin("try the benchmarks", count as u64);
+    lab.progress.begin("try the benchmarks", count as u64);
     for (before, after) in old.suites.iter().zip(&new.suites) {
         let suite = &after.name;
         let (old_jobs, new_jobs) = match (&before.jobs, &after.jobs) {
@@ -82,6 +84,7 @@ pub(super) fn pair(
                 let cause: Vec<String> =
                     error.to_string().lines().take(2).map(String::from).collect();
                 result.skipped.push(format!("{suite}: {}", cause.join(": ")));
+                lab.ledger.enter(["", suite, ""], State::Exempt(cause.join(": ")));
                 continue;
             }
         };
@@ -94,11 +97,11 @@ pub(super) fn pair(
             match old_jobs.iter().find(|other| other.name == job.name) {
                 None => result.added.push(id(job)),
                 Some(other) if wanted.may_need(suite, job) => {
-                    paired.add(suite, [other, job], wanted, result)?
+                    paired.add(lab, suite, [other, job], wanted, result)?
                 }
                 Some(_) => {}
             }
-            progress.step();
+            lab.progress.step();
         }
         if paired.pairs.len() > first {
             paired.linkers.push([before.linker.clone(), after.linker.clone()]);
@@ -110,12 +113,13 @@ pub(super) fn pair(
 impl Paired {
     fn add(
         &mut self,
+        lab: Lab,
         suite: &str,
         jobs: [&Job; 2],
         wanted: Wanted,
         result: &mut Comparison,
     ) -> Result<()> {
-        let (calls, [old, new]) = try_both(jobs)?;
+        let (calls, [old, new]) = try_both(lab.executor, jobs)?;
         let (job, old, new) = (jobs[1].name.as_deref(), old.times, new);
         let (before, after) = (&old.by_name, &new.times.by_name);
         let name = |key: &String| match job {
@@ -131,24 +135,34 @@ impl Paired {
             match (before.get(key), time) {
                 (None, _) => result.added.push(id(key)),
                 (Some(Ok(_)), Ok(_)) => found.push((name(key), Some(key.clone()))),
-                (Some(Err(cause)), _) => result.skipped.push(format!("{}: {cause}", id(key))),
+                (Some(Err(cause)), _) => entries::skip(
+                    lab,
+                    result,
+                    &TimeRow::untimed(suite, &name(key), ""),
+                    State::Exempt,
+                    cause,
+                ),
                 (Some(Ok(_)), Err(cause)) => {
                     return Err(Error::Process(format!(
                         "{} gave no time for {key}: {cause}",
-                        calls[1].about()
+                        calls[1].about
                     )));
                 }
             }
         }
         match (job, new.sign) {
-            (Some(job), _) if before.is_empty() && after.is_empty() => {
-                result.skipped.push(format!("{suite}/{job}: it reported no time"))
-            }
+            (Some(job), _) if before.is_empty() && after.is_empty() => entries::skip(
+                lab,
+                result,
+                &TimeRow::untimed(suite, job, ""),
+                State::Exempt,
+                "it reported no time",
+            ),
             // A harness runs for a fixed time, however slow the code is.
             (None, Some(line)) if after.is_empty() => {
                 return Err(Error::Usage(format!(
                     "{} prints results in a form that cannot be read, such as `{}`. Have it print one that `solverlab fit` reads",
-                    calls[1].about(),
+                    calls[1].about,
                     excerpt(line.trim())
                 )));
             }
@@ -173,10 +187,13 @@ impl Paired {
 }
 
 /// Both sides are run in the same way, which is the longer of the two that they need.
-fn try_both(jobs: [&Job; 2]) -> Result<([Call; 2], [Report; 2])> {
-    let (new, old) = (jobs[1].choose_way()?, jobs[0].choose_way()?);
+fn try_both(executor: &dyn Executor, jobs: [&Job; 2]) -> Result<([Call; 2], [Report; 2])> {
+    let (new, old) = (jobs[1].choose_way(executor)?, jobs[0].choose_way(executor)?);
     let calls = jobs.map(|job| job.ways[old.0.max(new.0).min(job.ways.len() - 1)].clone());
-    let reports =
-        if old.0 == new.0 { [old.1, new.1] } else { [calls[0].report()?, calls[1].report()?] };
+    let reports = if old.0 == new.0 {
+        [old.1, new.1]
+    } else {
+        [Report::of(executor, &calls[0])?, Report::of(executor, &calls[1])?]
+    };
     Ok((calls, reports))
 }

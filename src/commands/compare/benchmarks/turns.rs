@@ -3,23 +3,25 @@
 //! The speed of a shared machine can halve from one run to the next, so one ratio of two runs says
 //! little. The sides alternate until most ratios of neighbouring runs agree, and their median counts.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{
-    call::{Call, Report},
     pairing::{Pair, Paired},
+    report::Report,
 };
 use crate::{
     api::Rng,
     commands::compare::{
+        entries,
         layouts::Layouts,
         options::{NEW, OLD, Options},
         rounds::{self, Rows, Timed},
     },
+    engine::ledger::State,
     error::{Error, Result},
+    executor::Call,
     measurements::Time,
-    progress::Progress,
-    results::{Comparison, TimeRow},
+    results::Comparison,
     stats::median::median,
 };
 
@@ -36,21 +38,22 @@ struct Turns {
 }
 
 /// Adds the rows to `result`.
-pub(super) fn time(
-    paired: Paired,
-    budget: Duration,
-    options: Options,
-    result: &mut Comparison,
-    progress: &dyn Progress,
-) -> Result<()> {
-    let ids: Vec<String> = paired.rows.iter().map(TimeRow::id).collect();
-    let mut turns = Turns { pairs: paired.pairs, layouts: Layouts::new(paired.linkers) };
-    for (row, id) in
-        rounds::run(&mut turns, paired.rows, budget, options, progress)?.into_iter().zip(ids)
+pub(super) fn time(paired: Paired, options: Options, result: &mut Comparison) -> Result<()> {
+    paired.rows.iter().for_each(|row| entries::enter(options.lab, row, State::Owed));
+    let mut turns =
+        Turns { pairs: paired.pairs, layouts: Layouts::new(options.lab, paired.linkers) };
+    for (timed, row) in
+        rounds::run(&mut turns, paired.rows.clone(), options)?.into_iter().zip(&paired.rows)
     {
-        match row {
+        match timed {
             Some(row) => result.rows.push(row),
-            None => result.skipped.push(format!("{id}: it reported a time of zero")),
+            None => entries::skip(
+                options.lab,
+                result,
+                row,
+                State::NotJudged,
+                "it reported a time of zero",
+            ),
         }
     }
     result.layouts = turns.layouts.count();
@@ -74,15 +77,15 @@ impl Timed for Turns {
             if due.is_empty() {
                 continue;
             }
-            let (started, first) = (Instant::now(), rng.pick(&[OLD, NEW]));
+            let (lab, started, first) = (rows.lab, rows.lab.now(), rng.pick(&[OLD, NEW]));
             let mut all: Vec<Series> = due.iter().map(|_| Series::default()).collect();
             for run in 0..MOST_RUNS {
                 let side = (first + run) % 2;
-                let report = calls[side].report()?;
+                let report = Report::of(lab.executor, &calls[side])?;
                 for (series, (_, key)) in all.iter_mut().zip(&due) {
                     series.add(side, time_in(&report, key.as_deref(), &calls[side])?);
                 }
-                if all.iter().all(Series::agrees) || (run > 0 && started.elapsed() > LONGEST) {
+                if all.iter().all(Series::agrees) || (run > 0 && lab.since(started) > LONGEST) {
                     break;
                 }
             }
@@ -133,7 +136,7 @@ fn time_in(report: &Report, key: Option<&str>, call: &Call) -> Result<Time> {
     let Some(key) = key else { return Ok(report.lasted) };
     let time = report.times.by_name.get(key).cloned().unwrap_or(Err("it was left out".into()));
     time.map_err(|cause| {
-        Error::Process(format!("in one run, {} gave no time for {key}: {cause}", call.about()))
+        Error::Process(format!("in one run, {} gave no time for {key}: {cause}", call.about))
     })
 }
 

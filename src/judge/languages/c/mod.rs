@@ -156,20 +156,20 @@ impl C {
             command.arg(self.file("profile"));
         }
         let folder = recipe.make(|folder| {
-            if self == Self::PlusPlus
-                && matches!(build, Build::Plain | Build::Strict | Build::Profiling)
-                && wants_all
-            {
-                command.args(
-                    self.precompiled(source, own)
-                        .iter()
-                        .flat_map(|header| ["-I".as_ref(), header.as_os_str()]),
-                );
-            }
-            let built = recipe::attempt(
-                command.args(own).args(flags).args(["-o", "worker", "-lm"]),
-                folder,
-            )?;
+            let can_precompile = self == Self::PlusPlus
+                && matches!(build, Build::Plain | Build::Strict | Build::Profiling);
+            let header =
+                (can_precompile && wants_all).then(|| self.precompiled(source, own).ok()).flatten();
+            command.args(own).args(flags).args(["-o", "worker", "-lm"]);
+            let with_header = header.map(|header| {
+                let mut quick = Command::new(command.get_program());
+                recipe::attempt(quick.arg("-I").arg(header).args(command.get_args()), folder)
+            });
+            // A file is refused only as it would be without our header.
+            let built = match with_header.transpose()? {
+                Some(Ok(said)) => Ok(said),
+                _ => recipe::attempt(&mut command, folder)?,
+            };
             built.map(drop).map_err(|complaints| {
                 match complaints.contains("libasan") || complaints.contains("clang_rt") {
                     true => source.fault(
@@ -208,7 +208,7 @@ impl Language for C {
     }
 
     fn has(&self, build: Build) -> bool {
-        !matches!(build, Build::Explaining | Build::Interpreted)
+        !matches!(build, Build::Direct | Build::Explaining | Build::Interpreted)
     }
 
     fn uses(&self, source: &Source) -> Result<Vec<PathBuf>> {

@@ -91,6 +91,10 @@ impl Language for Script {
         if *self == Self::JavaScript { "javascript" } else { "typescript" }
     }
 
+    fn needs_main(&self) -> bool {
+        false
+    }
+
     fn has(&self, build: Build) -> bool {
         matches!(build, Build::Plain | Build::Interpreted)
     }

@@ -31,6 +31,7 @@ const HELPERS: [(&str, &str); 8] = [
     ("solverlab_choices.py", include_str!("solverlab_choices.py")),
 ];
 
+const HASH_SEED: &str = "PYTHONHASHSEED";
 const COPY: &str = "solution.py";
 
 /// Its path and its version. What is on the PATH may be a slow script, or one that only apologizes.
@@ -112,11 +113,12 @@ fn describe(source: &Source) -> Result<Description> {
     json::parse(&Recipe::default().key(&words).text(ask)?).map_err(|cause| source.fault(cause))
 }
 
-/// Python's hashes of strings are the same in every run, so that counts are too.
+/// Python's hashes of strings have a fixed seed, so that counts are the same in every run. A check tries others too.
 fn launch(source: &Source, words: Vec<PathBuf>) -> Launch {
-    let env = [("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONUTF8", "1")];
+    let env = [(HASH_SEED, "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONUTF8", "1")];
     Launch {
         env: env.map(|(name, value)| (name.into(), value.into())).into(),
+        hash_variable: Some(HASH_SEED.into()),
         can_fork: !is_python_2(source),
         ..Launch::new(words)
     }
@@ -131,8 +133,12 @@ impl Language for Python {
         &["py", "py2", "py3"]
     }
 
+    fn needs_main(&self) -> bool {
+        false
+    }
+
     fn has(&self, build: Build) -> bool {
-        matches!(build, Build::Plain | Build::Counting | Build::Profiling | Build::Recording)
+        !matches!(build, Build::Strict | Build::Explaining | Build::Interpreted)
     }
 
     /// A package is used with all that is in it.
@@ -161,6 +167,10 @@ impl Language for Python {
     }
 
     fn program(&self, source: &Source, build: Build) -> Result<Launch> {
+        if build == Build::Direct {
+            let words = vec![interpreter(source, is_python_2(source))?.0, source.path.clone()];
+            return Ok(Launch { stack_mib: 256, can_fork: false, ..launch(source, words) });
+        }
         let (mut words, standard) =
             (script(source, "solverlab_program.py")?, describe(source)?.standard.join(","));
         words.extend([format!("{build:?}"), standard].map(PathBuf::from));

@@ -130,12 +130,20 @@ def describe(error: BaseException) -> str:
     return type(error).__name__ + ": " + str(error)[:500] + place
 
 
+def new_node(value: Any, kind: str, scope: dict[str, Any]) -> Any:
+    """One of the solution's own class, unless that cannot be made of a value, as a stub cannot."""
+    try:
+        return scope[kind](value)
+    except TypeError:
+        return globals()[kind](value)
+
+
 def build(value: Any, kind: str, scope: dict[str, Any]) -> Any:
     if kind.endswith("[]") and (kind.startswith(("ListNode", "TreeNode")) or IS_PYTHON_2):
         return [build(item, kind[:-2], scope) for item in value]
     if kind not in ("ListNode", "TreeNode"):
         return value.encode("utf-8") if IS_PYTHON_2 and kind in ("string", "char") else value
-    nodes = [None if item is None else scope[kind](item) for item in value]
+    nodes = [None if item is None else new_node(item, kind, scope) for item in value]
     later = iter(nodes[1:])
     for node in nodes:
         for link in ["next"] if kind == "ListNode" else ["left", "right"]:

@@ -45,7 +45,8 @@ def become_fork(modules: str) -> bool:
 
 def run() -> None:
     main = sys.modules["__main__"] = type(sys)("__main__")
-    vars(main).update(__file__=sys.argv[0], __solverlab__=Witness() if is_fork else None)
+    vars(main).update(__file__=sys.argv[0], __builtins__=sys.modules["builtins"])
+    vars(main).update(__solverlab__=Witness() if is_fork else None)
     try:
         exec(code, vars(main))  # noqa: S102
     except SystemExit as ending:
@@ -69,6 +70,8 @@ def end_early() -> None:
     atexit._run_exitfuncs()
     try:
         sys.stdout.flush()
+        # This fails if the program has detached or closed it, and so needs the stream that it has put there.
+        first_stdout.flush()
         sys.stdout = first_stdout
         sys.modules["__main__"] = wrapper
         while len(sys.modules) > modules_of_server:

@@ -1,0 +1,71 @@
+//! Builds the benchmarks that a project already has, at any revision: its Cargo bench targets, or those of any command.
+
+mod command;
+mod go;
+mod harness;
+mod source;
+mod targets;
+
+use source::Source;
+
+use crate::{
+    commands::compare::{
+        Options, Revisions,
+        benchmarks::{self, Side},
+    },
+    error::Result,
+    progress::Progress,
+    results::{Comparison, TimeRow},
+    toolchain::{
+        cargo::Project,
+        git::{Commit, Repository},
+    },
+};
+
+struct Benchmarks<'a, S> {
+    source: S,
+    /// The benchmarks to compare. With none, it is all of them.
+    names: &'a [String],
+    sides: [Side; 2],
+    progress: &'a dyn Progress,
+}
+
+/// A target that the user has named must build.
+pub(crate) fn of_targets<'a>(
+    targets: Vec<Project>,
+    are_named: bool,
+    names: &'a [String],
+    progress: &'a dyn Progress,
+) -> Result<(Repository, Box<dyn Revisions + 'a>)> {
+    let source = targets::Targets::new(targets, are_named)?;
+    Ok((
+        source.repository().clone(),
+        Box::new(Benchmarks { source, names, sides: Default::default(), progress }),
+    ))
+}
+
+pub(crate) fn of_command<'a>(
+    run: &'a str,
+    build: Option<&'a str>,
+    names: &'a [String],
+    progress: &'a dyn Progress,
+) -> Result<(Repository, Box<dyn Revisions + 'a>)> {
+    let source = command::Commands::new(run, build)?;
+    Ok((
+        source.repository().clone(),
+        Box::new(Benchmarks { source, names, sides: Default::default(), progress }),
+    ))
+}
+
+impl<S: Source> Revisions for Benchmarks<'_, S> {
+    fn load(&mut self, side: usize, commit: Option<&Commit>) -> Result<()> {
+        let label = commit.map_or("the working tree", |commit| &commit.label);
+        let suites = self.source.build(side, commit, label, self.progress)?;
+        self.sides[side] = Side { label: label.into(), suites };
+        Ok(())
+    }
+
+    fn compare(&self, only: Option<&TimeRow>, options: Options) -> Result<Comparison> {
+        benchmarks::run(&self.sides, self.names, only, options)
+    }
+}

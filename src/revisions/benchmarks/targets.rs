@@ -1,0 +1,84 @@
+//! The bench targets of a Cargo workspace, as suites.
+
+use std::{fs::File, sync::Arc};
+
+use super::{harness, source::Source};
+use crate::{commands::compare::benchmarks::Suite, executor::Call};
+use crate::{
+    error::{Error, Result},
+    progress::Progress,
+    toolchain::{
+        cargo::{Built, Project, Slot},
+        git::{Commit, Repository},
+        layout::Linker,
+    },
+};
+
+pub(super) struct Targets {
+    repository: Repository,
+    targets: Vec<Project>,
+    /// Whether each must build.
+    are_named: bool,
+    _turn: File,
+}
+
+impl Targets {
+    pub fn new(targets: Vec<Project>, are_named: bool) -> Result<Self> {
+        let first = targets.first().ok_or_else(|| {
+            Error::Usage("this project has no bench target and does not use solverlab. Pass --run COMMAND to compare any command".into())
+        })?;
+        Ok(Self {
+            repository: Repository::around(&first.root)?,
+            _turn: first.lock()?,
+            targets,
+            are_named,
+        })
+    }
+
+    /// With its package, where that is needed to tell it from another.
+    fn name(&self, target: &Project) -> String {
+        let (package, name) = target.names();
+        let has_namesake = self.targets.iter().filter(|other| other.names().1 == name).count() > 1;
+        if has_namesake { format!("{package}/{name}") } else { name.into() }
+    }
+}
+
+impl Source for Targets {
+    fn repository(&self) -> &Repository {
+        &self.repository
+    }
+
+    fn build(
+        &self,
+        side: usize,
+        commit: Option<&Commit>,
+        label: &str,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Suite>> {
+        let suites = self.targets.iter().map(|target| {
+            let built = match commit {
+                Some(commit) => target.build_revision(
+                    &self.repository,
+                    commit,
+                    [Slot::Old, Slot::Later][side],
+                    progress,
+                ),
+                None => target.build_working_tree(Some(&self.repository), progress),
+            };
+            let (name, mut linker) = (self.name(target), None);
+            let jobs = match built {
+                Ok(Built { program, link, folder, .. }) => {
+                    linker = link.map(|link| Arc::new(link) as Linker);
+                    let call = Call::new(format!("the bench target `{name}` of {label}"), &folder);
+                    Ok(harness::jobs(
+                        &call.with([program]).setting("CARGO_MANIFEST_DIR", Some(folder.into())),
+                    )?)
+                }
+                Err(error) if self.are_named => return Err(error),
+                Err(error) => Err(error),
+            };
+            Ok(Suite { name, jobs, linker, _tree: None })
+        });
+        suites.collect()
+    }
+}

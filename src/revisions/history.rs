@@ -1,0 +1,165 @@
+//! Builds the solvers as they are at any revision, from a Cargo project or from source files.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use crate::{
+    api::Rng,
+    catalog::{Build, ProblemEntry, SolverEntry},
+    commands::compare::Version,
+    engine::settings::Settings,
+    error::{Error, Result},
+    judge::{self, Conventions},
+    progress::Progress,
+    toolchain::{
+        cache,
+        cargo::{Project, Slot},
+        git::{Commit, Repository},
+        layout::{Link, Linker},
+    },
+    worker::{Launch, Offer, Setup, Workers},
+};
+
+/// A build of solverlab with some registry, which serves the solvers of `problems` that it has.
+pub(super) fn of_executable(
+    label: &str,
+    (program, link): (&Path, Option<Link>),
+    problems: &[&ProblemEntry],
+    settings: &Settings,
+) -> Result<Version> {
+    let launch = Launch::solverlab(program);
+    let offers = Workers::new(Setup::new(settings.memory_mib)).offers(&launch)?;
+    let mut solvers = Vec::new();
+    for (problem, offer) in problems.iter().filter_map(|problem| {
+        Some((problem, offers.iter().find(|offer| offer.name == problem.name)?))
+    }) {
+        let offered = problem.solvers.iter().filter(|solver| offer.solvers.contains(&solver.name));
+        solvers.extend(offered.map(|solver| (problem.name.clone(), solver.served_by(&launch))));
+    }
+    Ok(Version {
+        label: label.into(),
+        offers,
+        solvers,
+        link: link.map(|link| Arc::new(link) as Linker),
+    })
+}
+
+/// Where versions come from.
+pub(crate) struct History<'a> {
+    pub repository: Repository,
+    source: Source<'a>,
+    problems: Vec<&'a ProblemEntry>,
+    settings: &'a Settings,
+    progress: &'a dyn Progress,
+    _turn: File,
+}
+
+enum Source<'a> {
+    Cargo(Box<Project>),
+    /// With the folder that revisions are copied to.
+    Files(PathBuf, &'a Conventions),
+}
+
+impl<'a> History<'a> {
+    pub fn of_project(
+        project: Project,
+        problems: Vec<&'a ProblemEntry>,
+        settings: &'a Settings,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let (repository, _turn) = (Repository::around(&project.root)?, project.lock()?);
+        Ok(Self {
+            repository,
+            source: Source::Cargo(project.into()),
+            problems,
+            settings,
+            progress,
+            _turn,
+        })
+    }
+
+    pub fn of_files(
+        problem: &'a ProblemEntry,
+        conventions: &'a Conventions,
+        settings: &'a Settings,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let file =
+            problem.solvers.iter().find_map(|solver| solver.source()?.path.canonicalize().ok());
+        let repository =
+            Repository::around(file.as_deref().and_then(Path::parent).unwrap_or(Path::new(".")))?;
+        let name = format!("{:016x}", Rng::fingerprint(&repository.top.to_string_lossy()));
+        let folder = judge::cache_folder().join("solverlab-revisions").join(name);
+        let _turn = cache::lock(&folder)?;
+        Ok(Self {
+            repository,
+            source: Source::Files(folder, conventions),
+            problems: vec![problem],
+            settings,
+            progress,
+            _turn,
+        })
+    }
+
+    /// It lasts until the slot is used again.
+    pub fn at(&self, commit: &Commit, slot: Slot) -> Result<Version> {
+        match &self.source {
+            Source::Cargo(project) => {
+                let built =
+                    project.build_revision(&self.repository, commit, slot, self.progress)?;
+                of_executable(
+                    &commit.label,
+                    (&built.program, built.link),
+                    &self.problems,
+                    self.settings,
+                )
+            }
+            Source::Files(folder, conventions) => {
+                self.progress.begin(&format!("build {}", commit.label), 0);
+                let tree = folder.join(slot.name());
+                self.repository.export(commit, &tree, &|_| ())?;
+                self.files_in(&tree, conventions, &commit.label)
+                    .map_err(|error| Error::Process(format!("at {}: {error}", commit.label)))
+            }
+        }
+    }
+
+    fn files_in(&self, tree: &Path, conventions: &Conventions, label: &str) -> Result<Version> {
+        let (problem, now) = (self.problems[0], Version::of_files(self.problems[0]));
+        let then = |path: &Path| {
+            Some(tree.join(path.canonicalize().ok()?.strip_prefix(&self.repository.top).ok()?))
+                .filter(|path| path.exists())
+        };
+        let (mut solvers, mut names) = (Vec::new(), Vec::new());
+        for solver in &problem.solvers {
+            let Some(file) = solver.source().map(|own| &own.path) else {
+                solvers.push((problem.name.clone(), solver.clone()));
+                continue;
+            };
+            // A file may hold several solvers, which are then called `file:Class`.
+            let mut all = then(file)
+                .map(|file| conventions.solvers(problem, &file, self.settings))
+                .transpose()?
+                .unwrap_or_default();
+            let (class, is_alone) =
+                (solver.name.split_once(':').map(|(_, class)| class), all.len() == 1);
+            all.retain(|(solver, _)| {
+                is_alone || solver.name.split_once(':').map(|(_, class)| class) == class
+            });
+            if let Some((SolverEntry { builds, own_name, origin, .. }, _)) = all.pop() {
+                builds.get(Build::Plain)?;
+                solvers.push((
+                    problem.name.clone(),
+                    SolverEntry { builds, own_name, origin, ..solver.clone() },
+                ));
+                names.push(solver.name.clone());
+            }
+        }
+        names.extend(conventions.removed_solvers(&then));
+        let offers = vec![Offer { solvers: names, ..now.offers[0].clone() }];
+        Ok(Version { label: label.into(), offers, solvers, link: None })
+    }
+}
