@@ -6,13 +6,15 @@ use std::sync::{
 };
 
 use super::overruns::Overruns;
-use crate::{error::Result, worker::Launch};
+use crate::{error::Result, toolchain::layout::SHIFTS, worker::Launch};
 
 /// What a build is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Build {
     /// Optimized, for timing.
     Plain,
+    /// The same, with its code moved by so many bytes.
+    Shifted(u8),
     /// With the sanitizers of a judge.
     Strict,
     /// Started as a judge would start it, where the usual builds are wrapped in code of ours.
@@ -91,6 +93,17 @@ impl Builds {
     /// Whether the plain build serves for this one.
     pub fn is_plain(&self, build: Build) -> bool {
         self.others.iter().all(|(kind, _)| *kind != build)
+    }
+
+    /// Whether its language is compiled to machine code, whose place in memory bears on its speed.
+    pub fn is_native(&self) -> bool {
+        !self.is_plain(Build::Shifted(0))
+    }
+
+    /// Makes the builds that differ only in where their code lies, and returns whether that has worked.
+    pub fn has_layouts(&self) -> bool {
+        let launches = SHIFTS.map(|shift| self.get(Build::Shifted(shift)).ok());
+        launches.iter().all(Option::is_some) && launches[0] != launches[1]
     }
 
     /// Whether there is such a build apart from the plain one, and it can be made.

@@ -6,7 +6,7 @@ use super::open::Opened;
 use super::{
     context::Context,
     problem_flags::SourceFlags,
-    shared_flags::{FormatFlag, RunFlags, SolverFlag, announce, count, seconds},
+    shared_flags::{FormatFlag, RunFlags, SolverFlag, announce, count, percent, seconds},
 };
 use crate::{
     catalog::{Build, SolverEntry},
@@ -32,7 +32,10 @@ pub(super) struct Args {
     /// Give each solver's time over this one's
     #[arg(long, value_name = "SOLVER")]
     against: Option<String>,
-    /// The most time for the whole command, builds apart [default: 12, or what 9 heats need]
+    /// Two solvers are equal if they are shown to be within this many percent
+    #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percent)]
+    threshold: f64,
+    /// The most time for the whole command, builds apart [default: 12, and more for a JIT or if 9 heats need it]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "heats")]
     budget: Option<Duration>,
     /// Run just this many heats. Each is a fresh process with fresh instances
@@ -74,6 +77,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         heats: args.heats.unwrap_or(FEWEST_HEATS),
         batch: args.batch,
         seed: args.run.seed,
+        threshold: args.threshold,
         against: args.against.as_deref(),
         only_winners: None,
         lab: context.lab(settings).budgeted(args.budget, usual),

@@ -59,7 +59,7 @@ pub(crate) fn run(
     for _ in 0..trials {
         let (trial, mut samples) = (options.for_timing(lab.now()).lab, Vec::new());
         while trial.has_time() {
-            sides::begin_heat(sampler, pace.is_parallel, rng);
+            sampler.restart_for_timing(pace.is_parallel, rng);
             let sample = sides::sample(sampler, &mut oracle, &pair, pace, rng);
             samples.push(sample.map_err(|(_, cause)| unfit(cause))?.0);
         }

@@ -12,6 +12,7 @@ use crate::{
     error::Result,
     results::{RaceRow, RowState, WinnerCell, WinnerMap},
     stats::median::FEWEST_SAMPLES,
+    thresholds::timing::LEAST_LEAD_IN_MAP,
 };
 
 /// What one batch may take, unless the user says otherwise.
@@ -56,6 +57,7 @@ pub(crate) fn run(
         heats: FEWEST_SAMPLES,
         batch: Some(BATCH),
         seed,
+        threshold: LEAST_LEAD_IN_MAP,
         against: None,
         only_winners: Some(cut_off),
         lab,

@@ -80,7 +80,7 @@ impl Sampler<'_> {
 
         let mut pace = Pace::filling(turn, instances, ns, whole_ns);
         let began = self.lab.now();
-        self.warm_up(solver, &oracle.batch.load, pace.task())?;
+        self.warm_up(solver, &oracle.batch, pace.task())?;
         let warm_up =
             self.lab.since(began) + cold.start_up.filter(|_| launch.has_jit).unwrap_or_default();
         // Until now, other threads may have been the JIT's.

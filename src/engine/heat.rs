@@ -6,13 +6,15 @@ use super::{
     pace::Pace,
     sampler::{Attempt, Sampler},
 };
-use crate::{api::Rng, catalog::SolverEntry, worker::Task};
+use crate::{api::Rng, catalog::SolverEntry, stats::turns::typical_times, worker::Task};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Order {
-    /// This many rounds, each in a new random order. A solver with a single turn takes it in any of them,
-    /// so that the others' turns lie around it.
+    /// This many rounds, in a random order that is the same for all of them. So no solver goes twice in a row,
+    /// which would find its data still in the cache. One with a single turn takes it in any round.
     Shuffled(usize),
+    /// The same, in processes that are warm already.
+    Resumed(usize),
     /// For two solvers: this many blocks of A B B A, in which a steady drift cancels. One that goes twice
     /// in a row finds its data still in the cache, so A also goes last before each block.
     Paired(usize),
@@ -30,17 +32,19 @@ impl Order {
     fn turns(self, paces: &[Pace], rng: &mut Rng) -> Vec<Turn> {
         let (mut order, mut turns): (Vec<usize>, _) = ((0..paces.len()).collect(), Vec::new());
         match self {
-            Self::Shuffled(rounds) => {
+            Self::Shuffled(rounds) | Self::Resumed(rounds) => {
                 let first = |pace: &Pace| if pace.is_repeated() { 1 } else { rounds as u64 };
                 let firsts: Vec<u64> = paces.iter().map(|pace| rng.below(first(pace))).collect();
+                rng.shuffle(&mut order);
+                let is_cold =
+                    |&&at: &&usize| matches!(self, Self::Shuffled(_)) && paces[at].is_warmed_up();
+                turns.extend(order.iter().filter(is_cold).map(|&at| Turn::WarmUp(at, 1)));
                 for round in 0..rounds as u64 {
-                    rng.shuffle(&mut order);
                     for &at in &order {
-                        let (is_first, pace) = (round == firsts[at], paces[at]);
                         turns.extend(
-                            (is_first && pace.is_warmed_up()).then_some(Turn::WarmUp(at, 1)),
+                            (round == firsts[at] || paces[at].is_repeated())
+                                .then_some(Turn::Timed(at)),
                         );
-                        turns.extend((is_first || pace.is_repeated()).then_some(Turn::Timed(at)));
                     }
                 }
             }
@@ -77,6 +81,20 @@ impl Sampler<'_> {
         all
     }
 
+    /// The same, with one time for each solver.
+    pub fn typical_heat(
+        &mut self,
+        oracle: &mut Oracle,
+        solvers: &[(&SolverEntry, Pace)],
+        order: Order,
+        rng: &mut Rng,
+    ) -> Vec<Attempt<f64>> {
+        let all = self.heat(oracle, solvers, order, rng);
+        let mut typical =
+            typical_times(&Vec::from_iter(all.iter().flatten().map(Vec::as_slice))).into_iter();
+        all.into_iter().map(|turns| turns.map(|_| typical.next().expect("each has one"))).collect()
+    }
+
     fn take_turn(
         &mut self,
         oracle: &mut Oracle,
@@ -92,7 +110,7 @@ impl Sampler<'_> {
             }
             (Turn::WarmUp(_, take), _) => {
                 self.run(oracle, solver, Task::timing(take, 1), pace.ns * take as f64)?;
-                self.warm_up(solver, &oracle.batch.load, pace.task())?;
+                self.warm_up(solver, &oracle.batch, pace.task())?;
             }
             (Turn::Timed(_), _) => times.push(self.time(oracle, solver, pace)?.0),
         }

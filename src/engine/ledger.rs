@@ -89,11 +89,13 @@ fn conclude(entries: &[Entry]) -> Conclusion {
             String::new()
         };
         let subject = format!("{problem}{}", entry.subject);
-        list.push(Remark { subject, part: entry.part.clone(), why: why.into() });
+        let what = format!("{subject} {}", entry.part).trim_end().into();
+        list.push(Remark { subject, what, why: why.into() });
     }
     if entries.is_empty() {
-        let [subject, part, why] = ["the run", "", "it had nothing to judge"].map(String::from);
-        conclusion.not_judged.push(Remark { subject, part, why });
+        let [subject, what, why] =
+            ["the run", "the run", "it had nothing to judge"].map(String::from);
+        conclusion.not_judged.push(Remark { subject, what, why });
     }
     conclusion
 }

@@ -108,6 +108,9 @@ impl<'a> MemoTest<'a> {
     /// Whether the first solve does far more work than the second. `None` if it fails or is too slow.
     pub fn remembers(&self) -> Result<Option<bool>> {
         let solver = self.solver;
+        if solver.builds.get(Build::Plain)?.is_stateless {
+            return Ok(Some(false));
+        }
         let works_less = |factor: f64| -> Result<bool> {
             let work = |done: &Done| MeanCounts::of(&done.counts).rounded().work();
             Ok(self

@@ -11,6 +11,7 @@ pub(crate) mod budget;
 mod calibration;
 pub(crate) mod check;
 pub(crate) mod climb;
+pub(crate) mod close_heat;
 mod counting;
 pub(crate) mod examiner;
 pub(crate) mod hardest;

@@ -50,6 +50,13 @@ impl Pace {
         Self { take, passes, ns, untimed_ns, ..Self::default() }
     }
 
+    /// The same solver's pace on just so many instances, for turns of this length with all that is not timed.
+    pub fn refilled(self, turn: Duration, take: usize) -> Self {
+        let each = self.ns + self.untimed_ns;
+        let passes = (turn.as_nanos() as f64 / (each * take as f64)).ceil() as u64;
+        Self { take, passes, ..self }
+    }
+
     pub fn task(self) -> Task {
         Task::timing(self.take, self.passes).charging(self.fixed_start_up)
     }

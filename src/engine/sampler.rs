@@ -15,6 +15,7 @@ use super::{
     pace::Pace,
 };
 use crate::{
+    api::Rng,
     catalog::{Build, Overrun, SolverEntry},
     error::{Error, Result},
     json::Json,
@@ -67,8 +68,13 @@ pub(crate) struct Sampler<'a> {
     pub(super) tried_for_memo: HashSet<String>,
     start_ups: HashMap<Runtime, f64>,
     pub(super) counters: Counters<'a>,
-    /// The solvers whose present process has been warmed up, and those whose times never settled.
-    warm: HashSet<String>,
+    /// In a close heat: the instances that stand for the batch, after the place of the first.
+    pub(super) leg: Option<(usize, Load)>,
+    /// The solvers that are not timed in their plain build just now.
+    pub(super) builds: HashMap<String, Build>,
+    /// The solvers whose present process is warm, each with the name of the batch that warmed it.
+    warm: HashMap<String, String>,
+    /// Those whose times never settled.
     unsettled: HashSet<String>,
     /// Whether several threads have shared a timed task since the last pace was begun.
     pub(super) saw_threads: bool,
@@ -94,6 +100,8 @@ impl<'a> Sampler<'a> {
             memo_trials: None,
             start_ups: HashMap::new(),
             counters: Counters::default(),
+            leg: None,
+            builds: HashMap::new(),
             warm,
             unsettled,
             saw_threads: false,
@@ -109,6 +117,22 @@ impl<'a> Sampler<'a> {
         self.examiner.restart(|_| {});
         self.warm.clear();
         self.counters = Counters::default();
+    }
+
+    /// The same, for work that is not timed, and so may run in a fork on any core.
+    pub fn restart_for_answers(&mut self) {
+        self.restart();
+        self.examiner.restart(|setup| (setup.core, setup.may_fork) = (None, true));
+    }
+
+    /// The same, for times that are held closely against each other. Two cores can differ in speed, so all
+    /// solvers get the same one, unless one of them can use several.
+    pub fn restart_for_timing(&mut self, is_parallel: bool, rng: &mut Rng) {
+        self.restart();
+        self.examiner.restart(|setup| {
+            (setup.heap_seed, setup.core, setup.may_fork) = (Some(rng.below(1 << 30)), None, false);
+            *setup = if is_parallel { *setup } else { setup.on_this_core() };
+        });
     }
 
     pub fn is_unsettled(&self, solver: &str) -> bool {
@@ -144,22 +168,23 @@ impl<'a> Sampler<'a> {
         if batch.load.cases().iter().any(|input| overruns.has(Overrun::Confirmed, input, limit.0)) {
             return Err(NoSample::Stopped(Stop::Timeout(limit.0)));
         }
-        let mut outcome = examiner.run(solver, &batch.load, task, limit)?;
+        let (first, load) =
+            self.leg.as_ref().map_or((0, &batch.load), |(first, load)| (*first, load));
+        let run = |examiner: &mut Examiner, limit| match self.builds.get(&solver.name) {
+            Some(&build) => examiner.run_build(solver, build, load, task, limit),
+            None => examiner.run(solver, load, task, limit),
+        };
+        let mut outcome = run(examiner, limit)?;
         // A batch may outlast the limit although no single solve does.
         if self.cut_off.is_none() && matches!(outcome, Err(Stop::Timeout(_))) {
             if let Some((_, Err(stop))) = examiner.solve_each(solver, batch, 0, each)?.0.pop() {
                 return Err(NoSample::Stopped(stop));
             }
-            outcome = examiner.run(
-                solver,
-                &batch.load,
-                task,
-                limit.for_solves(1 + batch.len() as u64),
-            )?;
+            outcome = run(examiner, limit.for_solves(1 + batch.len() as u64))?;
         }
         let done = outcome.map_err(NoSample::Stopped)?;
         self.saw_threads |= done.is_parallel;
-        judge(oracle, solver, done.answers.iter().enumerate())?;
+        judge(oracle, solver, (first..).zip(&done.answers))?;
         Ok(done)
     }
 
@@ -207,11 +232,17 @@ impl<'a> Sampler<'a> {
         Ok(least)
     }
 
-    /// Lets a JIT settle, once in each process.
-    pub(super) fn warm_up(&mut self, solver: &SolverEntry, load: &Load, task: Task) -> Result<()> {
+    /// Lets a JIT settle, once in each process and on each workload.
+    pub(super) fn warm_up(
+        &mut self,
+        solver: &SolverEntry,
+        batch: &Batch,
+        task: Task,
+    ) -> Result<()> {
+        let last = self.warm.insert(solver.name.clone(), batch.name.clone());
         if solver.builds.get(Build::Plain)?.has_jit
-            && self.warm.insert(solver.name.clone())
-            && !self.examiner.warm_up(solver, load, task)?
+            && last.as_ref() != Some(&batch.name)
+            && !self.examiner.warm_up(solver, &batch.load, task, last.is_none())?
         {
             self.unsettled.insert(solver.name.clone());
         }

@@ -8,6 +8,7 @@ use crate::{
     error::{Error, Result},
     import::{json_cases::Draft, text::Text},
     json::Json,
+    toolchain::layout::SHIFTS,
     worker::Launch,
 };
 
@@ -114,7 +115,8 @@ pub(super) fn solver(
         Build::Counting,
         Build::Profiling,
     ];
-    let (others, file) = (others.into_iter().filter(is_offered), source.clone());
+    let others = others.into_iter().chain(SHIFTS.map(Build::Shifted));
+    let (others, file) = (others.filter(is_offered), source.clone());
     let builds = Builds::new(others, move |build| Ok(make(&file, build)?.into()));
     let excuse = source.uses().ok().and(source.excuse());
     let file = SourceFile { path: source.path.clone(), excuse, alternatives: Vec::new() };

@@ -1,12 +1,12 @@
 //! What a reader in a hurry should know about one problem, in plain sentences.
 
 use crate::{
-    api::Metric,
+    api::{Class, Metric},
     report::{check, document::listing, growth::brief, units},
     results::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
 };
 
-/// A larger tie is only counted. The charts show who is in it.
+/// More solvers in first place than this are only counted. The charts show who they are.
 const MOST_NAMED: usize = 4;
 
 /// What went wrong.
@@ -26,13 +26,15 @@ pub(super) fn alarms(problem: &ProblemRecord) -> Vec<String> {
 pub(super) fn soundness(problem: &ProblemRecord) -> Option<String> {
     let sentences: Vec<String> =
         passed(problem).into_iter().chain(unproven(problem)).chain(exhibits(problem)).collect();
-    (!sentences.is_empty()).then(|| sentences.join(" "))
-}
-
-/// Who wins overall, and who wins where.
-pub(super) fn fastest(race: &Race) -> Option<String> {
-    let sentences: Vec<String> = overall(race).into_iter().chain(winners(race)).collect();
-    (!sentences.is_empty()).then(|| sentences.join(" "))
+    let is_sound = alarms(problem).is_empty()
+        && problem.check.solvers.len() > 1
+        && problem
+            .check
+            .solvers
+            .iter()
+            .all(|row| matches!(row.status, Status::Passed | Status::WrongAsExpected));
+    let answer = if is_sound { "Yes. " } else { "" };
+    (!sentences.is_empty()).then(|| format!("Are they right? {answer}{}", sentences.join(" ")))
 }
 
 /// Who is fastest where, among the solvers that the problem's questions are about.
@@ -45,9 +47,9 @@ pub(super) fn featured(problem: &ProblemRecord) -> String {
                 .filter(|row| problem.is_featured(&row.solver) && row.placing.is_some())
         };
         let best = rows().next()?;
-        let is_level = |name: &&String| {
-            **name == best.solver || best.placing.iter().any(|placing| placing.ties.contains(name))
-        };
+        let rivals = best.placing.iter().flat_map(|own| own.ties.iter().chain(&own.unsure));
+        let is_level =
+            |name: &&String| **name == best.solver || rivals.clone().any(|own| own == *name);
         let mut leaders: Vec<&String> = rows().map(|row| &row.solver).filter(is_level).collect();
         leaders.sort_unstable();
         Some((first_place(&leaders), workload.name.clone()))
@@ -69,10 +71,8 @@ pub(super) fn growth(problem: &ProblemRecord, sweep: &Sweep) -> String {
     let (featured, others): (Vec<&str>, Vec<&str>) =
         timed.partition(|name| problem.is_featured(name));
     let shown = if featured.is_empty() { &others[..others.len().min(4)] } else { &featured };
-    let [time, states] =
-        [Metric::Time, Metric::States].map(|metric| growth_of(sweep, metric, shown));
-    let states = states.map(|all| format!(" The number of states {all}.")).unwrap_or_default();
-    format!("With n for {}, time {}.{states}", sweep.axis, time.unwrap_or("was not fitted".into()))
+    let time = growth_of(sweep, Metric::Time, shown).unwrap_or("was not fitted".into());
+    format!("With n for {}, time {time}.", sweep.axis)
 }
 
 /// The solvers in first place, and the others with their time over the best of those.
@@ -91,33 +91,27 @@ fn podium<'a>(
 fn first_place(leaders: &[&String]) -> String {
     match leaders {
         [only] => format!("{only} is fastest"),
-        many if many.len() > MOST_NAMED => format!("{} solvers tie for first", many.len()),
-        few => format!("{} tie for first", listing(few)),
+        many if many.len() > MOST_NAMED => format!("{} solvers share first place", many.len()),
+        few => format!("{} share first place", listing(few)),
     }
-}
-
-fn gap(&(name, ratio): &(&String, f64)) -> String {
-    format!("{name} takes {} times as long", units::number(ratio))
 }
 
 pub(super) fn overall(race: &Race) -> Option<String> {
     let (leaders, rest) = podium(race.overall.iter().map(|total| (&total.solver, &total.placing)));
-    let scope = match &race.workloads[..] {
-        [only] => format!("on {}", only.name),
-        all => format!("over {}, by geometric mean", units::some(all.len() as u64, "workload")),
+    let opening = match &leaders[..] {
+        [] => return None,
+        [only] if rest.is_empty() => return Some(format!("{only} is the only solver ranked.")),
+        [only] => format!("{only}."),
+        several => format!("{}.", first_place(several)),
     };
-    let opening = format!("{} {scope}.", first_place(&leaders));
-    Some(match (&leaders[..], &rest[..]) {
-        ([], _) => return None,
-        ([only], []) => format!("{only} is the only solver ranked."),
-        (_, []) => opening,
-        (_, [only]) => format!("{opening} {}.", gap(only)),
-        (_, [next, .., last]) => format!("{opening} {}, and {}.", gap(next), gap(last)),
-    })
+    let next = rest.first().map(|(name, ratio)| {
+        format!(" The next, {name}, takes {} times as long.", units::number(*ratio))
+    });
+    Some(opening + &next.unwrap_or_default())
 }
 
 /// A sentence for each set of winners.
-fn winners(race: &Race) -> Vec<String> {
+pub(super) fn winners(race: &Race) -> Option<String> {
     let results =
         race.workloads.iter().filter(|_| race.workloads.len() > 1).filter_map(|workload| {
             let (mut leaders, rest) =
@@ -127,7 +121,9 @@ fn winners(race: &Race) -> Vec<String> {
                 .then(|| (first_place(&leaders), workload.name.clone()))
         });
     let sentences = grouped(results).into_iter();
-    sentences.map(|(winners, workloads)| format!("{winners} on {}.", listing(&workloads))).collect()
+    let sentences =
+        sentences.map(|(winners, workloads)| format!("{winners} on {}.", listing(&workloads)));
+    sentences.reduce(|all, next| format!("{all} {next}"))
 }
 
 /// Solvers that grow alike share a clause.
@@ -148,6 +144,9 @@ fn manner(fit: &Fit) -> String {
     match words.split(' ').next() {
         _ if !fit.is_telling() => "has no clear class".into(),
         Some("constant") => format!("is {words}"),
+        _ if fit.class == Some(Class::Exponential) && fit.open().len() == 1 => {
+            "grows exponentially".into()
+        }
         Some("between") => format!("lies {words}"),
         _ => format!("grows as {words}"),
     }
@@ -212,11 +211,11 @@ mod tests {
     use crate::api::Class::*;
 
     #[test]
-    fn a_large_tie_is_counted() {
+    fn many_leaders_are_counted() {
         let names = ["a", "b", "c", "d", "e"].map(String::from);
         let names = names.each_ref();
-        assert_eq!(first_place(&names[..4]), "a, b, c and d tie for first");
-        assert_eq!(first_place(&names), "5 solvers tie for first");
+        assert_eq!(first_place(&names[..4]), "a, b, c and d share first place");
+        assert_eq!(first_place(&names), "5 solvers share first place");
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::{
         growth, markdown, quality, race, surface, units, winners,
     },
     results::{ProblemRecord, Record, Sweep},
-    stats::rank::TIE_MARGIN,
+    thresholds::timing::{DEFAULT_THRESHOLD, LEAST_LEAD},
 };
 
 pub(crate) fn of_record(record: &Record) -> Vec<(String, String)> {
@@ -36,27 +36,36 @@ fn blocks(record: &Record) -> Vec<Block> {
         ));
     }
     blocks.extend(conclusion::not_judged(&record.conclusion));
-    if record.problems.len() > 1 {
-        blocks.extend(record.problems.iter().flat_map(in_brief));
-    }
-    for (index, problem) in record.problems.iter().enumerate() {
-        blocks.extend(section(problem, &format!("charts/{}", index + 1)));
-    }
+    let problems =
+        || (1..).zip(&record.problems).map(|(number, own)| (own, format!("charts/{number}")));
+    // With several problems, the page opens with the ranking of each.
+    let is_alone = record.problems.len() == 1;
+    let rankings = problems().filter(|_| !is_alone).filter_map(|(problem, stem)| {
+        let title = format!("{}: which is fastest?", problem.title);
+        let card = fastest_card(problem, &stem)?;
+        let text =
+            Vec::from_iter(findings::alarms(problem).into_iter().chain([card.text])).join(" ");
+        Some(Card { title, text, ..card })
+    });
+    blocks.push(Block::Cards(rankings.collect()));
+    blocks.extend(problems().flat_map(|(problem, stem)| section(problem, &stem, is_alone)));
     blocks.extend(method(record));
     blocks
 }
 
-/// With several problems, the page opens with the answers of all.
-fn in_brief(problem: &ProblemRecord) -> [Block; 2] {
-    let title = Block::heading(3, format!("{}, in brief", problem.title));
-    let fastest = findings::overall(&problem.race).map(|text| format!("Which is fastest? {text}"));
-    let lines =
-        findings::alarms(problem).into_iter().chain(answers::in_brief(problem)).chain(fastest);
-    [title, Block::List(lines.collect())]
+fn fastest_card(problem: &ProblemRecord, stem: &str) -> Option<Card> {
+    let unranked =
+        || "No solver could be ranked on all workloads. The tables below say why.".into();
+    let answer = findings::overall(&problem.race).unwrap_or_else(unranked);
+    (!problem.race.workloads.is_empty()).then(|| Card {
+        title: "Which is fastest?".into(),
+        text: answer,
+        chart: chart::overall::chart(problem, stem),
+    })
 }
 
 /// What went wrong, then the answers, then the other solvers. The full tables are folded away.
-fn section(problem: &ProblemRecord, stem: &str) -> Vec<Block> {
+fn section(problem: &ProblemRecord, stem: &str, is_alone: bool) -> Vec<Block> {
     let race = &problem.race;
     let mut blocks =
         vec![Block::heading(2, &problem.title), Block::List(findings::alarms(problem))];
@@ -73,7 +82,8 @@ fn section(problem: &ProblemRecord, stem: &str) -> Vec<Block> {
     };
     let mut times: Vec<Vec<Chart>> = problem.sweeps.iter().enumerate().map(times).collect();
     let mut qualities = chart::quality::charts(problem, stem);
-    let mut cards = Vec::from_iter(quality::summary(race).map(|text| Card {
+    let mut cards = Vec::from_iter(fastest_card(problem, stem).filter(|_| is_alone));
+    cards.extend(quality::summary(race).map(|text| Card {
         title: "What does speed cost in quality?".into(),
         text,
         chart: qualities.pop(),
@@ -100,9 +110,8 @@ fn section(problem: &ProblemRecord, stem: &str) -> Vec<Block> {
     blocks.push(Block::Cards(cards));
 
     if !race.workloads.is_empty() {
-        blocks.push(Block::heading(3, "Which is fastest?"));
-        let unranked = || "No solver could be ranked overall. The table below says why.".into();
-        blocks.push(Block::Paragraph(findings::fastest(race).unwrap_or_else(unranked)));
+        blocks.push(Block::heading(3, "The times on each workload"));
+        blocks.extend(findings::winners(race).map(Block::Paragraph));
         blocks.extend(race::remarks(race));
         blocks
             .extend([Block::Charts(chart::race::charts(problem, stem)), Block::Charts(qualities)]);
@@ -200,7 +209,20 @@ const GROWTH_KEY: &str = "Below, n is the size that is being varied, and \"betwe
     the fitted class. A bar after the last marker shows where a solver was cut off, and a ring where two solvers swap places.";
 
 fn method(Record { run, problems, .. }: &Record) -> Vec<Block> {
-    let mut margins = problems.iter().map(|problem| problem.race.tie_margin);
+    let raced = problems.iter().map(|problem| &problem.race).find(|race| !race.rows.is_empty());
+    let percent = 100.0 * raced.map_or(DEFAULT_THRESHOLD, |race| race.tie_margin - 1.0);
+    let rule = match raced
+        .is_some_and(|race| race.rows.iter().all(|row| row.sample_heats.is_empty()))
+    {
+        true => format!(
+            "Two solvers tie unless the whole interval of their ratio lies beyond {percent:.0}%."
+        ),
+        false => format!(
+            "A solver is ahead of another if the whole interval of their ratio lies beyond {:.0}%, and else equal \
+             to it if that lies within {percent:.0}%. Pairs that are neither get more heats while time lasts.",
+            100.0 * LEAST_LEAD
+        ),
+    };
     let facts = [
         ("started", Some(run.started.clone())),
         (
@@ -218,12 +240,10 @@ fn method(Record { run, problems, .. }: &Record) -> Vec<Block> {
     vec![
         Block::heading(2, "Method"),
         Block::Paragraph(format!(
-            "A race is run in heats. Each heat has a fresh process and fresh instances, on which the solvers take \
-             turns in changing order. A time covers one solve with its set-up and allocation, and every timed answer \
-             is checked. Two solvers tie unless the whole 95% interval of their ratio lies beyond {:.0}%. Counts come \
-             from separate, untimed runs on the instances of the first heat. criterion takes its own timings, which \
-             appear only in its plots.",
-            (margins.find(|&margin| margin > 1.0).unwrap_or(TIE_MARGIN) - 1.0) * 100.0
+            "A race is run in heats. Each heat has fresh processes and fresh instances, on which the solvers take \
+             turns. A time covers one solve with its set-up and allocation, and every timed answer is checked. \
+             {rule} Counts come from separate, untimed runs on the instances of the first heat. criterion takes \
+             its own timings, which appear only in its plots."
         )),
         Block::table(&["run", ""], facts),
         Block::Links(vec![

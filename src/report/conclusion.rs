@@ -26,7 +26,8 @@ pub(crate) fn not_judged(conclusion: &Conclusion) -> Vec<Block> {
 
 /// One line for the subjects that share a reason and the parts that it holds for.
 fn by_reason(remarks: &[Remark]) -> String {
-    let parts = grouped(remarks.iter().map(|own| ((&own.subject, &own.why), own.part.clone())));
+    let part = |own: &Remark| own.what.strip_prefix(&own.subject).unwrap_or_default().trim().into();
+    let parts = grouped(remarks.iter().map(|own| ((&own.subject, &own.why), part(own))));
     let subjects = parts.into_iter().map(|((subject, why), parts)| ((parts, why), subject.clone()));
     let line = |((parts, why), subjects)| {
         let named = format!("{} {}", shortened(subjects), shortened(parts));

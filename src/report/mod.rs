@@ -14,6 +14,7 @@ pub(crate) mod explanation;
 pub(crate) mod folder;
 pub(crate) mod growth;
 pub(crate) mod markdown;
+pub(crate) mod pairs;
 pub(crate) mod quality;
 pub(crate) mod race;
 pub(crate) mod surface;

@@ -1,8 +1,11 @@
 //! How a race reads.
 
-use super::{Block, document::listing, quality, units};
-use crate::results::{Estimate, Placing, Race, RaceRow, RacedWorkload, RowState};
+use super::{Block, document::listing, pairs, quality, units};
+use crate::results::{Estimate, Lead, Placing, Race, RaceRow, RacedWorkload, RowState};
 use crate::thresholds::timing::BUSY;
+
+const SCOPE: &str =
+    "The intervals and verdicts describe this build, on this machine, during this race.";
 
 /// A table for each workload.
 pub(crate) fn workloads(race: &Race) -> Vec<Block> {
@@ -31,8 +34,9 @@ pub(crate) fn workloads(race: &Race) -> Vec<Block> {
             )
         });
         [
-            Block::heading(4, title(workload)),
-            Block::table(&titles, race.rows_of(&workload.name).map(row)),
+            Block::heading(4, title(workload, race)),
+            Block::table(&titles, race.rows_of(&workload.name).map(|own| row(own, race))),
+            Block::List(pairs::close(race, &workload.name)),
         ]
         .into_iter()
         .chain(few)
@@ -49,7 +53,14 @@ pub(crate) fn remarks(race: &Race) -> Vec<Block> {
             100.0 * race.waited
         )
     });
-    busy.into_iter().chain(duel(race)).chain(quality::summary(race)).map(Block::Paragraph).collect()
+    let scope = race.rows.iter().any(|row| row.placing.is_some()).then(|| SCOPE.into());
+    scope
+        .into_iter()
+        .chain(busy)
+        .chain(duel(race))
+        .chain(quality::summary(race))
+        .map(Block::Paragraph)
+        .collect()
 }
 
 fn duel(race: &Race) -> Option<String> {
@@ -57,16 +68,16 @@ fn duel(race: &Race) -> Option<String> {
     let (Some(best), Some(other)) = (&first.placing, &second.placing) else { return None };
     let scope =
         if race.workloads.len() > 1 { ", by geometric mean over the workloads" } else { "" };
-    let ratio = interval(race.duel?);
-    Some(match other.rank > best.rank {
-        true => {
-            format!("{} takes {ratio} times as long as {}{scope}.", second.solver, first.solver)
-        }
-        false => format!(
-            "Cannot tell which is faster: {} takes {ratio} times as long as {}{scope}.",
-            second.solver, first.solver
-        ),
-    })
+    let verdict = match other.rank == best.rank {
+        true if other.unsure.is_empty() && !race.pairs.is_empty() => Lead::Equal,
+        true => Lead::Unsure,
+        false => Lead::Ahead,
+    };
+    // With one workload, the verdict on a close pair stands under its table already.
+    let is_told =
+        matches!(&race.workloads[..], [only] if !pairs::close(race, &only.name).is_empty());
+    let ratio = race.duel.filter(|_| !is_told)?;
+    Some(pairs::verdict([&first.solver, &second.solver], verdict, ratio, scope))
 }
 
 fn interval(Estimate { value, low, high }: Estimate) -> String {
@@ -78,12 +89,20 @@ fn interval(Estimate { value, low, high }: Estimate) -> String {
     }
 }
 
-fn title(workload: &RacedWorkload) -> String {
+fn title(workload: &RacedWorkload, race: &Race) -> String {
     let batch = units::some(workload.batch as u64, "instance");
     let instances = match workload.heats {
         0 => batch,
         _ if workload.is_fixed => format!("{batch}; the intervals are for these alone"),
-        heats => format!("{}, each with {batch} drawn anew", units::some(heats as u64, "heat")),
+        heats => {
+            let most = race.rows_of(&workload.name).map(|row| row.samples.len()).max();
+            let more =
+                most.filter(|&most| most > heats).map(|most| format!("{heats} to {most} heats"));
+            format!(
+                "{}, each with {batch} drawn anew",
+                more.unwrap_or(units::some(heats as u64, "heat"))
+            )
+        }
     };
     let caveat = match workload.unjudged {
         0 => "",
@@ -92,8 +111,8 @@ fn title(workload: &RacedWorkload) -> String {
     format!("{}: {} ({instances}{caveat})", workload.name, workload.about)
 }
 
-fn row(row: &RaceRow) -> Vec<String> {
-    let [rank, ratio, range, ties] = placing(row.placing.as_ref());
+fn row(row: &RaceRow, race: &Race) -> Vec<String> {
+    let [rank, ratio, range, ties] = placing(row.placing.as_ref(), race);
     let show = |value: Option<f64>, unit: fn(f64) -> String| value.map(unit).unwrap_or_default();
     let share = row.batch.filter(|_| !row.counts.are_alike);
     let share = share.map(|taken| format!("{} a heat", units::some(taken as u64, "instance")));
@@ -101,7 +120,7 @@ fn row(row: &RaceRow) -> Vec<String> {
         (share.is_some(), share.as_deref().unwrap_or_default()),
         (row.keeps_answers, "remembers earlier solves, so each was timed in a fresh process"),
         (row.is_unsettled, "its JIT had not settled"),
-        (!ties.is_empty(), &ties),
+        (!ties.is_empty() && race.pairs.is_empty(), &ties),
     ];
     let remarks: Vec<&str> =
         remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
@@ -126,7 +145,7 @@ fn row(row: &RaceRow) -> Vec<String> {
 /// The ranking over all workloads.
 pub(crate) fn overall(race: &Race) -> Block {
     let rows = race.overall.iter().map(|total| {
-        let [rank, ratio, range, ties] = placing(total.placing.as_ref());
+        let [rank, ratio, range, ties] = placing(total.placing.as_ref(), race);
         let own = || race.rows.iter().filter(|row| row.solver == total.solver);
         let wins =
             own().filter(|row| row.placing.as_ref().is_some_and(|placing| placing.rank == 1));
@@ -156,7 +175,7 @@ pub(crate) fn overall(race: &Race) -> Block {
             ">time over the best",
             ">95% interval",
             &against,
-            "first or tied on",
+            "in first place on",
             "note",
         ],
         rows,
@@ -175,10 +194,19 @@ pub(crate) fn absence(state: RowState) -> Option<&'static str> {
 }
 
 /// The cells for rank, ratio, interval and ties.
-fn placing(placing: Option<&Placing>) -> [String; 4] {
-    let Some(Placing { rank, ratio: Estimate { value, low, high }, ties }) = placing else {
+fn placing(placing: Option<&Placing>, race: &Race) -> [String; 4] {
+    let Some(Placing { rank, ratio: Estimate { value, low, high }, ties, unsure }) = placing else {
         return Default::default();
     };
+    let tie = if race.pairs.is_empty() { "ties with" } else { "equal to" };
+    let notes =
+        [(tie, ties), ("unsure against", unsure)].into_iter().filter_map(|(words, names)| {
+            match names.len() {
+                0 => None,
+                1..=3 => Some(format!("{words} {}", listing(names))),
+                many => Some(format!("{words} {many} others")),
+            }
+        });
     [
         rank.to_string(),
         units::number(*value),
@@ -187,10 +215,6 @@ fn placing(placing: Option<&Placing>) -> [String; 4] {
         } else {
             format!("{} - {}", units::number(*low), units::number(*high))
         },
-        match ties.len() {
-            0 => String::new(),
-            1..=3 => format!("ties with {}", listing(ties)),
-            many => format!("ties with {many} others"),
-        },
+        notes.collect::<Vec<_>>().join("; "),
     ]
 }

@@ -46,6 +46,19 @@ pub(crate) fn number(value: f64) -> String {
     }
 }
 
+/// A ratio, with one more digit where it is near 1.
+pub(crate) fn ratio(ratio: f64) -> String {
+    if (0.8..1.25).contains(&ratio) { format!("{ratio:.3}") } else { number(ratio) }
+}
+
+/// A round factor, as on an axis: 0.05×, 1.02×, 1,000×.
+#[cfg(feature = "report")]
+pub(crate) fn times(factor: f64) -> String {
+    let digits =
+        if factor < 100.0 { format!("{}", (factor * 1e6).round() / 1e6) } else { number(factor) };
+    digits + "×"
+}
+
 /// Five digits, for figures that lie close together.
 pub(crate) fn precise(value: f64) -> String {
     match value.abs() {

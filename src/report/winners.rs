@@ -31,7 +31,7 @@ pub(crate) fn blocks(map: &WinnerMap) -> Vec<Block> {
         .filter(|name| map.cells.iter().any(|cell| cell.cut_off.contains(name)))
         .collect();
     let signs = [
-        map.cells.iter().any(|cell| cell.winners.len() > 1).then(|| "=: a tie".into()),
+        map.cells.iter().any(|cell| cell.winners.len() > 1).then(|| "=: no clear winner".into()),
         (!cut_off.is_empty())
             .then(|| format!("*: a solver was cut off or declined ({})", listing(&cut_off))),
         map.cells
@@ -65,7 +65,7 @@ pub(crate) fn summary(map: &WinnerMap) -> String {
     winners.sort_unstable_by_key(|&(name, wins)| (std::cmp::Reverse(wins), name));
     let mut parts: Vec<String> =
         winners.iter().map(|(name, wins)| format!("{name} is fastest in {wins}")).collect();
-    for (what, count) in [("there is a tie", 2..usize::MAX), ("no one was timed", 0..1)] {
+    for (what, count) in [("there is no clear winner", 2..usize::MAX), ("no one was timed", 0..1)] {
         let cells = map.cells.iter().filter(|cell| count.contains(&cell.winners.len())).count();
         parts.extend((cells > 0).then(|| format!("{what} in {cells}")));
     }

@@ -17,8 +17,8 @@ pub(crate) struct Conclusion {
 pub(crate) struct Remark {
     /// A solver, a file or a benchmark.
     pub subject: String,
-    /// Such as "on the given cases". It is empty for the subject as a whole.
-    pub part: String,
+    /// The subject, followed by the part that is meant, such as "on the given cases".
+    pub what: String,
     pub why: String,
 }
 

@@ -9,3 +9,10 @@ pub(crate) struct Estimate {
     pub low: f64,
     pub high: f64,
 }
+
+impl Estimate {
+    /// For a ratio: the largest factor by which either side may exceed the other.
+    pub fn greatest_gap(self) -> f64 {
+        self.high.max(1.0 / self.low)
+    }
+}

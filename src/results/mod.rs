@@ -25,7 +25,7 @@ pub(crate) use explanation::{
     Cell, Ending, Explanation, Map, PLAIN, Replay, Replayed, SHADES, Search,
 };
 pub(crate) use race::{
-    MeanCounts, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
+    Lead, MeanCounts, Pair, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
 };
 pub(crate) use run::Run;
 pub(crate) use surface::{FormFit, FormRow, Surface};

@@ -16,11 +16,15 @@ pub(crate) struct Race {
     /// The share of the timed turns in which other processes had the cores.
     #[serde(default)]
     pub waited: f64,
-    /// Two solvers tie unless the whole interval of their ratio lies beyond this.
+    /// Two solvers are equal if the whole interval of their ratio lies within this factor. In a file with no
+    /// `pairs`, they tie unless it lies wholly beyond.
     #[serde(default = "unstated_margin")]
     pub tie_margin: f64,
     pub workloads: Vec<RacedWorkload>,
     pub rows: Vec<RaceRow>,
+    /// The neighbours in the ranking of each workload.
+    #[serde(default)]
+    pub pairs: Vec<Pair>,
     pub overall: Vec<Total>,
     /// With two solvers: the time of the second over that of the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -51,7 +55,7 @@ pub(crate) struct RacedWorkload {
     pub batch: usize,
     /// How many of them had no expected answer, so that solvers were only held to each other.
     pub unjudged: usize,
-    /// Each is a fresh process and gives one sample per row. This is 0 in older files.
+    /// Those that all its solvers ran. This is 0 in older files.
     #[serde(default)]
     pub heats: usize,
     /// Whether all heats had the same instances.
@@ -71,6 +75,12 @@ pub(crate) struct RaceRow {
     pub ns: Option<f64>,
     /// The time of one solve, in each heat.
     pub samples: Vec<f64>,
+    /// The number of each sample's heat. Without them, it has run in all heats.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sample_heats: Vec<usize>,
+    /// For a compiled solver: in how many layouts of its code it was timed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layouts: Option<usize>,
     /// The fewest instances that it was timed on in a heat, if that is not the whole batch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub batch: Option<usize>,
@@ -142,12 +152,39 @@ pub(crate) struct Total {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Placing {
-    /// One more than the number of solvers that are clearly faster.
+    /// One more than the number of solvers that are ahead of it.
     pub rank: usize,
     /// Its time over the best solver's.
     pub ratio: Estimate,
-    /// The solvers that the samples cannot separate it from.
+    /// The solvers that it is equal to.
     pub ties: Vec<String>,
+    /// Those that it is neither equal to, nor ahead of, nor behind.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unsure: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Pair {
+    pub workload: String,
+    /// The one that looks faster.
+    pub a: String,
+    pub b: String,
+    pub verdict: Lead,
+    /// The time of `b` over that of `a`.
+    pub ratio: Estimate,
+    pub layouts: usize,
+    pub heats: usize,
+    /// If it is unsure: about the seconds of a race that would settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Lead {
+    Ahead,
+    Equal,
+    Unsure,
 }
 
 impl MeanCounts {
@@ -191,6 +228,12 @@ impl MeanCounts {
 impl RaceRow {
     pub fn new(workload: &str, solver: &str) -> Self {
         Self { workload: workload.into(), solver: solver.into(), ..Self::default() }
+    }
+
+    /// Its samples, each after the number of its heat.
+    pub fn heats(&self) -> impl Iterator<Item = (usize, f64)> {
+        let number = |place| self.sample_heats.get(place).copied().unwrap_or(place);
+        self.samples.iter().enumerate().map(move |(place, &ns)| (number(place), ns))
     }
 }
 

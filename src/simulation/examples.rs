@@ -26,9 +26,7 @@ fn run(command: Command, scripts: &[Script]) -> Run {
 
 /// Whether one of the last lines is about `what`, and gives a reason with these `words`.
 fn says(remarks: &[crate::results::Remark], what: &str, words: &str) -> bool {
-    remarks.iter().any(|own| {
-        format!("{} {}", own.subject, own.part).starts_with(what) && own.why.contains(words)
-    })
+    remarks.iter().any(|own| own.what.starts_with(what) && own.why.contains(words))
 }
 
 #[test]
@@ -173,8 +171,9 @@ fn a_failure_that_needs_earlier_cases_keeps_just_those() {
 
 #[test]
 fn a_timeout_is_waited_for_only_twice_on_each_workload() {
-    let run = run(Race, &[brute(), solver().with(Flaw::Hang(1))]);
-    let without = self::run(Race, &[brute(), Script { most: 0, ..solver() }]);
+    let quick = brute().taking(1e-4, 1e-4);
+    let run = run(Race, &[quick, solver().with(Flaw::Hang(1))]);
+    let without = self::run(Race, &[quick, Script { most: 0, ..solver() }]);
     assert_eq!((run.code(), (run.elapsed - without.elapsed).as_secs_f64().round()), (1, 8.0));
 }
 

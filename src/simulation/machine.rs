@@ -98,11 +98,16 @@ impl Processes for Running<'_> {
         let (script, id) =
             (machine.script(launch.program.as_os_str()), Arc::as_ptr(launch) as usize);
         machine.spend(if processes.contains_key(&id) { EXCHANGE } else { START }, Duration::MAX);
+        let is_unlucky = setup
+            .heap_seed
+            .is_some_and(|seed| Rng::new(seed, script.name, 0).chance(script.bad_luck));
         let mut solved = processes.remove(&id).unwrap_or(0);
         let (mut done, mut cost, mut stop) = (Done::default(), Duration::ZERO, None);
         for case in load.cases().iter().take(task.take.unwrap_or(usize::MAX)) {
             let input: Input = case.parse().unwrap();
-            cost += script.cost(input.size) * task.passes.unwrap_or(1) as u32;
+            let is_slow = Rng::new(input.answer(), "instance", 0).chance(script.slow_instances);
+            let factor = if is_slow { 10.0 } else { 1.0 } * if is_unlucky { 1.5 } else { 1.0 };
+            cost += script.cost(input.size).mul_f64(factor) * task.passes.unwrap_or(1) as u32;
             let mut answer = input.answer();
             match script.flaw {
                 Some(Flaw::Wrong(from)) if input.size >= from => answer += 1,

@@ -7,5 +7,6 @@ mod examples;
 mod machine;
 mod problem;
 mod properties;
+mod races;
 mod runs;
 mod script;

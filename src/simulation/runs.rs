@@ -155,6 +155,7 @@ impl Scenario {
                     heats: race::FEWEST_HEATS,
                     batch: None,
                     seed,
+                    threshold: crate::thresholds::timing::DEFAULT_THRESHOLD,
                     against: None,
                     only_winners: None,
                     lab,

@@ -26,6 +26,9 @@ pub(super) struct Script {
     /// The cost grows with the size to this power.
     pub exponent: i32,
     pub flaw: Option<Flaw>,
+    /// The share of its processes that take half as long again, and of the instances that take ten times as long.
+    pub bad_luck: f64,
+    pub slow_instances: f64,
     /// It declines the sizes above this.
     pub most: u64,
 }
@@ -36,7 +39,15 @@ pub(super) const LARGEST: u64 = 4096;
 impl Script {
     /// A right solver of linear cost.
     pub fn new(name: &'static str) -> Self {
-        Self { name, seconds: [0.004, 0.02], exponent: 1, flaw: None, most: u64::MAX }
+        Self {
+            name,
+            seconds: [0.004, 0.02],
+            exponent: 1,
+            flaw: None,
+            bad_luck: 0.0,
+            slow_instances: 0.0,
+            most: u64::MAX,
+        }
     }
 
     pub fn taking(self, least: f64, most: f64) -> Self {

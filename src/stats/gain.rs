@@ -1,32 +1,26 @@
 //! What one solver gains over plainer ones on each workload, and where the gain comes from.
 
-use super::{rank::TIE_MARGIN, ratio::Ratio};
-use crate::results::{Contrast, Estimate, Race, RaceRow, RacedWorkload};
+use super::pair::{self, Margins};
+use crate::results::{Contrast, Estimate, Lead, Race, RaceRow, RacedWorkload};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Faster,
     Slower,
-    CannotTell,
+    Equal,
+    Unsure,
 }
 
 pub(crate) struct Gain<'a> {
     pub workload: &'a RacedWorkload,
     /// The plainer solver's time over this one's.
     pub time: Estimate,
+    pub outcome: Outcome,
     /// The same for their states, if both count them. The rest of the gain is in the time per state.
     pub states: Option<f64>,
 }
 
 impl Gain<'_> {
-    pub fn outcome(&self) -> Outcome {
-        match self.time {
-            Estimate { low, .. } if low > TIE_MARGIN => Outcome::Faster,
-            Estimate { high, .. } if high * TIE_MARGIN < 1.0 => Outcome::Slower,
-            _ => Outcome::CannotTell,
-        }
-    }
-
     pub fn per_state(&self) -> Option<f64> {
         Some(self.time.value / self.states?)
     }
@@ -40,20 +34,18 @@ pub(crate) fn all<'a>(race: &'a Race, contrast: &Contrast) -> Vec<Gain<'a>> {
                 .filter(|row| row.ns.is_some_and(|ns| ns > 0.0) && row.samples.len() > 1)
         };
         let own = timed().find(|row| row.solver == contrast.solver)?;
-        let plainer = timed().filter(|row| {
-            contrast.plainer.contains(&row.solver) && row.samples.len() == own.samples.len()
-        });
+        let plainer = timed().filter(|row| contrast.plainer.contains(&row.solver));
         let plainer = plainer.min_by(|a, b| a.ns.unwrap_or(0.0).total_cmp(&b.ns.unwrap_or(0.0)))?;
         let states = |row: &RaceRow| row.counts.states.filter(|&states| states > 0.0);
-        let (time, states) = (
-            Ratio::of_means(&plainer.samples, &own.samples).estimate(),
-            states(plainer).zip(states(own)),
-        );
-        time.high.is_finite().then(|| Gain {
-            workload,
-            time,
-            states: states.map(|(theirs, ours)| theirs / ours),
-        })
+        let judged = Margins::of(race).judge(&pair::ratio(plainer, own, workload.is_fixed)?);
+        let outcome = match judged.verdict {
+            Lead::Ahead if judged.ratio.value > 1.0 => Outcome::Faster,
+            Lead::Ahead => Outcome::Slower,
+            Lead::Equal => Outcome::Equal,
+            Lead::Unsure => Outcome::Unsure,
+        };
+        let states = states(plainer).zip(states(own)).map(|(theirs, ours)| theirs / ours);
+        Some(Gain { workload, time: judged.ratio, outcome, states })
     });
     gains.collect()
 }

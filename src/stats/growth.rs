@@ -9,9 +9,9 @@ use super::{
     fit::{self, Source},
     surface,
 };
-use crate::thresholds::growth::LEAST_MEMORY;
+use crate::thresholds::growth::{LEAST_MEMORY, STEEPEST_STATE};
 use crate::{
-    api::{Claim, Metric},
+    api::{Claim, Class, Metric},
     results::{ClaimRow, FitRow, FormRow, Series, Surface, Sweep, Verdict},
 };
 
@@ -57,6 +57,7 @@ pub(crate) fn conclude(sweep: &mut Sweep, claimed: &[(&str, &Claim)]) {
         },
     );
     sweep.fits = fits.collect();
+    settle_exponential_times(sweep);
 
     let verdicts = claimed.iter().map(|&(solver, claim)| {
         let (verdict, reason) =
@@ -68,6 +69,29 @@ pub(crate) fn conclude(sweep: &mut Sweep, claimed: &[(&str, &Claim)]) {
     });
     sweep.claims = verdicts.collect();
     sweep.crossovers = crossover::find(&sweep.series);
+}
+
+/// A few noisy times seldom tell b^n from n! or from a high power. Exact counts do, and the time has their
+/// class as long as that of one state grows no faster than a power of the size.
+fn settle_exponential_times(sweep: &mut Sweep) {
+    for series in &sweep.series {
+        let is_counted = sweep.fit(&series.solver, Metric::States).is_some_and(|states| {
+            states.class == Some(Class::Exponential) && states.open().len() == 1
+        });
+        let is_tame = match values(series, (Metric::TimePerState, None))[..] {
+            [first, .., last] => last.1 / first.1 <= (last.0 / first.0).powf(STEEPEST_STATE),
+            _ => false,
+        };
+        let is_own = |row: &&mut FitRow| row.solver == series.solver && row.metric == Metric::Time;
+        if let Some(FitRow { fit, .. }) = sweep.fits.iter_mut().find(is_own)
+            && is_counted
+            && is_tame
+            && fit.class.is_some()
+            && fit.allows(Class::Exponential)
+        {
+            (fit.class, fit.also, fit.exponent) = (Some(Class::Exponential), Vec::new(), None);
+        }
+    }
 }
 
 /// The same for a cost in two variables. Claims about anything else are passed over.

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use super::ratio::mean;
+use super::ratio::{Ratio, mean};
 use crate::results::{Change, Estimate};
 use crate::thresholds::timing::{CLEAR_SLOWDOWN, FEWEST_SAMPLES, PRIOR_PRECISION, RISK};
 
@@ -93,24 +93,15 @@ impl SequentialTest {
     }
 }
 
-/// The mean without nearly the outer quarters, so that a disturbed sample hardly moves it, with the error that
-/// Tukey and McLaughlin give for such a mean. `None` while the samples are too few to bound it.
+/// The interval of the sequence. `None` while the heats are too few to bound it.
+pub(super) fn interval(ratio: &Ratio, risk: f64) -> Option<Estimate> {
+    Some(ratio.within(critical_t(ratio.count as f64, risk)?))
+}
+
 fn change(samples: &[f64], risk: f64) -> Option<Estimate> {
-    let (count, trim) = (samples.len(), samples.len().saturating_sub(4) / 4);
-    let mut sorted = samples.to_vec();
-    sorted.sort_unstable_by(f64::total_cmp);
-    let kept = &sorted[trim..count - trim];
-    let bound = critical_t(kept.len() as f64, risk)?;
-    let clamped: Vec<f64> =
-        sorted.iter().map(|sample| sample.clamp(kept[0], kept[kept.len() - 1])).collect();
-    let (centre, clamped_mean, freedom) = (mean(kept), mean(&clamped), kept.len() as f64 - 1.0);
-    let squares: f64 = clamped.iter().map(|sample| (sample - clamped_mean).powi(2)).sum();
-    let reach = (bound * (squares / (freedom * (freedom + 1.0))).sqrt()).min(10.0);
-    Some(Estimate {
-        value: centre.exp_m1(),
-        low: (centre - reach).exp_m1(),
-        high: (centre + reach).exp_m1(),
-    })
+    let ratio = Ratio::of_logs(&Vec::from_iter(samples.iter().copied().enumerate()))?;
+    let Estimate { value, low, high } = interval(&ratio, risk)?;
+    Some(Estimate { value: value - 1.0, low: low - 1.0, high: high - 1.0 })
 }
 
 /// The t statistic of `count` samples at which their likelihood ratio reaches 1 / `risk`. By Ville's
@@ -135,12 +126,14 @@ pub(crate) fn replay(samples: &[f64], slowdown: f64, standard: Standard) -> Chan
 
 #[cfg(test)]
 mod tests {
+    use rayon::prelude::*;
+
     use super::*;
     use crate::Rng;
 
-    /// How often 1,000 runs of up to `length` samples get `verdict` at a threshold of 3%. A sample has
+    /// The verdicts of 1,000 runs of up to `length` samples, at a threshold of 3%. A sample has
     /// about `noise`, and one in 20 a spike.
-    fn count(slowdown: f64, (noise, length): (f64, usize), verdict: Change) -> usize {
+    fn verdicts(slowdown: f64, noise: f64, length: usize) -> Vec<Change> {
         let samples = |run| {
             let rng = &mut Rng::new(1, "trial", run);
             let mut sample = || {
@@ -151,7 +144,11 @@ mod tests {
             (0..length).map(|_| sample()).collect::<Vec<f64>>()
         };
         let standard = Standard { threshold: 0.03, allowance: 0.0, rows: 1 };
-        (0..1000).filter(|&run| replay(&samples(run), slowdown, standard) == verdict).count()
+        (0..1000).into_par_iter().map(|run| replay(&samples(run), slowdown, standard)).collect()
+    }
+
+    fn count(slowdown: f64, (noise, length): (f64, usize), verdict: Change) -> usize {
+        verdicts(slowdown, noise, length).into_iter().filter(|&own| own == verdict).count()
     }
 
     #[test]
@@ -229,8 +226,9 @@ mod tests {
     #[allow(clippy::print_stdout, reason = "the docs quote these figures")]
     fn a_change_of_just_the_threshold_seldom_gets_a_verdict() {
         for noise in [0.005, 0.02, 0.05] {
-            let [cleared, blamed] =
-                [Change::Same, Change::Slower].map(|verdict| count(0.03, (noise, 300), verdict));
+            let all = verdicts(0.03, noise, 120);
+            let [cleared, blamed] = [Change::Same, Change::Slower]
+                .map(|verdict| all.iter().filter(|&&own| own == verdict).count());
             println!(
                 "noise {noise}: of 1000 runs, {cleared} were cleared and {blamed} called slower"
             );

@@ -115,3 +115,6 @@ pub(crate) const PROJECTION_MARGINS: [f64; 2] = [0.7, 1.5];
 pub(crate) const PROJECTION_DRIFT: f64 = 0.1;
 /// Another run of the same input may take from this share of the time to that many times as long.
 pub(crate) const RERUN: [f64; 2] = [0.8, 1.4];
+/// The time of one state may grow as this power of the size, and still leave the class to the count of states.
+/// Building each neighbour as a string gives two factors of the size, and caches can add a third.
+pub(crate) const STEEPEST_STATE: f64 = 3.0;

@@ -18,6 +18,26 @@ pub(crate) const MEMO_GAIN_BEYOND_DOUBT: f64 = 200.0;
 /// many solves take in a loop.
 pub(crate) const MEMO_GAIN_IN_LOOPED_SOLVES: u32 = 20;
 
+// Races
+
+/// Two solvers are equal within this, and a row of a comparison is the same, unless `--threshold` says otherwise.
+pub(crate) const DEFAULT_THRESHOLD: f64 = 0.03;
+/// Two copies of one solver can differ by this much in every heat of a race, so a lead must be greater.
+pub(crate) const LEAST_LEAD: f64 = 0.01;
+/// Solvers within this factor are close. They take short turns side by side, on the same instances.
+pub(crate) const CLOSE: f64 = 1.3;
+/// Compiled solvers that first look to be within this factor are timed in several layouts, each of which can
+/// move a time by a fifth.
+pub(crate) const WITHIN_REACH_OF_LAYOUT: f64 = 1.5;
+/// A heat stands out if its ratio lies this many times as far from the median as half of all do, and at
+/// least this share. Normal noise goes that far once in 1,300 heats.
+pub(crate) const OUTLIER: f64 = 5.0;
+pub(crate) const LEAST_OUTLIER: f64 = 0.03;
+/// If it still stands out after this many more runs, the cause lies in its instances. Bad luck can hit one heat in three.
+pub(crate) const MOST_RECHECKS: usize = 4;
+/// A map has one layout and few heats in each cell, so it names no winner by less than this.
+pub(crate) const LEAST_LEAD_IN_MAP: f64 = 0.1;
+
 // Comparisons
 
 /// With one layout a side, its luck is in every sample. `slower` and `faster` then need this much

@@ -46,11 +46,11 @@ pub(crate) type Linker = Arc<dyn Relink>;
 /// How a Rust executable was linked.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Link {
-    pub(super) program: PathBuf,
+    pub program: PathBuf,
     /// It holds the command, as `rustc --print link-args` writes it.
-    pub(super) record: PathBuf,
+    pub record: PathBuf,
     /// Where that ran.
-    pub(super) folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl Relink for Link {

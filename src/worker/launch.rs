@@ -19,7 +19,7 @@ pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
 const DRIVE: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null"#;
 
 /// How to start a program. Solvers that share one `Launch` share its process.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
@@ -31,6 +31,9 @@ pub(crate) struct Launch {
     pub limits_itself: bool,
     /// Whether it gets faster as it runs.
     pub has_jit: bool,
+    /// Whether its code has nowhere to keep anything from one solve to the next.
+    #[serde(default)]
+    pub is_stateless: bool,
     /// The environment variable that seeds its hashes, and so decides the order of a set.
     pub hash_variable: Option<String>,
     /// Whether it can be a fork server.
@@ -72,6 +75,7 @@ impl Launch {
             stack_mib: 8,
             limits_itself: false,
             has_jit: false,
+            is_stateless: false,
             hash_variable: None,
             can_fork: false,
             own_arguments: 0,

@@ -14,7 +14,7 @@ fn a_format_1_file_becomes_a_whole_report() {
     assert_eq!(read("results.json"), FORMAT_1);
     let page = read("README.md");
     for words in [
-        "astar is fastest on sparse. array-bfs takes",
+        "astar. The next, array-bfs, takes",
         "^n for array-bfs",
         "The check caught the known-wrong count-all",
         "charts/2-picture-1-1.svg",
@@ -22,8 +22,8 @@ fn a_format_1_file_becomes_a_whole_report() {
         assert!(page.contains(words), "{words}");
     }
     let opening = &page[..page.find("\n## ").unwrap()];
-    assert_eq!(opening.matches(", in brief").count(), 2, "{opening}");
-    assert_eq!(opening.matches("Which is fastest? ").count(), 2, "{opening}");
+    assert_eq!(opening.matches("-overall.svg").count(), 2, "{opening}");
+    assert_eq!(opening.matches(": which is fastest?").count(), 2, "{opening}");
     let record: Value = serde_json::from_str(FORMAT_1).unwrap();
     let row = &record["problems"][0]["race"]["rows"][0];
     let (solver, ns) = (row["solver"].as_str().unwrap(), row["ns"].as_f64().unwrap());

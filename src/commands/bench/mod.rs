@@ -17,7 +17,7 @@ use crate::{
     },
     error::Result,
     results::ProblemRecord,
-    thresholds::check::DEFAULT_CASES,
+    thresholds::{check::DEFAULT_CASES, timing::DEFAULT_THRESHOLD},
 };
 
 /// The race comes last, so that a solver which fails only at a large size is not ranked either. Each stage
@@ -69,6 +69,7 @@ pub(crate) fn run(lab: Lab, schedule: &Schedule, mode: &Mode, seed: u64) -> Resu
     let options = &race::Options {
         heats: mode.heats,
         batch: mode.batch,
+        threshold: DEFAULT_THRESHOLD,
         against: None,
         seed,
         only_winners: None,

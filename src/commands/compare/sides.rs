@@ -62,16 +62,6 @@ impl Sides {
     }
 }
 
-/// Gets fresh processes for timing. Two cores can differ in speed, so both sides get the same one,
-/// unless either can use several.
-pub(crate) fn begin_heat(sampler: &mut Sampler, is_parallel: bool, rng: &mut Rng) {
-    sampler.restart();
-    sampler.examiner.restart(|setup| {
-        (setup.heap_seed, setup.core, setup.may_fork) = (Some(rng.below(1 << 30)), None, false);
-        *setup = if is_parallel { *setup } else { setup.on_this_core() };
-    });
-}
-
 /// The pace of the slower side, so that no turn is long.
 pub(crate) fn pace(
     sampler: &mut Sampler,

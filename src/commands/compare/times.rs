@@ -89,7 +89,7 @@ impl Timed for Solvers<'_, '_, '_, '_> {
             for Table { sampler: number, oracle, rows: own } in &mut self.tables {
                 let sampler = &mut self.samplers[*number];
                 if begun.replace(*number) != Some(*number) {
-                    sides::begin_heat(sampler, is_parallel, rng);
+                    sampler.restart_for_timing(is_parallel, rng);
                 }
                 let mut order: Vec<_> = own.iter().zip(places.by_ref()).collect();
                 rng.shuffle(&mut order);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Options, table::Table};
+use super::{Options, request::FEWEST_HEATS, table::Table};
 use crate::engine::{oracle::Oracle, pace::Pace};
 
 /// A turn lasts at least this long, to dwarf the cost of reading the clock and of cold caches.
@@ -14,6 +14,8 @@ const TURNS_IN_ALL: usize = 50;
 
 /// The time that one solver may take in one heat runs from this, in steps of this factor.
 const LEAST_ALLOWANCE_NS: f64 = 2e6;
+/// Without a `--budget` it gets at least this, so that slow solvers elsewhere do not leave a quick one a single instance.
+const USUAL_ALLOWANCE_NS: f64 = 12e6;
 const STEP: f64 = 1.2;
 const STEPS: i32 = 80;
 /// Solvers within this factor of each other are of about the same speed.
@@ -27,10 +29,12 @@ pub(super) fn turn(rows: usize, options: &Options) -> Duration {
 
 /// Sets the paces so that one heat of each table takes at most `time` in all, as far as it can.
 /// Returns what the turns should then take.
-pub(super) fn fit(tables: &mut [Table], time: Duration) -> Duration {
-    let mut planned = 0.0;
+pub(super) fn fit(tables: &mut [Table], time: Duration, options: &Options) -> Duration {
+    let is_brief = options.lab.budget.is_firm() || options.heats < FEWEST_HEATS;
+    let (least, mut planned) =
+        (if is_brief { LEAST_ALLOWANCE_NS } else { USUAL_ALLOWANCE_NS }, 0.0);
     for step in (0..STEPS).rev() {
-        let allowance = LEAST_ALLOWANCE_NS * STEP.powi(step);
+        let allowance = least * STEP.powi(step);
         planned = tables.iter_mut().map(|table| table.keep_to(allowance)).sum();
         if planned <= time.as_nanos() as f64 {
             break;

@@ -2,18 +2,25 @@
 //!
 //! Taking turns makes a slow spell of the machine hit all of them alike. A process has a bias of its
 //! own, from where its memory happens to lie, and so has a batch of instances. So a race is run in
-//! *heats*, each with a fresh process and fresh instances, and a heat gives one sample per solver.
+//! *heats*, each with fresh processes and fresh instances, and a heat gives one sample to each solver in it.
+//!
+//! `schedule` decides who runs in each heat, `heat` runs one, and `stats::rank` reaches the verdicts.
 
 mod effort;
+mod heat;
+mod layouts;
+mod recheck;
 mod request;
 mod row;
+mod schedule;
 mod table;
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
 use request::LEAST_HEATS;
 pub(crate) use request::{Entry, FEWEST_HEATS, Options};
 use row::Row;
+use schedule::Schedule;
 use table::Table;
 
 use super::account::{Account, NO_TIME};
@@ -21,7 +28,7 @@ use crate::{
     catalog::ProblemEntry,
     engine::{ledger::State, sampler::Sampler},
     error::Result,
-    results::{Race, RowState, Scoring},
+    results::{Lead, Race, RowState, Scoring},
     stats::{rank, ratio},
 };
 
@@ -64,12 +71,9 @@ pub(super) fn measure(
     entries: Vec<Entry>,
     options: &Options,
 ) -> Result<Race> {
-    let (lab, progress) = (options.lab, options.lab.progress);
+    let (lab, progress, started) = (options.lab, options.lab.progress, options.lab.now());
     let stage = if options.only_winners.is_some() { "map" } else { "race" };
-    progress.begin(
-        &format!("{stage} {}", problem.name),
-        (entries.len() * (options.planned_heats() + 1)) as u64,
-    );
+    progress.begin(&format!("{stage} {}", problem.name), (entries.len() + options.heats) as u64);
     let sampler = &mut Sampler::new(lab);
     sampler.cut_off = options.only_winners;
     if options.only_winners.is_none() && entries.len() >= problem.select_workloads(&[]).len() {
@@ -116,8 +120,18 @@ pub(super) fn measure(
     if options.only_winners.is_some() && given_up > 0 {
         progress.note(&format!("--budget left no time for {given_up} of the cells"));
     }
-    run_first_heats(&mut tables, sampler, options)?;
-    run_further_heats(&mut tables, sampler, options)?;
+    let building = layouts::link(&mut tables, options);
+    let options = &Options { lab: lab.extended_by(building), ..*options };
+    let margins = options.margins(tables.iter().map(|table| table.timed().count()));
+    Schedule { sampler, options, margins, number: 0 }.run(&mut tables)?;
+    let spent = lab.since(started).saturating_sub(building);
+    let budgets = tables.iter().flat_map(|table| table.open.iter().map(move |pair| (table, pair)));
+    let budgets = budgets.map(|(table, pair)| {
+        let [a, b] = pair.rows.map(|place| table.rows[place].solver.name.clone());
+        let budget = schedule::budget_for(table.time_for(pair), &tables, spent);
+        ([table.result.name.clone(), a, b], budget.as_secs_f64())
+    });
+    let budgets: HashMap<_, _> = budgets.collect();
 
     let mut race = Race {
         problem: problem.name.clone(),
@@ -129,21 +143,28 @@ pub(super) fn measure(
         .reference()
         .is_some_and(|reference| sampler.standing(&reference.name) == RowState::Failed);
     for Table { rows, mut result, .. } in tables {
-        for Row { solver, result: mut row, scores, fewest_taken, .. } in rows {
+        for Row { solver, result: mut row, scores, taken, .. } in rows {
             row.state = match (sampler.standing(&solver.name), row.state) {
                 (RowState::Timed, RowState::Timed) if is_moot => RowState::Unverified,
                 (RowState::Timed, own) => own,
                 (standing, _) => standing,
             };
             row.ns = (row.state == RowState::Outpaced).then(|| ratio::mean(&row.samples));
-            row.samples.retain(|_| row.state == RowState::Timed);
-            if let Some(first) = scores.first().filter(|_| scores.len() == row.samples.len()) {
+            if row.state != RowState::Timed {
+                (row.samples, row.sample_heats) = Default::default();
+            }
+            if let Some(first) =
+                scores.first().filter(|_| scores.len() == result.heats && !row.samples.is_empty())
+            {
                 row.score =
                     Some(scores.iter().map(|score| score.value).sum::<f64>() / scores.len() as f64);
                 race.scoring =
                     Some(Scoring { name: first.name.into(), maximized: first.is_maximized });
             }
-            row.batch = fewest_taken.filter(|&take| take < result.batch && !row.samples.is_empty());
+            row.batch = taken
+                .into_iter()
+                .min()
+                .filter(|&take| take < result.batch && !row.samples.is_empty());
             row.is_unsettled = sampler.is_unsettled(&solver.name);
             result.rests_on_few |= !result.is_fixed
                 && !row.samples.is_empty()
@@ -151,14 +172,18 @@ pub(super) fn measure(
                     &row.samples,
                     row.batch.filter(|_| !row.counts.are_alike).unwrap_or(result.batch),
                 );
+            race.heats = race.heats.max(result.heats).max(row.samples.len());
             race.rows.push(row);
         }
-        race.heats = race.heats.max(result.heats);
+
         race.workloads.push(result);
     }
     race.failures.append(&mut sampler.failures);
     race.disputes.append(&mut sampler.disputes);
-    rank::place_race(&mut race);
+    rank::place_race(&mut race, margins);
+    for pair in race.pairs.iter_mut().filter(|pair| pair.verdict == Lead::Unsure) {
+        pair.budget = budgets.get(&[&pair.workload, &pair.a, &pair.b].map(String::clone)).copied();
+    }
     Ok(race)
 }
 
@@ -176,54 +201,4 @@ fn give_up_the_slowest(tables: &mut [Table], options: &Options) {
             .into_iter()
             .for_each(Table::give_up);
     }
-}
-
-/// The heats are the outer loop, so each workload's samples are spread over the whole race.
-fn run_first_heats(tables: &mut [Table], sampler: &mut Sampler, options: &Options) -> Result<()> {
-    let (lab, progress) = (options.lab, options.lab.progress);
-    // Of the last heat: all its time, and that which went to starting, drawing and judging.
-    let (mut last, mut overhead) = (Duration::ZERO, Duration::ZERO);
-    let floor: Duration = tables.iter().map(Table::least_time_of_heat).sum();
-    // Few heats of several instances tell more than many of one.
-    let affordable =
-        lab.budget.is_firm().then(|| lab.time_left().div_duration_f64(3 * floor) as usize);
-    let most = options.planned_heats();
-    let heats = affordable.map_or(most, |heats| heats.clamp(LEAST_HEATS, most));
-    for done in 0..heats {
-        let fewest = if lab.budget.is_firm() { LEAST_HEATS } else { options.heats };
-        if done >= fewest && !lab.has_time_for(last / 2) {
-            break;
-        }
-        let started = lab.now();
-        let share = lab.share(heats - done).time_left();
-        let planned =
-            options.is_timed().then(|| effort::fit(tables, share.saturating_sub(overhead)));
-        sampler.restart();
-        for table in tables.iter_mut() {
-            table.heat(sampler, options)?;
-            progress.step();
-        }
-        last = lab.since(started);
-        overhead = last.saturating_sub(planned.unwrap_or_default());
-    }
-    Ok(())
-}
-
-/// Their number is fixed beforehand. To stop once an interval is narrow would favour those that are narrow by luck.
-fn run_further_heats(tables: &mut [Table], sampler: &mut Sampler, options: &Options) -> Result<()> {
-    if !options.is_timed() {
-        return Ok(());
-    }
-    let mut planned: Vec<_> =
-        tables.iter_mut().map(|table| (table.further_heats(), table)).collect();
-    while let Some((left, table)) = planned
-        .iter_mut()
-        .filter(|(left, table)| *left > 0 && options.lab.has_time_for(table.time_of_heat() / 2))
-        .min_by_key(|(_, table)| table.spent)
-    {
-        *left -= 1;
-        sampler.restart();
-        table.heat(sampler, options)?;
-    }
-    Ok(())
 }

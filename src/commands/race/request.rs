@@ -8,18 +8,22 @@ use crate::{
     engine::{batch::Batch, lab::Lab, limit::Limit},
     error::Result,
     results::RowState,
+    stats::pair::Margins,
 };
 
 pub(crate) const FEWEST_HEATS: usize = 9;
 /// Whatever the deadline. Fewer would give no interval worth having.
 pub(super) const LEAST_HEATS: usize = 3;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Options<'a> {
     /// This many heats are run, and more while there is time. Only a deadline in the settings allows fewer.
     pub heats: usize,
     /// The instances of each heat, if not the usual number.
     pub batch: Option<usize>,
     pub seed: u64,
+    /// Two solvers are equal within this fraction.
+    pub threshold: f64,
     pub against: Option<&'a str>,
     /// For a map, which wants only the winners: when a batch is cut off.
     pub only_winners: Option<Limit>,
@@ -32,10 +36,18 @@ impl Options<'_> {
         self.lab.time_left() < Duration::MAX
     }
 
-    /// The heats that its time is divided among. More of them average out the machine's noise better than longer ones.
+    /// Its time is divided as if for this many heats of the whole field. About half is so left for close pairs.
     pub(super) fn planned_heats(&self) -> usize {
         let has_choice = self.is_timed() && self.only_winners.is_none();
-        if has_choice { self.heats * 4 / 3 } else { self.heats }
+        if has_choice { 2 * self.heats } else { self.heats }
+    }
+
+    /// For these numbers of timed solvers on the workloads. Each cell of a map stands by itself.
+    pub(super) fn margins(&self, timed: impl Iterator<Item = usize>) -> Margins {
+        match self.only_winners {
+            Some(_) => Margins { threshold: self.threshold, lead: self.threshold, pairs: 1 },
+            None => Margins::new(self.threshold, timed),
+        }
     }
 }
 

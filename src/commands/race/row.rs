@@ -27,20 +27,24 @@ pub(super) struct Row<'a> {
     pub pace: Option<Pace>,
     /// Its pace if time were no object.
     pub whole: Pace,
-    /// The fewest instances that it has had in a heat.
-    pub fewest_taken: Option<usize>,
+    /// For each sample, how many instances it had.
+    pub taken: Vec<usize>,
+    /// The heats that were run again because it looked too slow, once for each time.
+    pub rechecked: Vec<usize>,
     pub result: RaceRow,
-    /// One for each heat.
+    /// One for each heat of the whole field.
     pub scores: Vec<Score>,
 }
 
 impl<'a> Row<'a> {
-    pub fn new(solver: &'a SolverEntry, result: RaceRow) -> Self {
+    pub fn new(solver: &'a SolverEntry, mut result: RaceRow) -> Self {
+        result.layouts = (!solver.is_source() || solver.builds.is_native()).then_some(1);
         Self {
             solver,
             pace: None,
             whole: Pace::default(),
-            fewest_taken: None,
+            taken: Vec::new(),
+            rechecked: Vec::new(),
             result,
             scores: Vec::new(),
         }
@@ -77,11 +81,15 @@ impl<'a> Row<'a> {
         (self.whole.ns - start_up.unwrap_or(0.0)).max(0.0)
     }
 
-    pub fn add_sample(&mut self, ns: f64) {
+    pub fn has_layouts(&self) -> bool {
+        self.result.layouts > Some(1)
+    }
+
+    pub fn add_sample(&mut self, heat: usize, ns: f64, take: usize) {
         self.result.samples.push(ns);
+        self.result.sample_heats.push(heat);
         self.whole.ns = mean(&self.result.samples);
-        let take = self.pace.map(|pace| pace.take);
-        self.fewest_taken = self.fewest_taken.into_iter().chain(take).min();
+        self.taken.push(take);
     }
 
     /// Under a cut-off, running out of time or memory is no finding.

@@ -1,25 +1,21 @@
-//! One workload of a race, and its heats.
+//! One workload of a race: its solvers, their paces, and which of their pairs are still unsure.
 
 use std::time::Duration;
 
-use super::{Entry, Options, request::LEAST_HEATS, row::Row};
+use super::{Entry, Options, recheck::Recheck, request::LEAST_HEATS, row::Row};
 use crate::{
-    api::{Rng, Workload},
+    api::Workload,
     catalog::{Drawn, ProblemEntry},
-    engine::{batch::Batch, heat::Order, oracle::Oracle, sampler::Sampler},
+    engine::{batch::Batch, oracle::Oracle, sampler::Sampler},
     error::Result,
-    results::{RaceRow, RacedWorkload, RowState},
-    stats::{median::median, ratio},
+    results::{Lead, RaceRow, RacedWorkload, RowState},
+    stats::{pair::Margins, rank::Ranking},
+    thresholds::timing::WITHIN_REACH_OF_LAYOUT,
 };
 
 /// A heat's sample is the median of this many turns, so one interrupted turn does no harm.
 const TURNS: usize = 3;
-/// While the budget lasts, a workload gets heats for this precision, and at least this many.
-const PRECISION: f64 = 0.03;
-const USUAL_HEATS: usize = 24;
-/// A map drops a solver once it has taken this many times as long as another in each of two heats.
-const OUTPACED: f64 = 2.5;
-const SLOW_REFERENCE: Duration = Duration::from_millis(20);
+pub(super) const SLOW_REFERENCE: Duration = Duration::from_millis(20);
 /// In a map, so many are held to each other in a cell that is harder than one where the reference was slow.
 const SOLVERS_FOR_NO_REFERENCE: usize = 3;
 /// About what it takes to count a source: this long to start, and this many times its time.
@@ -35,9 +31,25 @@ pub(super) struct Table<'a> {
     pub turns: usize,
     /// On the first batch, or on that of an easier workload.
     pub reference_time: Duration,
-    pub spent: Duration,
+    /// The pairs that are unsure, or if there are none, those whose lead is known only roughly.
+    pub open: Vec<OpenPair>,
+    pub is_unsure: bool,
+    /// What the next heat of those pairs repeats, if anything.
+    pub recheck: Option<Recheck>,
+    /// What a heat of its open pairs takes, and what all of them have taken.
+    pub time_of_heat: Duration,
+    pub spent_on_pairs: Duration,
     /// Whether the deadline has left no time for it.
     pub is_given_up: bool,
+    /// Whether only the pairs with its fastest solver matter.
+    has_only_winners: bool,
+}
+
+/// A pair that needs more heats.
+pub(super) struct OpenPair {
+    /// The places of both, with the one that looks faster first.
+    pub rows: [usize; 2],
+    heats_needed: usize,
 }
 
 impl<'a> Table<'a> {
@@ -58,7 +70,12 @@ impl<'a> Table<'a> {
             result: RacedWorkload { name, about, batch, is_fixed, ..RacedWorkload::default() },
             turns: if options.only_winners.is_some() { 1 } else { TURNS },
             reference_time: Duration::ZERO,
-            spent: Duration::ZERO,
+            open: Vec::new(),
+            is_unsure: false,
+            recheck: None,
+            time_of_heat: Duration::ZERO,
+            spent_on_pairs: Duration::ZERO,
+            has_only_winners: options.only_winners.is_some(),
             is_given_up: false,
         }
     }
@@ -169,96 +186,60 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    pub fn time_of_heat(&self) -> Duration {
-        self.spent / self.result.heats.max(1) as u32
+    pub fn has_threads(&self) -> bool {
+        self.timed().any(|row| row.whole.is_parallel)
     }
 
-    /// How many more it should get, going by the spread of those so far.
-    pub fn further_heats(&self) -> usize {
-        let timed: Vec<&[f64]> = self.timed().map(|row| &row.result.samples[..]).collect();
-        let best = timed.iter().min_by(|a, b| ratio::mean(a).total_cmp(&ratio::mean(b)));
-        let Some(best) = best.filter(|_| timed.len() > 1) else { return 0 };
-        let needed = timed.iter().map(|times| ratio::heats_for(times, best, PRECISION));
-        needed.fold(USUAL_HEATS, usize::max).saturating_sub(self.result.heats)
+    pub fn time_to_warm_up(&self) -> Duration {
+        Duration::from_nanos(self.timed().map(|row| row.whole.warm_up_ns).sum::<f64>() as u64)
     }
 
-    pub fn heat(&mut self, sampler: &mut Sampler, options: &Options) -> Result<()> {
-        let (started, number, problem) =
-            (options.lab.now(), self.result.heats as u64, self.oracle.problem);
-        let is_decided = options.only_winners.is_some() && self.result.heats >= 2;
-        if self.timed().count() <= usize::from(is_decided) {
-            return Ok(());
-        }
-        let most_taken = self.rows.iter().filter_map(|row| Some(row.pace?.take)).max();
-        if let Some(workload) = self.workload.filter(|_| number > 0) {
-            let heat = (options.seed, options.batch, number);
-            let batch = Batch::begun(problem, workload, heat, |drawn| Some(drawn) >= most_taken)?;
-            if batch.len() > 0 && batch.load.cases() != self.oracle.batch.load.cases() {
-                self.oracle = Oracle::new(problem, batch);
-                // A map's reference may cost more than all its solvers. They are then held to each other.
-                if options.only_winners.is_none()
-                    || self.reference_time < SLOW_REFERENCE
-                    || self.timed().count() < 2
-                {
-                    sampler.consult(&mut self.oracle)?;
-                }
-            }
-        }
-        let oracle = &mut self.oracle;
-        for row in &mut self.rows {
-            row.pace = row.pace.filter(|_| row.can_run(oracle, sampler));
-        }
-        let (mut rows, solvers): (Vec<&mut Row>, Vec<_>) = self
-            .rows
-            .iter_mut()
-            .filter_map(|row| row.pace.map(|pace| (row.solver, pace)).map(|timed| (row, timed)))
-            .unzip();
-        // The cells of a map share their processes for one heat each.
-        if options.only_winners.is_none() {
-            sampler.restart();
-        }
-        oracle.keeps_latest = true;
-        let order = Order::Shuffled(self.turns);
-        let rng = &mut Rng::new(options.seed, "heat", number);
-        for (row, times) in rows.iter_mut().zip(sampler.heat(oracle, &solvers, order, rng)) {
-            match times {
-                Ok(times) => {
-                    row.add_sample(median(&times));
-                    row.scores.extend(oracle.score(&row.solver.name)?);
-                }
-                Err(cause) => row.end_on(cause, oracle, sampler)?,
-            }
-        }
-        sampler.settle_disputes(
-            oracle,
-            &solvers.iter().map(|(solver, _)| *solver).collect::<Vec<_>>(),
-        )?;
-        // Beside heuristics, which need only a score, a score is enough for the others too.
-        let has_heuristic = solvers.iter().any(|(solver, _)| solver.is_heuristic);
-        for row in rows.into_iter().filter(|row| row.pace.is_some()) {
-            let is_scored = has_heuristic && row.scores.len() == row.result.samples.len();
-            let taken = row.pace.map_or(0, |pace| pace.take).min(oracle.batch.len());
-            if !is_scored && !(0..taken).all(|index| oracle.verifies(index, &row.solver.name)) {
-                (row.result.state, row.pace) = (RowState::Unverified, None);
-            }
-        }
-        self.result.unjudged = self.result.unjudged.max(oracle.unjudged());
-        self.result.heats += 1;
-        self.spent += options.lab.since(started);
-        if options.only_winners.is_some() && self.result.heats == 2 {
-            self.drop_the_outpaced();
-        }
-        Ok(())
+    /// The rows that a change of layout could move past another.
+    pub fn with_close_rivals(&mut self) -> Vec<&mut Row<'a>> {
+        let times: Vec<f64> = self.timed().map(|row| row.whole.ns).collect();
+        let has_rival = |row: &&mut Row| {
+            let is_near =
+                |&&ns: &&f64| (ns / row.whole.ns).max(row.whole.ns / ns) < WITHIN_REACH_OF_LAYOUT;
+            row.pace.is_some()
+                && !row.whole.keeps_answers
+                && times.iter().filter(is_near).count() > 1
+        };
+        self.rows.iter_mut().filter(has_rival).collect()
     }
 
-    fn drop_the_outpaced(&mut self) {
-        let timed: Vec<Vec<f64>> = self.timed().map(|row| row.result.samples.clone()).collect();
-        for row in self.rows.iter_mut().filter(|row| row.pace.is_some()) {
-            if timed.iter().any(|other| {
-                row.result.samples.iter().zip(other).all(|(own, other)| *own > OUTPACED * other)
-            }) {
-                (row.result.state, row.pace) = (RowState::Outpaced, None);
-            }
-        }
+    /// Finds the pairs that are open now.
+    pub fn judge(&mut self, margins: Margins) {
+        let ranking = Ranking::new(self.timed().map(|row| &row.result), self.result.is_fixed);
+        let place = |at: usize| {
+            let is_it = |row: &Row| row.result.solver == ranking.rows[at].solver;
+            self.rows.iter().position(is_it).expect("it was ranked from these")
+        };
+        let mut all = ranking.verdicts(margins);
+        all.retain(|&(first, _), _| first == 0 || !self.has_only_winners);
+        let is_unsure = all.values().any(|judged| judged.verdict == Lead::Unsure);
+        all.retain(|&(first, second), &mut judged| match is_unsure || self.has_only_winners {
+            true => judged.verdict == Lead::Unsure,
+            false => second == first + 1 && margins.is_rough(judged),
+        });
+        let open = all.into_iter().map(|((first, second), judged)| OpenPair {
+            rows: [first, second].map(place),
+            heats_needed: margins.heats_needed(judged),
+        });
+        (self.open, self.is_unsure) = (open.collect(), is_unsure);
+        // On fixed instances, the estimate passes over such heats by itself.
+        let mut pairs =
+            self.open.iter().filter(|_| !self.result.is_fixed && !self.has_only_winners);
+        self.recheck = pairs.find_map(|pair| Recheck::find(&self.rows, pair.rows));
+    }
+
+    /// About how much longer it would take to settle this pair.
+    pub fn time_for(&self, pair: &OpenPair) -> Duration {
+        self.time_of_heat * pair.heats_needed.min(1 << 20) as u32
+    }
+
+    /// The same for the pair that is nearest to its verdict, if any is open. A recheck may be all that it takes.
+    pub fn time_needed(&self) -> Option<Duration> {
+        let least = self.open.iter().map(|pair| self.time_for(pair)).min();
+        self.recheck.map(|_| self.time_of_heat).or(least)
     }
 }

@@ -101,7 +101,8 @@ pub(crate) fn run(
                 time_both(lab, costs, [&best.test, &typical.test], seed, sampler)
         {
             (worst.time, worst.typical_time) = (Some(mean(&times)), Some(mean(&usual)));
-            worst.slowdown = Some(Ratio::of_means(&times, &usual).estimate());
+            let heats = (0..).zip(times).zip(usual).map(|((number, a), b)| (number, a, b));
+            worst.slowdown = Ratio::of_means(&Vec::from_iter(heats)).map(|ratio| ratio.estimate());
         }
         if !best.is_verified {
             account.leave_unverified(solvers[0], "on the worst input");

@@ -13,6 +13,7 @@ use std::{
 
 use super::language::Source;
 use crate::{
+    catalog::Build,
     error::{Error, Result},
     judge::{cache, files::regex},
     worker::{execute, guard},
@@ -33,6 +34,14 @@ pub(super) fn find(
         tool: tool.to_string_lossy().into(),
         package,
     })
+}
+
+/// The name of a compiled build in its folder. All the layouts of a source share one folder.
+pub(super) fn executable(build: Build) -> String {
+    match build {
+        Build::Shifted(shift) => format!("worker-{shift}"),
+        _ => "worker".into(),
+    }
 }
 
 /// The files of a build, and whatever else decides its result.

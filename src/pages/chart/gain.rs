@@ -4,11 +4,10 @@ use plotters::style::text_anchor::HPos;
 
 use super::{
     canvas::{self, FAINT, INK, WIDTH},
-    ruler::{Ruler, Spacing},
+    ruler::Ruler,
     style::Style,
 };
 use crate::{
-    pages::answers::factor,
     report::{document::Chart, units},
     results::Contrast,
     stats::gain::Gain,
@@ -27,11 +26,7 @@ pub(in crate::pages) fn chart(contrast: &Contrast, gains: &[Gain], path: &str) -
     let factors = gains.iter().flat_map(|gain| {
         [Some(gain.time.low), Some(gain.time.high), gain.states, gain.per_state()]
     });
-    let ruler = Ruler::covering(
-        factors.flatten().chain([0.5, 2.0]),
-        Spacing::Decimal,
-        (names + 16, WIDTH - 56),
-    );
+    let ruler = Ruler::for_ratios(factors.flatten().chain([1.0]), (names + 16, WIDTH - 56));
     let bottom = TOP + ROW * gains.len() as i32;
     let [states, each] = [0, 4].map(|place| Style::nth(place).colour);
     let title = format!("Speed-up of {}", contrast.solver);
@@ -39,9 +34,7 @@ pub(in crate::pages) fn chart(contrast: &Contrast, gains: &[Gain], path: &str) -
 
     let svg = canvas::draw(bottom + if has_factors { 70 } else { 51 }, |canvas| {
         canvas.heading(&title, &contrast.difference);
-        canvas.x_axis(&ruler, (TOP, bottom), |tick| {
-            format!("{}×", if tick < 1.0 { format!("{tick:.4}") } else { factor(tick) })
-        });
+        canvas.x_axis(&ruler, (TOP, bottom), units::times);
         let one = ruler.pixel(1.0);
         canvas.line([(one, TOP), (one, bottom)], FAINT, 1);
         for (y, gain) in (TOP + ROW / 2..).step_by(ROW as usize).zip(gains) {
@@ -56,28 +49,11 @@ pub(in crate::pages) fn chart(contrast: &Contrast, gains: &[Gain], path: &str) -
             canvas.line([gain.time.low, gain.time.high].map(|end| (ruler.pixel(end), y)), INK, 2);
             canvas
                 .marker((ruler.pixel(gain.time.value), y), Style { colour: INK, ..Style::nth(0) });
-            canvas.text(
-                &format!(
-                    "{}×",
-                    if gain.time.value < 0.1 {
-                        units::number(gain.time.value)
-                    } else {
-                        factor(gain.time.value)
-                    }
-                ),
-                (WIDTH - 4, y),
-                HPos::Right,
-                INK,
-            );
+            canvas.text(&(units::ratio(gain.time.value) + "×"), (WIDTH - 4, y), HPos::Right, INK);
         }
         let y = bottom + 36;
         canvas.marker((14, y), Style { colour: INK, ..Style::nth(0) });
-        canvas.text(
-            "in all, with its 95% interval; below 1× is slower",
-            (28, y),
-            HPos::Left,
-            FAINT,
-        );
+        canvas.text("in all, with its interval; below 1× is slower", (28, y), HPos::Left, FAINT);
         for (x, name, colour) in
             [(6, "from fewer states", states), (190, "from less time per state", each)]
                 .into_iter()

@@ -8,6 +8,7 @@ pub(super) mod fitted;
 pub(super) mod gain;
 pub(super) mod growth;
 pub(super) mod map;
+pub(super) mod overall;
 mod plot;
 pub(super) mod quality;
 pub(super) mod race;

@@ -42,6 +42,14 @@ impl Ruler {
         ruler
     }
 
+    /// For ratios of times. It is logarithmic, unless they all lie so near 1 that this would hide their differences.
+    pub fn for_ratios(ratios: impl Iterator<Item = f64> + Clone, pixels: (i32, i32)) -> Self {
+        match ratios.clone().all(|ratio| (0.7..1.5).contains(&ratio)) {
+            true => Self::covering(ratios.chain([0.97, 1.03]), Spacing::Linear, pixels),
+            false => Self::covering(ratios, Spacing::Decimal, pixels),
+        }
+    }
+
     fn place(&self, value: f64) -> f64 {
         if self.spacing == Spacing::Linear { value } else { value.ln() }
     }

@@ -29,7 +29,7 @@ pub(in crate::pages) fn chart(map: &WinnerMap, solvers: &[&str], path: &str) -> 
             map.cells.iter().any(|cell| cell.lead.is_some()),
             "2.0×: the next solver takes twice as long",
         ),
-        (map.cells.iter().any(|cell| cell.winners.len() > 1), "stripes: a tie"),
+        (map.cells.iter().any(|cell| cell.winners.len() > 1), "stripes: no clear winner"),
         (
             map.cells.iter().any(|cell| !cell.cut_off.is_empty()),
             "black corner: a solver was cut off or declined",

@@ -21,6 +21,7 @@ use super::{
 use crate::{
     catalog::Build,
     error::Result,
+    toolchain::layout::SHIFTS,
     worker::{Launch, MEMORY_MIB, execute},
 };
 
@@ -150,17 +151,29 @@ impl C {
         };
         let wants_all = flags.contains(&self.file("driver"))
             || source.uses()?.iter().any(|path| path.ends_with(ALL_HEADERS));
-        let mut recipe = recipe.file("steps.h", include_str!("steps.h")).key((own, flags));
+        let is_shifted = matches!(build, Build::Shifted(_));
+        let mut recipe =
+            recipe.file("steps.h", include_str!("steps.h")).key((own, flags, is_shifted));
+        recipe = recipe.file("shift.S", include_str!("shift.S"));
         if build == Build::Profiling {
             recipe = recipe.file(self.file("profile"), include_str!("profile.c"));
             command.arg(self.file("profile"));
         }
         let folder = recipe.make(|folder| {
             let can_precompile = self == Self::PlusPlus
-                && matches!(build, Build::Plain | Build::Strict | Build::Profiling);
+                && matches!(
+                    build,
+                    Build::Plain | Build::Shifted(_) | Build::Strict | Build::Profiling
+                );
             let header =
                 (can_precompile && wants_all).then(|| self.precompiled(source, own).ok()).flatten();
-            command.args(own).args(flags).args(["-o", "worker", "-lm"]);
+            // The layouts are all linked from one object file.
+            let output: &[&str] = if is_shifted {
+                &["-r", "-nostdlib", "-o", "worker.o"]
+            } else {
+                &["-o", "worker", "-lm"]
+            };
+            command.args(own).args(flags).args(output);
             let with_header = header.map(|header| {
                 let mut quick = Command::new(command.get_program());
                 recipe::attempt(quick.arg("-I").arg(header).args(command.get_args()), folder)
@@ -177,9 +190,16 @@ impl C {
                     ),
                     false => recipe::refusal(&command, &complaints, source),
                 }
-            })
+            })?;
+            for shift in SHIFTS.into_iter().filter(|_| is_shifted) {
+                let mut link = self.compiler(source)?;
+                link.args([&format!("-DSHIFT={shift}"), "shift.S", "worker.o", "-lm", "-o"]);
+                recipe::run(link.arg(recipe::executable(Build::Shifted(shift))), folder, source)?;
+            }
+            Ok(())
         })?;
-        let mut launch = Launch { stack_mib: 256, ..Launch::new([folder.join("worker")]) };
+        let mut launch =
+            Launch { stack_mib: 256, ..Launch::new([folder.join(recipe::executable(build))]) };
         // The sanitizer reserves terabytes, so the system cannot limit its memory. A judge minds no leaks.
         if build == Build::Strict {
             let options = format!(
@@ -258,7 +278,10 @@ impl Language for C {
         let linked = source.linked.iter().map(|path| path.display().to_string());
         let mut flags: Vec<String> = [self.file("solution")].into_iter().chain(linked).collect();
         // Every file would get the header that counts or records, and only one may.
-        flags.extend(matches!(build, Build::Plain | Build::Strict).then(|| self.file("threads")));
+        flags.extend(
+            matches!(build, Build::Plain | Build::Shifted(_) | Build::Strict)
+                .then(|| self.file("threads")),
+        );
         flags.extend((build == Build::Profiling).then(|| "-DSOLVERLAB_WHOLE_PROGRAM".into()));
         if build == Build::Recording {
             recipe = recipe.file("choices.h", include_str!("choices.h"));

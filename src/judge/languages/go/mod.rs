@@ -157,6 +157,11 @@ impl Language for Go {
         "go"
     }
 
+    /// All its layouts are the same build.
+    fn has(&self, build: Build) -> bool {
+        matches!(build, Build::Plain | Build::Shifted(_))
+    }
+
     fn extensions(&self) -> &'static [&'static str] {
         &["go"]
     }

@@ -2,6 +2,7 @@
 
 use std::{ffi::OsString, fs, path::PathBuf, process::Command};
 
+use tree_sitter::Node;
 use walkdir::WalkDir;
 
 use super::{
@@ -38,6 +39,39 @@ fn package(syntax: &Syntax) -> (PathBuf, usize) {
     declaration
         .map(|item| (words(syntax.text(item)).skip(1).collect(), item.end_byte()))
         .unwrap_or_default()
+}
+
+/// Whether it has a field that outlives an object and is no mere constant. Each case gets a fresh object, so
+/// only such a field can hold a memo. Without one, a slow first solve is Java loading its classes.
+fn has_state(text: &str) -> bool {
+    let syntax = parse(text);
+    let assigned = syntax.all(&["assignment_expression"], &[]);
+    let assigned: Vec<&str> = assigned
+        .into_iter()
+        .filter_map(|node| words(syntax.field(node, "left")).next_back())
+        .collect();
+    let is_constant = |variable: Node| {
+        let value = syntax.field(variable, "value");
+        // `new int[] {1, 2}` is as plain as `{1, 2}`.
+        let items = value.find('{').map_or(value, |start| &value[start..]);
+        let is_literal = !items.is_empty()
+            && !value.contains('(')
+            && !words(items).any(|word| ["new", "null"].contains(&word));
+        is_literal && !assigned.contains(&syntax.field(variable, "name"))
+    };
+    syntax.all(&["field_declaration", "constant_declaration"], &[]).into_iter().any(|field| {
+        let parts = children(Some(field));
+        let is_static = |part: &Node| {
+            part.kind() == "modifiers" && words(syntax.text(*part)).any(|word| word == "static")
+        };
+        let is_lasting = field.kind() == "constant_declaration"
+            || field.parent().is_some_and(|body| body.kind() == "enum_body_declarations")
+            || parts.iter().any(is_static);
+        is_lasting
+            && parts
+                .into_iter()
+                .any(|part| part.kind() == "variable_declarator" && !is_constant(part))
+    })
 }
 
 impl Java {
@@ -253,7 +287,10 @@ impl Language for Java {
         let mode = if build == Build::Interpreted { "-Xint" } else { "-Xmixed" };
         let words = [mode, "SolverlabDriver", &calls.first.function.callee];
         let words: Vec<&str> = words.into_iter().chain(each.iter().map(String::as_str)).collect();
-        launch(source, self.compile(source, IMPORTS)?.0, &words)
+        let used = source.uses()?.into_iter().map(|path| Source::read(&path, &Java));
+        let is_stateless = !has_state(&source.text)
+            && used.collect::<Result<Vec<_>>>()?.iter().all(|own| !has_state(&own.text));
+        Ok(Launch { is_stateless, ..launch(source, self.compile(source, IMPORTS)?.0, &words)? })
     }
 
     fn program(&self, source: &Source, _: Build) -> Result<Launch> {
@@ -270,5 +307,34 @@ impl Language for Java {
 
     fn empty_program(&self) -> &'static str {
         "class Main { public static void main(String[] args) {} }"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_state;
+
+    #[test]
+    fn only_a_lasting_field_that_can_change_is_state() {
+        for (members, is_state) in [
+            ("Map<Integer, Integer> memo = new HashMap<>();", false),
+            (
+                "static final long MOD = 1_000_000_007L; static int[][] STEPS = new int[][] {{0, 1}, {1, 0}};",
+                false,
+            ),
+            ("static final Map<Integer, Integer> memo = new HashMap<>();", true),
+            ("static int[] memo = new int[99];", true),
+            ("static int[] memo;", true),
+            ("static int[] memo = {1}; void grow() { memo = Arrays.copyOf(memo, 9); }", true),
+            ("static int last = -1; void keep(int n) { Solution.last = n; }", true),
+            ("interface Kept { int[] ALL = new int[9]; }", true),
+            ("enum Kept { ONE; int[] all = new int[9]; }", true),
+        ] {
+            assert_eq!(
+                has_state(&format!("class Solution {{ {members} }}")),
+                is_state,
+                "{members}"
+            );
+        }
     }
 }

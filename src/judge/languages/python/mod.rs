@@ -138,7 +138,7 @@ impl Language for Python {
     }
 
     fn has(&self, build: Build) -> bool {
-        !matches!(build, Build::Strict | Build::Explaining | Build::Interpreted)
+        !matches!(build, Build::Shifted(_) | Build::Strict | Build::Explaining | Build::Interpreted)
     }
 
     /// A package is used with all that is in it.

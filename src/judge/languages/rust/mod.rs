@@ -2,7 +2,7 @@
 
 mod call;
 
-use std::{path::PathBuf, process::Command};
+use std::{fs, path::PathBuf, process::Command};
 
 use super::{
     call::{Calls, Function},
@@ -12,8 +12,9 @@ use super::{
 };
 use crate::{
     catalog::Build,
-    error::Result,
+    error::{Error, Result},
     judge::types::Type,
+    toolchain::layout::{Layout, Link, Relink, SHIFTS},
     worker::{Launch, execute},
 };
 
@@ -32,7 +33,9 @@ fn compile(
 ) -> Result<Launch> {
     let rustc = recipe::find("rustc", "Rust", source)?;
     let checks = format!("-Coverflow-checks={}", build == Build::Explaining);
-    let recipe = Recipe::new(source, &rustc, "-vV")?.mirror(source)?.key((&checks, flags));
+    let is_shifted = matches!(build, Build::Shifted(_));
+    let recipe =
+        Recipe::new(source, &rustc, "-vV")?.mirror(source)?.key((&checks, flags, is_shifted));
     let recipe = files.into_iter().fold(recipe, |recipe, (name, text)| recipe.file(name, text));
     let folder = recipe.make(|folder| {
         let in_edition = |edition| {
@@ -46,11 +49,26 @@ fn compile(
                 "-o",
                 "worker",
             ]);
+            command.args(
+                is_shifted
+                    .then_some(["-Csave-temps", "--print=link-args=link"])
+                    .into_iter()
+                    .flatten(),
+            );
             recipe::run(command.args(flags), folder, source).map(drop)
         };
-        in_edition("--edition=2024").or_else(|error| in_edition("--edition=2021").or(Err(error)))
+        in_edition("--edition=2024")
+            .or_else(|error| in_edition("--edition=2021").or(Err(error)))?;
+        let (program, record) = (folder.join("worker"), folder.join("link"));
+        let link = Link { program, record, folder: folder.into() };
+        for shift in SHIFTS.into_iter().filter(|_| is_shifted) {
+            link.lay_out(Layout { seed: 0, shift })?;
+            let shifted = folder.join(recipe::executable(Build::Shifted(shift)));
+            fs::rename(&link.program, &shifted).map_err(Error::file("write", &shifted))?;
+        }
+        Ok(())
     })?;
-    Ok(Launch::new([folder.join("worker")]))
+    Ok(Launch::new([folder.join(recipe::executable(build))]))
 }
 
 /// The files beside it that it names as `crate::name` or `super::name`, by those names.
@@ -102,7 +120,7 @@ impl Language for Rust {
     }
 
     fn has(&self, build: Build) -> bool {
-        matches!(build, Build::Plain | Build::Explaining)
+        matches!(build, Build::Plain | Build::Shifted(_) | Build::Explaining)
     }
 
     fn uses(&self, source: &Source) -> Result<Vec<PathBuf>> {
