@@ -116,6 +116,7 @@ impl Registry {
                 workloads: problem.inputs.workloads.iter().map(|load| load.name.clone()).collect(),
             },
             parse_case: problem.schema.parse_case.clone(),
+            has_threads: problem.solvers.iter().any(|solver| solver.about.threads > 1),
             runners: problem
                 .solvers
                 .iter()

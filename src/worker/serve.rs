@@ -23,6 +23,8 @@ pub(crate) struct Served {
     pub parse_case: Parser<Case>,
     /// One for each solver of the offer.
     pub runners: Vec<(Arc<dyn Runner>, Acceptance)>,
+    /// Whether one of them uses several threads.
+    pub has_threads: bool,
 }
 
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
@@ -82,6 +84,10 @@ impl State<'_> {
             return Ok(Reply { declined: true, ..Reply::default() });
         }
         if request.op == "count" {
+            // The threads of a pool allocate as they start, which must be over before the heap is watched.
+            if self.problems.iter().any(|own| own.has_threads) {
+                rayon::broadcast(|_| ());
+            }
             let (counts, answers) = cases.iter().map(|case| runner.count(case)).unzip();
             return Ok(Reply { answers, counts, ..Reply::default() });
         }
