@@ -47,7 +47,7 @@ fn close_compiled_sources_are_timed_in_four_layouts() {
     let slow = "import time\ndef f(n):\n    time.sleep(0.03)\n    return n";
     let files = format!("{toml}--- a.c\n{c}--- b.rs\n{rust}--- slow.py\n{slow}");
     let Some(lab) = folder(&files) else { return };
-    let race = lab.run("race . --workload small --heats 6 --batch 1 --json").exits(0).json();
+    let race = lab.run("race . --heats 6 --batch 1 --json").exits(0).json();
     let layouts = |solver| &find(&race["rows"], &[("solver", solver)])["layouts"];
     if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         assert_eq!(

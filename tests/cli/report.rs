@@ -15,7 +15,7 @@ fn a_format_1_file_becomes_a_whole_report() {
     let page = read("README.md");
     for words in [
         "astar. The next, array-bfs, takes",
-        "^n for array-bfs",
+        "time grows exponentially",
         "The check caught the known-wrong count-all",
         "charts/2-picture-1-1.svg",
     ] {
