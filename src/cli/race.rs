@@ -35,7 +35,7 @@ pub(super) struct Args {
     /// Two solvers are equal if they are shown to be within this many percent
     #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percent)]
     threshold: f64,
-    /// The most time for the whole command, builds apart [default: 12, and more for a JIT or if 9 heats need it]
+    /// The most time for the whole command, builds apart [default: 12, and some more where that would settle a pair]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "heats")]
     budget: Option<Duration>,
     /// Run just this many heats. Each is a fresh process with fresh instances

@@ -53,7 +53,7 @@ impl Mode {
         name: "default",
         cases: DEFAULT_CASES,
         heats: race::FEWEST_HEATS,
-        racing: [Duration::from_millis(700), Duration::from_secs(12)],
+        racing: [Duration::from_millis(600), Duration::from_secs(12)],
         batch: None,
         sweeping: Duration::from_millis(1000),
         seeks_hardest: true,

@@ -19,7 +19,9 @@ const USUAL_HEATS: usize = 24;
 const MOST_HEATS: usize = 1000;
 /// Open pairs get this many times as long as the later heats of the whole field.
 const SHARE_OF_PAIRS: u32 = 3;
-/// A JIT must warm up in every heat. Without a `--budget`, its pairs get the time for this many more, up to a limit.
+/// Without a `--budget`, a pair whose verdict is within reach may overrun the usual time by this much.
+const GRACE: Duration = Duration::from_secs(8);
+/// A JIT must warm up in every heat, so its pairs get the time for this many more, up to a limit.
 const FREE_WARM_UPS: u32 = 24;
 const MOST_FOR_WARM_UPS: Duration = Duration::from_secs(30);
 
@@ -75,13 +77,14 @@ impl Schedule<'_, '_, '_> {
         let (lab, is_map) = (self.options.lab, self.options.only_winners.is_some());
         let warm_ups: Duration = tables.iter().map(Table::time_to_warm_up).sum();
         let is_patient = !lab.budget.is_firm() && self.options.heats >= FEWEST_SAMPLES;
-        let grace = (warm_ups * FREE_WARM_UPS * u32::from(is_patient)).min(MOST_FOR_WARM_UPS);
+        let grace =
+            (warm_ups * FREE_WARM_UPS).clamp(GRACE, MOST_FOR_WARM_UPS) * u32::from(is_patient);
         let for_pairs = lab.at_least(Duration::ZERO).extended_by(grace);
         let (mut wholes, mut on_wholes, mut on_pairs) =
             (self.number, Duration::ZERO, Duration::ZERO);
         while self.number < MOST_HEATS {
-            let unsure = due(tables, true, for_pairs);
-            let due = if unsure.is_empty() { due(tables, false, lab) } else { unsure };
+            let unsure = due(tables, true, lab, for_pairs);
+            let due = if unsure.is_empty() { due(tables, false, lab, lab) } else { unsure };
             let is_turn = due.is_empty() || SHARE_OF_PAIRS * (on_wholes + last / 2) < on_pairs;
             if is_turn && !is_map && wholes < USUAL_HEATS && lab.has_time_for(last) {
                 last = self.heat(tables.iter_mut().collect(), Field::Whole)?;
@@ -123,8 +126,8 @@ impl Schedule<'_, '_, '_> {
 }
 
 /// The places of the workloads whose open pairs run next, among those that are unsure or that are not. Those that the time left may settle go first,
-/// and get equal shares of it.
-fn due(tables: &[Table], is_unsure: bool, lab: Lab) -> Vec<usize> {
+/// and get equal shares of it. Only they go on after the `usual` time.
+fn due(tables: &[Table], is_unsure: bool, usual: Lab, lab: Lab) -> Vec<usize> {
     let can_run = |&place: &usize| {
         let table = &tables[place];
         table.is_unsure == is_unsure
@@ -134,7 +137,7 @@ fn due(tables: &[Table], is_unsure: bool, lab: Lab) -> Vec<usize> {
     let mut due: Vec<usize> = (0..tables.len()).filter(can_run).collect();
     let has_hope =
         |&place: &usize| tables[place].time_needed().is_some_and(|time| lab.has_time_for(time / 2));
-    if due.iter().any(has_hope) {
+    if !usual.has_time() || due.iter().any(has_hope) {
         due.retain(has_hope);
     }
     let after_one_more = |place: usize| tables[place].spent_on_pairs + tables[place].time_of_heat;
