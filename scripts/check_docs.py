@@ -115,6 +115,7 @@ def set_up() -> None:
     prepare("cargo metadata --format-version=1", CRATE)
     for folder in COPY, CRATE:
         prepare(f"git init -qb main && git add . && {GIT} commit -qm docs", folder)
+        prepare(f"{GIT} commit -q --allow-empty -m later", folder)
         prepare("git update-ref refs/remotes/origin/main HEAD", folder)
 
 

@@ -10,7 +10,7 @@ pub(crate) fn of_record<T>(_: &T) -> Vec<(String, String)> {
     Vec::new()
 }
 
-pub(crate) use {of_record as of_comparison, of_record as of_worst};
+pub(crate) use {of_record as of_comparison, of_record as of_history, of_record as of_worst};
 
 #[cfg(feature = "fit")]
 pub(crate) fn of_fits<T>(

@@ -66,6 +66,16 @@ impl Builds {
         }
     }
 
+    /// The same builds, each started with this `change`.
+    pub fn changed(self: Arc<Self>, change: impl Fn(&mut Launch) + Send + Sync + 'static) -> Self {
+        let others: Vec<Build> = self.others.iter().map(|(build, _)| *build).collect();
+        Self::new(others.into_iter(), move |build| {
+            let mut launch = Launch::clone(&*self.get(build)?);
+            change(&mut launch);
+            Ok(launch.into())
+        })
+    }
+
     pub fn get(&self, build: Build) -> Result<Arc<Launch>> {
         let build = match build {
             Build::Plain | Build::Strict if self.is_only_direct.load(Relaxed) => Build::Direct,

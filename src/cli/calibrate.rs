@@ -57,6 +57,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         accepts_answers: false,
         is_only_timed: true,
         ignores_layout: true,
+        is_precise: false,
         threshold: args.threshold,
         budget: Some(args.budget),
         seed: args.run.seed,

@@ -1,27 +1,21 @@
 //! `compare`
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
 
-use super::{
-    context::Context,
-    problem_flags::SourceFlags,
-    shared_flags::{FormatFlag, RunFlags, SolverFlag, percent, seconds},
-};
+use super::{compare_flags::Flags, context::Context, history};
 use crate::{
     catalog::Build,
     commands::{
         bisect::bisect,
         compare::{self, NEW, OLD, Options, Revisions, Selection},
+        timeline::Timeline,
     },
     engine::settings::Settings,
     error::{Error, Result},
     pages,
     progress::Progress,
     report::{Backup, comparison, folder},
-    results::Comparison,
+    results::{Comparison, Run},
     revisions::{
         History, Solvers, benchmarks,
         handover::{Builds, hand_over},
@@ -31,11 +25,6 @@ use crate::{
         git::Repository,
     },
 };
-
-const FOR_SOLVERS: [&str; 6] =
-    ["baseline_bin", "problem", "sources", "commands", "names", "accept_answers"];
-const FOR_CARGO: [&str; 6] =
-    ["benches", "package", "profile", "features", "all_features", "no_default_features"];
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -49,61 +38,19 @@ pub(super) struct Args {
     #[arg(long, value_name = "GOOD", conflicts_with = "baseline_bin")]
     bisect: Option<String>,
     /// Compare with this executable instead
-    #[arg(long, value_name = "PATH", conflicts_with = "sources")]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["sources", "benches", "command"])]
     baseline_bin: Option<PathBuf>,
-    /// Compare the benchmarks of this Cargo bench target; may be repeated [default: all, if the crate does not use solverlab]
-    #[arg(long = "bench", value_name = "NAME", conflicts_with_all = FOR_SOLVERS)]
-    benches: Vec<String>,
-    /// Compare the benchmarks that this shell command prints, or else its own time
-    #[arg(long = "run", value_name = "COMMAND", conflicts_with_all = FOR_SOLVERS, conflicts_with_all = FOR_CARGO)]
-    command: Option<String>,
-    /// With --run: a shell command that builds each side first
-    #[arg(long, value_name = "COMMAND", requires = "command")]
-    build: Option<String>,
-    /// Only this problem, or a folder
-    #[arg(long, value_name = "PATH")]
-    problem: Option<String>,
-    /// Only this workload and no axis, or only this benchmark; may be repeated
-    #[arg(long = "workload", value_name = "NAME")]
-    workloads: Vec<String>,
-    /// The least change that matters
-    #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percent)]
-    threshold: f64,
-    /// The most time to spend on timing [default: what checking and counting leave of 80 s, from 25 to 65]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    budget: Option<Duration>,
-    /// The answers are meant to differ from the old side's
-    #[arg(long)]
-    accept_answers: bool,
-    /// Exit 1 if any row stays unsure
-    #[arg(long)]
-    strict: bool,
-    /// Print Markdown, for a pull request
-    #[arg(long, conflicts_with_all = ["json", "format"])]
-    markdown: bool,
-    /// As for Cargo: the package to build [default: the running one]
-    #[arg(long, short, value_name = "NAME")]
-    package: Option<String>,
-    /// As for Cargo: the profile to build both sides with [default: the running one, if that is optimized]
-    #[arg(long, value_name = "NAME")]
-    profile: Option<String>,
-    /// As for Cargo: the features to build both sides with
-    #[arg(long, short = 'F', value_name = "LIST")]
-    features: Vec<String>,
-    /// As for Cargo
-    #[arg(long)]
-    all_features: bool,
-    /// As for Cargo
-    #[arg(long)]
-    no_default_features: bool,
+    /// Whether every commit up to the new one is timed.
+    #[arg(skip)]
+    is_history: bool,
     #[command(flatten)]
-    format: FormatFlag,
-    #[command(flatten)]
-    solvers: SolverFlag,
-    #[command(flatten)]
-    sources: SourceFlags,
-    #[command(flatten)]
-    run: RunFlags,
+    flags: Flags,
+}
+
+impl From<history::Args> for Args {
+    fn from(history::Args { range: [old, new], flags }: history::Args) -> Self {
+        Self { old, new: Some(new), bisect: None, baseline_bin: None, is_history: true, flags }
+    }
 }
 
 /// Gives the exit code of the working tree's build, if that has done the comparing.
@@ -116,17 +63,17 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
         )
         .map(|()| None);
     }
-    let request = args.sources.request(&args.run, context);
+    let request = args.flags.sources.request(&args.flags.run, context);
     if !request.commands.is_empty() {
         return Err(Error::Usage(
             "a --command has no revisions to compare. Race its two versions instead".into(),
         ));
     }
-    if let Some(command) = &args.command {
+    if let Some(command) = &args.flags.command {
         let (repository, mut revisions) = benchmarks::of_command(
             command,
-            args.build.as_deref(),
-            &args.workloads,
+            args.flags.build.as_deref(),
+            &args.flags.workloads,
             context.console,
         )?;
         return in_history(args, (&repository, &mut *revisions), &request.settings, context)
@@ -136,14 +83,14 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
         context.registry.find(name).is_err()
             && (Path::new(name).is_dir() || name.contains(['/', '.']))
     };
-    if args.problem.as_ref().filter(is_folder).is_some() || !request.sources.is_empty() {
+    if args.flags.problem.as_ref().filter(is_folder).is_some() || !request.sources.is_empty() {
         return of_files(args, context).map(|()| None);
     }
 
-    let Args { package, features, all_features, no_default_features, .. } = args;
+    let Flags { package, features, all_features, no_default_features, .. } = &args.flags;
     let choice = Choice {
         package: package.clone(),
-        profile: args.profile.clone(),
+        profile: args.flags.profile.clone(),
         features: features.clone(),
         all_features: *all_features,
         no_default_features: *no_default_features,
@@ -153,7 +100,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
         .as_deref()
         .map(|path| path.canonicalize().map_err(Error::file("find", path)))
         .transpose()?;
-    let project = match args.benches[..] {
+    let project = match args.flags.benches[..] {
         [] => Project::find(&context.name, context.is_bench, &choice),
         _ => Ok(None),
     };
@@ -168,25 +115,28 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
             "{error}\nFor other projects, pass --run COMMAND or --source FILE"
         ))),
         (Ok(None), None) => {
-            if args.problem.is_some() || !args.solvers.names.is_empty() {
+            if args.flags.problem.is_some() || !args.flags.solvers.names.is_empty() {
                 return Err(Error::Usage(
                     "no package here uses solverlab, so there are no problems or solvers to select"
                         .into(),
                 ));
             }
-            let targets = Project::benches(&args.benches, &choice)?;
+            let targets = Project::benches(&args.flags.benches, &choice)?;
             let (repository, mut revisions) = benchmarks::of_targets(
                 targets,
-                !args.benches.is_empty(),
-                &args.workloads,
+                !args.flags.benches.is_empty(),
+                &args.flags.workloads,
                 context.console,
             )?;
             in_history(args, (&repository, &mut *revisions), &request.settings, context)
         }
         (Ok(Some(project)), _) if args.new.is_some() || args.bisect.is_some() => {
-            let (settings, problems) =
-                (&args.run.settings(context), context.registry.select(args.problem.as_deref())?);
-            let selections = Selection::all(&problems, &args.solvers.names, &args.workloads)?;
+            let (settings, problems) = (
+                &args.flags.run.settings(context),
+                context.registry.select(args.flags.problem.as_deref())?,
+            );
+            let selections =
+                Selection::all(&problems, &args.flags.solvers.names, &args.flags.workloads)?;
             let history = History::of_project(project, problems, settings, context.console)?;
             in_history(
                 args,
@@ -211,9 +161,11 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
 }
 
 fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<()> {
-    let (settings, problems) =
-        (&args.run.settings(context), context.registry.select(args.problem.as_deref())?);
-    let selections = Selection::all(&problems, &args.solvers.names, &args.workloads)?;
+    let (settings, problems) = (
+        &args.flags.run.settings(context),
+        context.registry.select(args.flags.problem.as_deref())?,
+    );
+    let selections = Selection::all(&problems, &args.flags.solvers.names, &args.flags.workloads)?;
     finish(args, settings, context, &mut |options| {
         let versions = builds.versions(&problems, settings)?;
         compare::run(versions, &selections, options)
@@ -221,13 +173,13 @@ fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<()> {
 }
 
 fn of_files(args: &Args, context: &Context) -> Result<()> {
-    let opened = args.sources.request(&args.run, context).open(
-        args.problem.as_deref(),
-        &args.solvers.names,
+    let opened = args.flags.sources.request(&args.flags.run, context).open(
+        args.flags.problem.as_deref(),
+        &args.flags.solvers.names,
         Build::Plain,
     )?;
-    let only = if args.solvers.names.is_empty() { &opened.added } else { &opened.selected };
-    let mut selections = Selection::all(&[&opened.problem], only, &args.workloads)?;
+    let only = if args.flags.solvers.names.is_empty() { &opened.added } else { &opened.selected };
+    let mut selections = Selection::all(&[&opened.problem], only, &args.flags.workloads)?;
     for selection in &mut selections {
         selection
             .solvers
@@ -254,10 +206,20 @@ fn in_history(
     let resolve =
         |name: &Option<String>| name.as_ref().map(|name| repository.resolve(name)).transpose();
     let (old, new) = (repository.resolve(&args.old)?, resolve(&args.new)?);
+    if let Some(new) = new.as_ref().filter(|_| args.is_history) {
+        let (commits, options) =
+            (repository.history(&old, new)?, options(&args.flags, settings, context));
+        return history::finish(
+            &args.flags,
+            &mut Timeline::new(revisions, &commits),
+            (settings, options),
+            context,
+        );
+    }
     let commits = resolve(&args.bisect)?.map(|good| repository.history(&good, &old)).transpose()?;
     finish(args, settings, context, &mut |options| {
         if let Some(commits) = &commits {
-            return bisect(revisions, commits, options);
+            return bisect(&mut Timeline::new(revisions, commits), options);
         }
         revisions.load(NEW, new.as_ref())?;
         revisions.load(OLD, Some(&old))?;
@@ -275,25 +237,15 @@ fn finish(
 ) -> Result<()> {
     let out = settings.replays.out.join("compare");
     folder::ensure_usable(&out)?;
-    context.console.warn_if_debug();
-    let Args { threshold, budget, accept_answers, .. } = *args;
-    let result = comparing(Options {
-        threshold,
-        budget,
-        seed: args.run.seed,
-        accepts_answers: accept_answers,
-        is_only_timed: false,
-        ignores_layout: false,
-        is_strict: args.strict,
-        lab: context.lab(settings),
-    })?;
-    let result = Comparison { conclusion: context.ledger.conclusion(), ..result };
+    let result = comparing(options(&args.flags, settings, context))?;
+    let result =
+        Comparison { conclusion: context.ledger.conclusion(), machine: Run::machine(), ..result };
     let published = Backup::save(&out, &result).publish(&out, pages::of_comparison(&result));
-    let printed = if let Some(tracker) = args.format.tracker() {
+    let printed = if let Some(tracker) = args.flags.format.tracker() {
         context.console.json(&tracker.comparison(&result))
-    } else if args.run.json {
+    } else if args.flags.run.json {
         context.console.json(&result)
-    } else if args.markdown {
+    } else if args.flags.markdown {
         context.console.print(&comparison::markdown(&result))
     } else {
         // A terminal shows the end, so that is where the summary goes.
@@ -304,4 +256,19 @@ fn finish(
     published.and(printed)?;
     context.console.note(&format!("report: {}", pages::front(&out).display()));
     Ok(())
+}
+
+fn options<'a>(flags: &Flags, settings: &'a Settings, context: &'a Context) -> Options<'a> {
+    context.console.warn_if_debug();
+    Options {
+        threshold: flags.threshold,
+        budget: flags.budget,
+        seed: flags.run.seed,
+        accepts_answers: flags.accept_answers,
+        is_only_timed: false,
+        ignores_layout: false,
+        is_precise: false,
+        is_strict: flags.strict,
+        lab: context.lab(settings),
+    }
 }

@@ -17,6 +17,7 @@ mod bench;
 mod calibrate;
 mod check;
 mod compare;
+mod compare_flags;
 #[cfg_attr(not(feature = "terminal"), path = "../absent/command.rs")]
 mod completions;
 mod console;
@@ -27,6 +28,7 @@ mod criterion_job;
 mod explain;
 #[cfg_attr(not(feature = "fit"), path = "../absent/command.rs")]
 mod fit;
+mod history;
 
 mod in_test;
 mod invocation;
@@ -90,6 +92,8 @@ enum Command {
     Worst(worst::Args),
     /// Hold your code against a git revision: answers, counts and time
     Compare(compare::Args),
+    /// Time each commit of a range against the first, and find the steps and the creep
+    History(history::Args),
     /// Find out how small a slowdown `compare` can catch on this machine
     Calibrate(calibrate::Args),
     /// Draw one instance, and how each solver searches it
@@ -180,6 +184,7 @@ fn run(command: Command, context: &Context) -> Result<Option<u8>> {
         Command::Scale(args) => scale::run(&args, context),
         Command::Worst(args) => worst::run(&args, context),
         Command::Compare(args) => return compare::run(&args, context),
+        Command::History(args) => return compare::run(&args.into(), context),
         Command::Explain(args) => explain::run(&args, context),
         Command::Solve(args) => solve::run(&args, context),
         Command::Fit(args) => done(fit::run(&args, context)),

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::catalog::Hints;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Debug, Default)]
 pub(super) struct SourceFlags {
     /// Add a solution in Python, Java, C, C++, Rust, JavaScript, TypeScript or Go, as submitted to a judge; may be repeated. It runs unsandboxed
     #[arg(long = "source", value_name = "FILE")]

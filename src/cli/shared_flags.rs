@@ -110,7 +110,7 @@ pub(super) fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Default, Debug)]
 pub(super) struct OrderFlag {
     /// The order of values pasted without their names, and of a source's parameters, such as kmn
     #[arg(long, value_name = "KEYS")]

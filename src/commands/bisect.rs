@@ -4,38 +4,24 @@
 //! That only narrows the search. A commit is named if it is then shown to be slower than the one
 //! before it, by the same test as in any comparison.
 
-use super::compare::{NEW, OLD, Options, Revisions};
+use super::{compare::Options, timeline::Timeline};
 use crate::{
-    engine::{lab::Lab, ledger::Ledger},
     error::Result,
-    results::{Bisection, Change, Comparison, TimeRow},
-    toolchain::git::Commit,
+    results::{Bisection, Change, Comparison},
 };
 
-/// `commits` run from the good one to the bad one.
-pub(crate) fn bisect(
-    revisions: &mut dyn Revisions,
-    commits: &[Commit],
-    options: Options,
-) -> Result<Comparison> {
-    let options = Options { is_only_timed: true, ..options };
-    let (first, last) = (&commits[0], &commits[commits.len() - 1]);
-    revisions.load(OLD, Some(first))?;
-    revisions.load(NEW, Some(last))?;
-    let mut result = revisions.compare(None, options)?;
-    result.revision = Some(last.label.clone());
+/// The timeline runs from the good commit to the bad one.
+pub(crate) fn bisect(timeline: &mut Timeline, options: Options) -> Result<Comparison> {
+    let (commits, progress) = (timeline.commits, options.lab.progress);
+    let mut result =
+        timeline.compare([0, timeline.last()], None, Options { is_only_timed: true, ..options })?;
     let slower = result.rows.iter().filter(|row| row.verdict == Change::Slower);
     let Some(row) = slower.max_by(|a, b| a.low.unwrap_or(0.0).total_cmp(&b.low.unwrap_or(0.0)))
     else {
         return Ok(result);
     };
-    // The verdict is in. The steps only say where it comes from, so they are kept out of its ledger.
-    let (ledger, progress) = (&Ledger::default(), options.lab.progress);
-    let options = Options { lab: Lab { ledger, ..options.lab }, ..options };
-    let time = |revisions: &mut dyn Revisions, new: &Commit, options| -> Result<Option<TimeRow>> {
-        revisions.load(NEW, Some(new))?;
-        Ok(revisions.compare(Some(row), options)?.rows.pop())
-    };
+    let mut time =
+        |places, options| timeline.time(places, Some(row), options).map(|mut rows| rows.pop());
 
     let half = (1.0 + row.change.unwrap_or(0.0)).sqrt() - 1.0;
     let step = Options { threshold: half, ignores_layout: true, ..options };
@@ -44,24 +30,21 @@ pub(crate) fn bisect(
         .filter(|at| !tried.contains(at))
         .min_by_key(|at| at.abs_diff(low.midpoint(high)))
     {
-        let outcome =
-            match time(revisions, &commits[middle], step).map(|row| row.map(|row| row.verdict)) {
-                Ok(Some(Change::Slower)) => (high = middle, "slow".to_string()).1,
-                Ok(Some(Change::Same | Change::Faster)) => (low = middle, "fast".into()).1,
-                Ok(Some(Change::Unsure)) => "cannot tell".into(),
-                Ok(None) => "skipped: the row could not be timed".into(),
-                Err(error) => {
-                    format!("skipped: {}", error.to_string().lines().next().unwrap_or_default())
-                }
-            };
+        let outcome = match time([0, middle], step).map(|row| row.map(|row| row.verdict)) {
+            Ok(Some(Change::Slower)) => (high = middle, "slow".to_string()).1,
+            Ok(Some(Change::Same | Change::Faster)) => (low = middle, "fast".into()).1,
+            Ok(Some(Change::Unsure)) => "cannot tell".into(),
+            Ok(None) => "skipped: the row could not be timed".into(),
+            Err(error) => {
+                format!("skipped: {}", error.to_string().lines().next().unwrap_or_default())
+            }
+        };
         progress.note(&format!("{}: {outcome}", commits[middle].label));
         steps.push((commits[middle].label.clone(), outcome));
         tried.push(middle);
     }
 
-    revisions.load(OLD, Some(&commits[low]))?;
-    let jump =
-        time(revisions, &commits[high], options)?.filter(|jump| jump.verdict == Change::Slower);
+    let jump = time([low, high], options)?.filter(|jump| jump.verdict == Change::Slower);
     // Without a jump there, the slowdown came little by little, and could be anywhere.
     let (low, high, change) =
         jump.map_or((0, commits.len() - 1, row.estimate()), |jump| (low, high, jump.estimate()));

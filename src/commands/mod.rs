@@ -12,6 +12,7 @@ pub(crate) mod compare;
 mod complexity;
 #[cfg(feature = "report")]
 pub(crate) mod explain;
+pub(crate) mod history;
 #[cfg(feature = "report")]
 pub(crate) mod map;
 pub(crate) mod race;
@@ -20,4 +21,5 @@ pub(crate) mod replay;
 pub(crate) mod scale;
 pub(crate) mod solve;
 mod sweeps;
+pub(crate) mod timeline;
 pub(crate) mod worst;

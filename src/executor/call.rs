@@ -8,7 +8,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::error::Error;
+use crate::{error::Error, worker::Entrance};
 
 #[derive(Clone)]
 pub(crate) struct Call {
@@ -18,6 +18,7 @@ pub(crate) struct Call {
     pub folder: PathBuf,
     /// A variable without a value is removed.
     pub variables: Vec<(&'static str, Option<OsString>)>,
+    pub entrance: Entrance,
 }
 
 pub(crate) struct Printed {
@@ -25,8 +26,15 @@ pub(crate) struct Printed {
     /// The end of it.
     pub stderr: String,
     pub elapsed: Duration,
-    /// What criterion has stored, if the program uses it.
-    pub criterion_home: Option<TempDir>,
+    /// Whether something that it had started was still running at its end.
+    pub has_left_work: bool,
+    /// Where criterion and Google Benchmark have been told to store their results.
+    pub stored: Option<TempDir>,
+}
+
+impl Printed {
+    /// In the folder of stored results.
+    pub const GOOGLE_FILE: &str = "google.json";
 }
 
 impl Call {
@@ -35,7 +43,13 @@ impl Call {
 
     /// It has no program yet: that is its first word.
     pub fn new(about: String, folder: &Path) -> Self {
-        Self { about, words: Vec::new(), folder: folder.into(), variables: Vec::new() }
+        Self {
+            about,
+            words: Vec::new(),
+            folder: folder.into(),
+            variables: Vec::new(),
+            entrance: Entrance::default(),
+        }
     }
 
     pub fn with<W: AsRef<OsStr>>(&self, words: impl IntoIterator<Item = W>) -> Self {

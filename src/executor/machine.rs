@@ -13,7 +13,7 @@ use super::{Call, Clock, Executor, Job, Printed, Processes, Profile, Wanted};
 use crate::{
     error::{Error, Result, cut_short},
     json,
-    worker::{Finished, Launch, Outcome, Setup, Stop, Task, Workers, execute, guard},
+    worker::{Finished, Launch, Outcome, Setup, Stop, Task, Workers, execute_whole, guard},
 };
 
 const MOST_PRINTED: usize = 2000;
@@ -80,18 +80,28 @@ impl Executor for Machine {
         // criterion gets an empty folder, so it neither reads nor replaces the user's baselines.
         let home =
             guard::temporary_folder().map_err(Error::io("create a temporary folder".into()))?;
-        command.env("CRITERION_HOME", home.path());
+        command
+            .env("CRITERION_HOME", home.path())
+            .env("BENCHMARK_OUT", home.path().join(Printed::GOOGLE_FILE));
+        call.entrance.lead(&mut command);
         for (name, value) in &call.variables {
             match value {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),
             };
         }
-        let Finished { status, stdout, stderr, elapsed, .. } = execute(&mut command, &[], limit)?;
+        let Finished { status, stdout, stderr, elapsed, has_left_work, .. } =
+            execute_whole(&mut command, limit)?;
         let stdout = String::from_utf8_lossy(&stdout).into_owned();
         let ending = match status {
             Ok(status) if status.success() => {
-                return Ok(Some(Printed { stdout, stderr, elapsed, criterion_home: Some(home) }));
+                return Ok(Some(Printed {
+                    stdout,
+                    stderr,
+                    elapsed,
+                    has_left_work,
+                    stored: Some(home),
+                }));
             }
             Err(Stop::Timeout(_)) => return Ok(None),
             Ok(status) => status.to_string(),

@@ -19,8 +19,12 @@ use std::path::Path;
 pub(crate) use row::Hints;
 pub(crate) use series::{Measurements, Named};
 pub(crate) use times::{Time, Times};
+pub(crate) use tools::go_benchmark_in;
 
-use crate::{error::Result, import::text::Text};
+use crate::{
+    error::{Result, excerpt},
+    import::text::Text,
+};
 
 /// `path` is a file, `-`, or the folder in which criterion keeps its results.
 pub(crate) fn open(path: &Path, hints: &Hints) -> Result<Measurements> {
@@ -38,10 +42,12 @@ pub(crate) fn read(text: &Text, hints: &Hints) -> Result<Measurements> {
         Some(rows) => vec![rows],
         None => {
             text.limit_size(16, "a table")?;
-            match tools::of_console(&text.content) {
-                Some(rows) => vec![rows],
-                None => of_tables(text, hints, &mut notes)?,
-            }
+            let mut all = tools::of_console(&text.content);
+            notes.extend(all.iter().flat_map(|rows| &rows.unread).map(|line| {
+                format!("`{}` was left out, as it cannot be read", excerpt(line.trim()))
+            }));
+            all.retain(|rows| !rows.rows.is_empty());
+            if all.is_empty() { of_tables(text, hints, &mut notes)? } else { all }
         }
     };
     let mut measurements = series::gather(all, &text.origin, hints)?;

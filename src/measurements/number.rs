@@ -31,11 +31,19 @@ pub(super) struct Value {
     pub ns: Option<f64>,
     /// Whether the file gave its inverse, a throughput.
     pub was_rate: bool,
+    /// The share by which it may be off because it was printed with few digits.
+    pub rounding: f64,
 }
 
 impl Value {
     pub fn time(number: f64, ns: f64) -> Self {
-        Self { number, ns: Some(ns), was_rate: false }
+        Self { number, ns: Some(ns), was_rate: false, rounding: 0.0 }
+    }
+
+    /// As a program has printed it, with a point as its decimal mark.
+    pub fn printed(figure: &str, unit: &str) -> Reading {
+        let value = Self::with_unit(figure.parse().ok().or_else(|| size(figure)), unit)?;
+        Ok(Self { rounding: rounding(figure), ..value })
     }
 
     /// A time or a throughput in `unit`, as nanoseconds.
@@ -58,11 +66,22 @@ pub(super) enum Unit {
 impl Unit {
     pub fn apply(self, number: f64) -> Value {
         match self {
-            Self::Plain(factor) => Value { number: number * factor, ns: None, was_rate: false },
+            Self::Plain(factor) => {
+                Value { number: number * factor, ns: None, was_rate: false, rounding: 0.0 }
+            }
             Self::Time(ns) => Value::time(number * ns, 1.0),
             Self::Rate(ns) => Value { was_rate: true, ..Value::time(ns / number, 1.0) },
         }
     }
+}
+
+/// Half of the last digit of the first number in `figure`, as a share of that number.
+fn rounding(figure: &str) -> f64 {
+    let number = figure.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let number = number.chars().take_while(|c| c.is_ascii_digit() || ".,'_".contains(*c));
+    let digits: f64 =
+        number.filter(char::is_ascii_digit).collect::<String>().parse().unwrap_or(0.0);
+    0.5 / digits.max(0.5)
 }
 
 fn look_up(table: &[(&str, f64)], word: &str) -> Option<f64> {
@@ -179,7 +198,7 @@ pub(super) fn column(cells: &[&str], mark: Option<char>) -> Result<Vec<Reading>,
             }));
         }
         let (number, unit) = read(cell).map_err(|cause| (index, cause))?;
-        let value = unit.apply(number);
+        let value = Value { rounding: rounding(cell), ..unit.apply(number) };
         match first {
             _ if number <= 0.0 => {}
             Some((other, known)) if known.ns != value.ns => {

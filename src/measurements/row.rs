@@ -32,6 +32,10 @@ pub(super) struct Rows {
     /// The titles of the parts that are sizes, if the reader knows them.
     pub sizes: Vec<String>,
     pub notes: Vec<String>,
+    /// For each row, if the tool gives them: the bytes and the allocations of one iteration.
+    pub memory: Vec<[Option<f64>; 2]>,
+    /// A line that should be a result and cannot be read.
+    pub unread: Option<String>,
 }
 
 impl Rows {

@@ -43,7 +43,7 @@ pub(super) fn gather(all: Vec<Rows>, origin: &str, hints: &Hints) -> Result<Meas
     let stem = Path::new(origin).file_stem().unwrap_or_default().to_string_lossy();
     let mut found = Measurements::default();
     let mut left_out: IndexMap<String, Vec<String>> = IndexMap::new();
-    for Rows { rows, source, sizes, mut notes } in all {
+    for Rows { rows, source, sizes, mut notes, .. } in all {
         let (mut series, mut titles) = (IndexMap::<String, Named>::new(), Vec::new());
         for family in families(&rows).into_values() {
             let chosen =

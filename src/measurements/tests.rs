@@ -83,7 +83,7 @@ fn each_tool_gives_the_same_series() {
     for content in [
         "s/10  time:   [1 µs 2 µs 3 µs]\n  change: time: [-1% +0% +1%]\ns/20\n    time:   [3 µs 4 µs 5 µs]",
         "test s_10 ... bench:  2,000 ns/iter (+/- 5)\ntest s_20 ... bench:  4,000 ns/iter (+/- 5)",
-        "Benchmark  Time  CPU  Iterations\ns/10_mean 9 us 9 us 3\ns/10_median 2 us 9 us 3\ns/20_median 4 us 9 us 3\ns_BigO 0.2 N 0.2 N",
+        "Benchmark  Time  CPU  Iterations\ns/10_mean 9 us 9 us 3\ns/10_median 2 us 9 us 3\ns/10_stddev 1 us 1 us 3\ns/20 4 us 9 us 3\ns_BigO 0.2 N 0.2 N\ns_RMS 1 % 1 %",
         "Run on (2 X 2000 MHz CPU s)\nname,iterations,real_time,cpu_time,time_unit\n\"s/10\",5,2,9,us\n\"s/20\",5,4,9,us\n\"s_RMS\",,0.1,0.1,",
         "Benchmark (n) Mode Cnt Score Error Units\ns 10 avgt 5 2,000 ± 0,1 us/op\ns 20 avgt 4,000 us/op\ns:gc.count 20 avgt 5 1 counts",
         "Benchmark,Mode,Threads,Samples,Score,Error,Unit,Param: n\ns,thrpt,1,5,500,NaN,ops/ms,10\ns,thrpt,1,5,250,NaN,ops/ms,20",

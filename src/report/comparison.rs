@@ -1,15 +1,14 @@
 //! How a comparison reads.
 
+use std::cmp::Ordering;
+
 use super::{Block, check, conclusion, markdown, units};
 use crate::{
     api::Metric,
     json::Json,
-    results::{Bisection, Change, ChangedAnswer, Comparison, CountRow, TimeRow},
+    results::{Bisection, Change, ChangedAnswer, Comparison, CountRow, Estimate, TimeRow},
     thresholds::timing::FEWEST_SAMPLES,
 };
-
-/// A table longer than this folds its unchanged rows away.
-const SHORT_TABLE: usize = 12;
 
 pub(crate) fn markdown(comparison: &Comparison) -> String {
     markdown::render(&page(comparison))
@@ -20,30 +19,40 @@ pub(crate) fn page(comparison: &Comparison) -> Vec<Block> {
     blocks(comparison).into_iter().chain(conclusion::not_judged(&comparison.conclusion)).collect()
 }
 
-pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
-    let mut blocks = vec![
-        Block::heading(
-            2,
-            format!(
-                "{}compared with {}",
-                comparison.revision.as_ref().map(|new| format!("{new} ")).unwrap_or_default(),
-                comparison.baseline
-            ),
-        ),
+/// The two sides, and the verdict.
+pub(super) fn opening(comparison: &Comparison) -> Vec<Block> {
+    let new = comparison.revision.as_deref().unwrap_or("The working tree");
+    vec![
+        Block::heading(2, format!("{new} compared with {}", comparison.baseline)),
         Block::Paragraph(summary(comparison)),
-    ];
-    let (same, mut notable): (Vec<&TimeRow>, Vec<&TimeRow>) = comparison
-        .rows
-        .iter()
-        .partition(|row| row.verdict == Change::Same && comparison.rows.len() > SHORT_TABLE);
-    notable.sort_by_key(|row| (row.verdict, !row.may_be_slower));
+    ]
+}
+
+pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
+    let (same, mut notable): (Vec<&TimeRow>, Vec<&TimeRow>) =
+        comparison.rows.iter().partition(|row| row.verdict == Change::Same);
+    // A noisy row may read as a large change, so what counts first is the least change that is shown.
+    let size = |row: &TimeRow| {
+        let [value, low, high] =
+            [row.change, row.low, row.high].map(|own| own.unwrap_or(0.0).ln_1p());
+        (low.max(-high).max(0.0), value.abs())
+    };
+    notable.sort_by(|a, b| size(b).partial_cmp(&size(a)).unwrap_or(Ordering::Equal));
+    let mut blocks = opening(comparison);
+    blocks.push(times(&notable, comparison.times_only));
     if !same.is_empty() {
         blocks.push(Block::Folded {
             summary: format!("{} within the threshold", units::some(same.len() as u64, "row")),
             blocks: vec![times(&same, comparison.times_only)],
         });
     }
-    blocks.extend([times(&notable, comparison.times_only), counts(&comparison.counts)]);
+    blocks.extend(beside_times(comparison));
+    blocks
+}
+
+/// The counts, the answers, what was left out, and the machine.
+pub(super) fn beside_times(comparison: &Comparison) -> Vec<Block> {
+    let mut blocks = vec![counts(&comparison.counts)];
     blocks.extend(
         comparison.checks.iter().flat_map(|done| check::findings(&done.failures, &done.disputes)),
     );
@@ -63,7 +72,10 @@ pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
     let coverage = coverage
         .iter()
         .flat_map(|(kind, items)| items.iter().map(move |item| format!("{kind}: {item}")));
-    blocks.push(Block::List(coverage.collect()));
+    blocks.extend([
+        Block::List(coverage.collect()),
+        Block::Paragraph(format!("Measured on {}.", comparison.machine)),
+    ]);
     blocks
 }
 
@@ -119,11 +131,7 @@ pub(crate) fn summary(comparison: &Comparison) -> String {
 }
 
 fn culprit(Bisection { row, commit, range: [before, after], change, .. }: &Bisection) -> String {
-    let by = change
-        .map(|by| {
-            format!(" by {} ({} to {})", percent(by.value), percent(by.low), percent(by.high))
-        })
-        .unwrap_or_default();
+    let by = change.map(|by| format!(" by {}", with_interval(by))).unwrap_or_default();
     match commit {
         Some(_) => format!(" The commit {after} made {row} slower{by}."),
         None => format!(
@@ -154,6 +162,10 @@ pub(crate) fn percent(change: f64) -> String {
     format!("{:+.1}%", (change * 1000.0).round() / 10.0 + 0.0)
 }
 
+pub(super) fn with_interval(Estimate { value, low, high }: Estimate) -> String {
+    format!("{} ({} to {})", percent(value), percent(low), percent(high))
+}
+
 pub(crate) fn verdict(verdict: Change) -> &'static str {
     match verdict {
         Change::Slower => "SLOWER",
@@ -164,23 +176,47 @@ pub(crate) fn verdict(verdict: Change) -> &'static str {
 }
 
 fn times(rows: &[&TimeRow], are_benchmarks: bool) -> Block {
+    let both = |figures: Option<[f64; 2]>, unit: fn(f64) -> String| match figures
+        .map(|own| own.map(unit))
+    {
+        Some([old, new]) if old != new => format!("{old} to {new}"),
+        same => same.map(|[_, new]| new).unwrap_or_default(),
+    };
     let rows = rows.iter().map(|row| {
         let (group, name) = row.group_and_name();
         vec![
             group,
             name.into(),
+            row.old_ns.map(units::time).unwrap_or_default(),
+            row.ns.map(units::time).unwrap_or_default(),
             row.change.map(percent).unwrap_or_default(),
             row.low
                 .zip(row.high)
                 .map(|(low, high)| format!("{} to {}", percent(low), percent(high)))
                 .unwrap_or_default(),
+            both(row.bytes, units::bytes),
+            both(row.allocations, units::count),
             row.samples.to_string(),
             if row.may_be_slower { "unsure, may be slower" } else { verdict(row.verdict) }.into(),
         ]
     });
     let [group, name] =
         if are_benchmarks { ["suite", "benchmark"] } else { ["workload", "solver"] };
-    Block::table(&[group, name, ">time", ">95% interval", ">samples", "verdict"], rows)
+    Block::table(
+        &[
+            group,
+            name,
+            ">old",
+            ">new",
+            ">change",
+            ">95% interval",
+            ">bytes",
+            ">allocations",
+            ">samples",
+            "verdict",
+        ],
+        rows,
+    )
 }
 
 fn counts(rows: &[CountRow]) -> Block {

@@ -13,6 +13,7 @@ pub(crate) mod document;
 pub(crate) mod explanation;
 pub(crate) mod folder;
 pub(crate) mod growth;
+pub(crate) mod history;
 pub(crate) mod markdown;
 pub(crate) mod pairs;
 pub(crate) mod quality;

@@ -1,6 +1,6 @@
 //! What a comparison with a baseline found.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Check, Conclusion, Dispute, Estimate, Failure};
 use crate::{api::Metric, json::Json};
@@ -11,6 +11,7 @@ pub(crate) struct Comparison {
     /// The new side, unless that is the working tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
+    pub machine: String,
     /// A fraction, as are all changes.
     pub threshold: f64,
     /// How many different layouts of the code were timed, on the side that had fewer.
@@ -36,7 +37,8 @@ pub(crate) struct Comparison {
     pub conclusion: Conclusion,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct TimeRow {
     /// Or the bench target, or `run` for a command.
     pub problem: String,
@@ -53,8 +55,17 @@ pub(crate) struct TimeRow {
     pub may_be_slower: bool,
     /// Each is from layouts and processes of its own.
     pub samples: usize,
-    /// The new side's time for one solve.
+    /// The new side's time for one solve, and the old side's by the same change.
     pub ns: Option<f64>,
+    pub old_ns: Option<f64>,
+    /// Old and new, for one iteration of a benchmark that reports them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allocations: Option<[f64; 2]>,
+    /// The part of the interval that comes from times that were printed with few digits.
+    #[serde(skip)]
+    pub rounding: f64,
 }
 
 /// An input that the two sides answer differently, where nothing says who is right.
@@ -101,11 +112,12 @@ pub(crate) struct CountRow {
     pub note: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Change {
     Slower,
     Faster,
+    #[default]
     Unsure,
     Same,
 }
@@ -113,20 +125,7 @@ pub(crate) enum Change {
 impl TimeRow {
     pub fn untimed(problem: &str, workload: &str, solver: &str) -> Self {
         let [problem, solver, workload] = [problem, solver, workload].map(String::from);
-        let (change, low, high, ns) = (None, None, None, None);
-        let (verdict, may_be_slower) = (Change::Unsure, true);
-        Self {
-            problem,
-            solver,
-            workload,
-            change,
-            low,
-            high,
-            verdict,
-            may_be_slower,
-            samples: 0,
-            ns,
-        }
+        Self { problem, solver, workload, may_be_slower: true, ..Self::default() }
     }
 
     pub fn id(&self) -> String {
@@ -160,6 +159,15 @@ impl Comparison {
 
     pub fn may_be_slower(&self) -> impl Iterator<Item = &TimeRow> {
         self.rows.iter().filter(|row| row.may_be_slower)
+    }
+
+    /// Whether anything but its rows of times is worth telling.
+    pub fn has_more_than_times(&self) -> bool {
+        self.all_failures().next().is_some()
+            || self.checks.iter().any(Check::has_findings)
+            || !(self.counts.is_empty()
+                && self.changed_answers.is_empty()
+                && self.disputes.is_empty())
     }
 
     pub fn has_regression(&self) -> bool {

@@ -7,6 +7,7 @@ mod complexity;
 mod conclusion;
 mod estimate;
 mod explanation;
+mod history;
 mod race;
 mod run;
 mod surface;
@@ -24,6 +25,7 @@ pub(crate) use estimate::Estimate;
 pub(crate) use explanation::{
     Cell, Ending, Explanation, Map, PLAIN, Replay, Replayed, SHADES, Search,
 };
+pub(crate) use history::{History, HistoryPoint, HistoryRow, Measured, Step};
 pub(crate) use race::{
     Lead, MeanCounts, Pair, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
 };

@@ -6,11 +6,12 @@ use std::{
     sync::Arc,
 };
 
+use super::isolation::Isolation;
 use crate::{
     api::Rng,
     catalog::{Build, ProblemEntry, SolverEntry},
     commands::compare::Version,
-    engine::settings::Settings,
+    engine::{batch::Batch, settings::Settings},
     error::{Error, Result},
     judge::{self, Conventions},
     progress::Progress,
@@ -20,7 +21,7 @@ use crate::{
         git::{Commit, Repository},
         layout::{Link, Linker},
     },
-    worker::{Launch, Offer, Setup, Workers},
+    worker::{Launch, Offer, Setup, Task, Workers},
 };
 
 /// A build of solverlab with some registry, which serves the solvers of `problems` that it has.
@@ -121,13 +122,38 @@ impl<'a> History<'a> {
                 self.progress.begin(&format!("build {}", commit.label), 0);
                 let tree = folder.join(slot.name());
                 self.repository.export(commit, &tree, &|_| ())?;
-                self.files_in(&tree, conventions, &commit.label)
+                let needed = [&*Launch::ourselves().program, folder, &judge::cache_folder()];
+                let isolation = Isolation::new(&self.repository, Some(commit), &tree, &needed)?;
+                self.files_in(&tree, conventions, &commit.label, isolation.into())
                     .map_err(|error| Error::Process(format!("at {}: {error}", commit.label)))
             }
         }
     }
 
-    fn files_in(&self, tree: &Path, conventions: &Conventions, label: &str) -> Result<Version> {
+    /// On one instance of each workload, which shows the files that it loads.
+    fn solve_once(&self, solver: &SolverEntry) -> Result<()> {
+        let (problem, launch) = (self.problems[0], solver.builds.get(Build::Plain)?);
+        let mut workers = Workers::new(Setup::new(self.settings.memory_mib));
+        for workload in problem.select_workloads(&[]) {
+            let load = Batch::of_workload(problem, workload, 0, Some(1), 0)?.load;
+            let _ = workers.run(
+                &launch,
+                &solver.own_name,
+                &load,
+                Task::SOLVE,
+                self.settings.limit.0,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn files_in(
+        &self,
+        tree: &Path,
+        conventions: &Conventions,
+        label: &str,
+        isolation: Arc<Isolation>,
+    ) -> Result<Version> {
         let (problem, now) = (self.problems[0], Version::of_files(self.problems[0]));
         let then = |path: &Path| {
             Some(tree.join(path.canonicalize().ok()?.strip_prefix(&self.repository.top).ok()?))
@@ -150,11 +176,15 @@ impl<'a> History<'a> {
                 is_alone || solver.name.split_once(':').map(|(_, class)| class) == class
             });
             if let Some((SolverEntry { builds, own_name, origin, .. }, _)) = all.pop() {
-                builds.get(Build::Plain)?;
-                solvers.push((
-                    problem.name.clone(),
-                    SolverEntry { builds, own_name, origin, ..solver.clone() },
-                ));
+                let kept = isolation.clone();
+                let builds = builds
+                    .changed(move |launch| launch.entrance = kept.entrance().unwrap_or_default());
+                let old = SolverEntry { builds: builds.into(), own_name, origin, ..solver.clone() };
+                old.builds.get(Build::Plain)?;
+                if isolation.entrance().is_none() {
+                    isolation.watching(|| self.solve_once(&old))?;
+                }
+                solvers.push((problem.name.clone(), old));
                 names.push(solver.name.clone());
             }
         }

@@ -4,6 +4,7 @@
 pub(crate) mod benchmarks;
 pub(crate) mod handover;
 mod history;
+mod isolation;
 mod solvers;
 
 pub(crate) use history::History;

@@ -87,7 +87,8 @@ impl Executor for Machine {
             ),
             stderr: String::new(),
             elapsed,
-            criterion_home: None,
+            has_left_work: false,
+            stored: None,
         }))
     }
 }

@@ -135,6 +135,7 @@ impl Scenario {
             accepts_answers: false,
             is_only_timed: false,
             ignores_layout: false,
+            is_precise: false,
             is_strict: false,
             lab,
         };
@@ -206,7 +207,7 @@ impl Scenario {
                             name: "run".into(),
                             jobs,
                             linker: None,
-                            _tree: None,
+                            _needs: Box::new(()),
                         }];
                         benchmarks::Side { label: String::new(), suites }
                     });

@@ -2,6 +2,7 @@
 
 pub(crate) mod claims;
 pub(crate) mod complexity;
+pub(crate) mod creep;
 mod crossover;
 pub(crate) mod fit;
 pub(crate) mod gain;

@@ -28,6 +28,8 @@ pub(crate) struct SequentialTest {
     /// As they were when all last had equally many parts. So are the other fields.
     samples: Vec<f64>,
     verdict: Option<Change>,
+    /// How far all samples may be off alike, because the times were printed with few digits.
+    pub rounding: f64,
 }
 
 impl SequentialTest {
@@ -49,13 +51,13 @@ impl SequentialTest {
             && self.samples.iter().all(|sample| sample.exp_m1() > threshold + allowance)
     }
 
-    /// Whether the change is shown to lie within the allowance, where no more samples can bring a verdict.
+    /// Whether no more samples can bring a verdict, as the change lies within the allowance or the digits are too few.
     pub fn is_stuck(&self, Standard { threshold, allowance, .. }: Standard) -> bool {
         let is_within = |low: f64, high: f64| threshold < low && high < threshold + allowance;
-        self.samples.len() >= FEWEST_SAMPLES
-            && self
-                .change()
-                .is_some_and(|own| is_within(own.low, own.high) || is_within(-own.high, -own.low))
+        let is_inside =
+            |own: Estimate| is_within(own.low, own.high) || is_within(-own.high, -own.low);
+        (self.samples.len() >= FEWEST_SAMPLES && self.change().is_some_and(is_inside))
+            || (self.rounding > 0.0 && self.is_known_within(self.rounding / 10.0))
     }
 
     /// Whether it is open, and either looks slower or leaves room for a clear slowdown.
@@ -68,7 +70,27 @@ impl SequentialTest {
 
     /// The change as a fraction.
     pub fn change(&self) -> Option<Estimate> {
-        change(&self.samples, RISK)
+        self.change_at(RISK)
+    }
+
+    fn change_at(&self, risk: f64) -> Option<Estimate> {
+        let ratio = Ratio::of_logs(&Vec::from_iter(self.samples.iter().copied().enumerate()))?;
+        let Estimate { value, low, high } = interval(&ratio, risk)?;
+        let blur = 1.0 / (1.0 - self.rounding).max(0.01);
+        Some(Estimate { value: value - 1.0, low: low / blur - 1.0, high: high * blur - 1.0 })
+    }
+
+    /// Whether it is open, and looks faster by more than a verdict needs.
+    pub fn may_be_faster(&self, Standard { threshold, allowance, .. }: Standard) -> bool {
+        self.is_open() && self.change().is_some_and(|own| own.value < -threshold - allowance)
+    }
+
+    /// Whether the change is known to within this share, or as well as its digits allow.
+    pub fn is_known_within(&self, share: f64) -> bool {
+        let reach = |own: Estimate| {
+            (1.0 + own.high) / (1.0 + own.value) * (1.0 - self.rounding).max(0.01) - 1.0
+        };
+        self.samples.len() >= FEWEST_SAMPLES && self.change().is_some_and(|own| reach(own) <= share)
     }
 
     /// Adds a part to the sample with this number.
@@ -79,7 +101,7 @@ impl SequentialTest {
         }
         self.samples = self.parts.values().map(|parts| mean(parts)).collect();
         let Standard { threshold, allowance, rows } = standard;
-        let both = self.change().zip(change(&self.samples, RISK / rows.max(1) as f64));
+        let both = self.change().zip(self.change_at(RISK / rows.max(1) as f64));
         self.verdict =
             both.filter(|_| self.samples.len() >= FEWEST_SAMPLES).and_then(|(own, shared)| {
                 if shared.low > threshold + allowance {
@@ -96,12 +118,6 @@ impl SequentialTest {
 /// The interval of the sequence. `None` while the heats are too few to bound it.
 pub(super) fn interval(ratio: &Ratio, risk: f64) -> Option<Estimate> {
     Some(ratio.within(critical_t(ratio.count as f64, risk)?))
-}
-
-fn change(samples: &[f64], risk: f64) -> Option<Estimate> {
-    let ratio = Ratio::of_logs(&Vec::from_iter(samples.iter().copied().enumerate()))?;
-    let Estimate { value, low, high } = interval(&ratio, risk)?;
-    Some(Estimate { value: value - 1.0, low: low - 1.0, high: high - 1.0 })
 }
 
 /// The t statistic of `count` samples at which their likelihood ratio reaches 1 / `risk`. By Ville's

@@ -72,6 +72,29 @@ impl Repository {
         Ok(history)
     }
 
+    /// The files of the working tree that are not as in `commit`, by their paths from the top.
+    pub fn changed_since(&self, commit: &Commit) -> Result<Vec<PathBuf>> {
+        let edited = self.list(&["diff", "--name-only", "--no-renames", "-z", &commit.id, "--"])?;
+        Ok([edited, self.list(&["ls-files", "--others", "--exclude-standard", "-z"])?].concat())
+    }
+
+    /// The same for what git ignores. A folder stands for all that is in it.
+    pub fn ignored(&self) -> Result<Vec<PathBuf>> {
+        let all =
+            self.list(&["status", "--porcelain", "--ignored=matching", "--no-renames", "-z"])?;
+        Ok(all.iter().filter_map(|line| Some(line.to_str()?.strip_prefix("!! ")?.into())).collect())
+    }
+
+    fn list(&self, words: &[&str]) -> Result<Vec<PathBuf>> {
+        // Both settings keep git from refreshing the index.
+        let mut command = git(&self.top);
+        command.args(["--no-optional-locks", "-c", "diff.autoRefreshIndex=false"]).args(words);
+        Ok(output_of(&mut command, "list the working tree")?
+            .split_terminator('\0')
+            .map(PathBuf::from)
+            .collect())
+    }
+
     /// Writes the commit's files into `tree`, with its submodules, and lets `adjust` edit them. A file
     /// that `tree` held before keeps its time, so that Cargo rebuilds only what has changed.
     pub fn export(&self, commit: &Commit, tree: &Path, adjust: &dyn Fn(&Path)) -> Result<()> {
@@ -108,9 +131,7 @@ impl Repository {
     }
 
     fn copy_files(&self, tree: &Path) -> Result<()> {
-        let list = ["ls-files", "--cached", "--others", "--exclude-standard", "-z"];
-        let list = output_of(git(&self.top).args(list), "list the working tree")?;
-        for name in list.split_terminator('\0') {
+        for name in &self.list(&["ls-files", "--cached", "--others", "--exclude-standard", "-z"])? {
             let (from, to) = (self.top.join(name), tree.join(name));
             let Ok(kind) = from.symlink_metadata() else { continue };
             fs::create_dir_all(to.parent().unwrap_or(tree)).map_err(Error::file("create", tree))?;

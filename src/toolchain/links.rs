@@ -53,7 +53,7 @@ fn within(target: &Path, top: &Path) -> Option<PathBuf> {
     })
 }
 
-pub(super) fn create(target: &Path, link: &Path) -> io::Result<()> {
+pub(crate) fn create(target: &Path, link: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return std::os::unix::fs::symlink(target, link);
     #[cfg(not(unix))]

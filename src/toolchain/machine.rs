@@ -5,6 +5,12 @@ use std::{process::Command, time::SystemTime};
 use crate::results::Run;
 
 impl Run {
+    /// The processor, its cores and the system, in a few words.
+    pub fn machine() -> String {
+        let Self { cpu, cores, system, .. } = Self::starting_now("", None, 0);
+        format!("{cpu}, {cores} core{}, {system}", if cores == 1 { "" } else { "s" })
+    }
+
     pub fn starting_now(mode: &str, filter: Option<&str>, seed: u64) -> Self {
         Self {
             solverlab: env!("CARGO_PKG_VERSION").into(),

@@ -4,6 +4,6 @@ pub(crate) mod cache;
 pub(crate) mod cargo;
 pub(crate) mod git;
 pub(crate) mod layout;
-mod links;
+pub(crate) mod links;
 mod machine;
 mod tool;

@@ -265,6 +265,7 @@ impl Sides {
         let Side { watched, errors, limit, has_ended, .. } = &self.sides[side];
         let (status, cpu_of_fork) = watched.end()?;
         Ok(Finished {
+            has_left_work: false,
             status: if *has_ended { Ok(status) } else { Err(Stop::Timeout(*limit)) },
             stdout: Vec::new(),
             stderr: execution::last_words(errors)?,

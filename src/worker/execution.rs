@@ -31,6 +31,8 @@ pub(crate) struct Finished {
     pub lasted: Duration,
     /// Zero unless it ran in a fork.
     pub cpu_of_fork: Duration,
+    /// Whether something that it had started was still running at its end. Only [`execute_whole`] looks.
+    pub has_left_work: bool,
 }
 
 impl Finished {
@@ -52,7 +54,13 @@ pub(crate) fn execute(command: &mut Command, stdin: &[u8], limit: Duration) -> R
     execute_by(None, command, stdin, limit)
 }
 
-/// The same, in a fork of the `server` if there is one.
+/// The same with no input, for a command whose time is of no use if its work goes on in the background.
+pub(crate) fn execute_whole(command: &mut Command, limit: Duration) -> Result<Finished> {
+    let action = format!("run {}", command.get_program().display());
+    try_to_execute(None, command, &[], limit, usage::has_others_in_group).map_err(Error::io(action))
+}
+
+/// The same as [`execute`], in a fork of the `server` if there is one.
 pub(crate) fn execute_by(
     server: Option<&Arc<ForkServer>>,
     command: &mut Command,
@@ -60,7 +68,7 @@ pub(crate) fn execute_by(
     limit: Duration,
 ) -> Result<Finished> {
     let action = format!("run {}", command.get_program().display());
-    try_to_execute(server, command, stdin, limit).map_err(Error::io(action))
+    try_to_execute(server, command, stdin, limit, |_| false).map_err(Error::io(action))
 }
 
 fn try_to_execute(
@@ -68,6 +76,7 @@ fn try_to_execute(
     command: &mut Command,
     stdin: &[u8],
     limit: Duration,
+    has_left_work: fn(u32) -> bool,
 ) -> io::Result<Finished> {
     let [mut input, output, errors] =
         [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
@@ -91,6 +100,7 @@ fn try_to_execute(
     let is_in_time = watched.within(limit, || watched.wait()).is_some();
     let elapsed = started.elapsed();
     let waited = waits(watched.id()) + own_waits().saturating_sub(before);
+    let has_left_work = has_left_work(watched.id());
     let ((status, cpu_of_fork), has_read_input) = (watched.end()?, input.stream_position()? > 0);
     // On a full disk its output has been cut short, which is not its fault.
     tempfile::tempfile()?.write_all(&[0; 4096])?;
@@ -108,6 +118,7 @@ fn try_to_execute(
         has_read_input,
         elapsed,
         cpu_of_fork,
+        has_left_work,
         lasted: elapsed.saturating_sub(waited),
         stdout: read(&output, 0)?,
         stderr: last_words(&errors)?,

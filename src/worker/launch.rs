@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::protocol::HEAP_SEED;
+use super::{namespace::Entrance, protocol::HEAP_SEED};
 
 /// In a program's arguments and environment, this stands for the memory limit.
 pub(crate) const MEMORY_MIB: &str = "SOLVERLAB_MEMORY_MIB";
@@ -40,6 +40,9 @@ pub(crate) struct Launch {
     pub can_fork: bool,
     /// How many of the last arguments go only to a fork. Programs that differ in no others share a server.
     pub own_arguments: usize,
+    /// For a side of a comparison, which must see its own files in place of the working tree.
+    #[serde(default)]
+    pub entrance: Entrance,
     /// For a worker that runs a program for each case.
     pub runtime: Option<Runtime>,
 }
@@ -79,6 +82,7 @@ impl Launch {
             hash_variable: None,
             can_fork: false,
             own_arguments: 0,
+            entrance: Entrance::default(),
             runtime: None,
         }
     }
@@ -134,6 +138,7 @@ impl Launch {
         command
             .envs(self.env.iter().map(|(name, value)| (name, fill(value))))
             .env("RUST_BACKTRACE", "0");
+        self.entrance.lead(&mut command);
         command
     }
 }

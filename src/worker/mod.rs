@@ -12,6 +12,7 @@ mod execution;
 mod forks;
 pub(crate) mod guard;
 mod launch;
+mod namespace;
 mod process;
 
 pub(crate) mod protocol;
@@ -26,11 +27,12 @@ mod watchdog;
 
 pub(crate) use channel::Workers;
 pub(crate) use dialogue::{Dialogue, Ending, hold_dialogue};
-pub(crate) use execution::{Finished, MOST_OUTPUT_MIB, execute, execute_by};
+pub(crate) use execution::{Finished, MOST_OUTPUT_MIB, execute, execute_by, execute_whole};
 pub(crate) use forks::ForkServer;
 #[cfg(unix)]
 pub(crate) use launch::before_exec;
 pub(crate) use launch::{Dialect, Launch, MEMORY_MIB, Runtime, Setup, tie_to_parent};
+pub(crate) use namespace::{Entrance, Namespace};
 pub(crate) use protocol::Offer;
 #[cfg(any(test, fuzzing))]
 pub(crate) use protocol::try_message;

@@ -76,6 +76,20 @@ pub(super) fn family(process: u32) -> Vec<u32> {
     [process].into_iter().chain(children.into_iter().flat_map(family)).collect()
 }
 
+/// Whether a process other than its leader still runs in this group.
+pub(super) fn has_others_in_group(leader: u32) -> bool {
+    let (group, all) = (leader.to_string(), fs::read_dir("/proc").into_iter().flatten().flatten());
+    let mut lines = all
+        .filter(|entry| entry.file_name() != *group)
+        .flat_map(|entry| fs::read_to_string(entry.path().join("stat")));
+    // The name in brackets is followed by the state, the parent and the group.
+    lines.any(|line| {
+        let fields: Vec<&str> =
+            line.rsplit(") ").next().unwrap_or_default().split(' ').take(3).collect();
+        matches!(fields[..], [state, _, own] if own == group && state != "Z")
+    })
+}
+
 /// Whether one of its threads is blocked on reading its standard input.
 pub(super) fn is_reading(process: u32) -> bool {
     #[cfg(target_os = "linux")]

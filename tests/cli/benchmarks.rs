@@ -51,6 +51,46 @@ fn each_benchmark_that_a_command_prints_is_a_row() {
     );
     compare("--workload BenchmarkSrot").exits(2).says("Did you mean `BenchmarkSort`?");
     assert!(lab.read("sub/reports/latest/compare/index.html").contains("<svg"));
+    assert!(lab.read("sub/reports/latest/compare/bencher.json").contains("time-over-baseline"));
+}
+
+#[test]
+fn the_table_opens_with_what_changed_most_and_folds_the_rest() {
+    let lab = lab();
+    let times = |[a, b]: [u32; 2], bytes| {
+        format!(
+            "BenchmarkSame 9 500 ns/op\nBenchmarkA 9 {a} ns/op\nBenchmarkB 9 {b} ns/op {bytes} B/op 1 allocs/op\n"
+        )
+    };
+    lab.write("times.txt", &times([1000, 4000], 64));
+    commit(&lab);
+    lab.write("times.txt", &times([1200, 1000], 16));
+    let table = lab.run("compare --run 'cat times.txt' --markdown").exits(1).stdout;
+    let places = [
+        "| BenchmarkB | 4.00 µs | 1.00 µs | \\-75.0% |",
+        "| 64 B to 16 B | 1 |",
+        "BenchmarkA",
+        "<details>",
+        "BenchmarkSame",
+        "Measured on",
+    ]
+    .map(|words| table.find(words));
+    assert!(places[0].is_some() && places.is_sorted(), "{table}");
+    assert_eq!(lab.read("reports/latest/compare/summary.md").trim(), table.trim());
+}
+
+#[test]
+fn a_benchmark_is_still_compared_when_its_tool_begins_to_name_packages() {
+    let lab = lab();
+    lab.write("times.txt", "pkg: a\nBenchmarkA 9 100 ns/op\nBenchmarkB 9 100 ns/op\n");
+    commit(&lab);
+    lab.write(
+        "times.txt",
+        "pkg: a\nBenchmarkA 9 400 ns/op\nBenchmarkB 9 100 ns/op\npkg: b\nBenchmarkC 9 100 ns/op\n",
+    );
+    lab.run("compare --run 'cat times.txt'")
+        .exits(1)
+        .says("run/b.BenchmarkC: only the new side has it");
 }
 
 #[test]
@@ -93,7 +133,10 @@ fn a_command_that_reports_no_benchmark_is_timed_whole() {
         lab.run(&format!("compare --run '{command}' --json {QUICKLY}")).exits(0).json()
     };
     assert_eq!(names(&rows("sh job.sh")), ["whole run"]);
-    assert_eq!(names(&rows("cat data.csv")), ["1", "2", "whole run"]);
+    assert_eq!(names(&rows("cat data.csv")), ["whole run"]);
+    if cfg!(target_os = "linux") {
+        lab.run("compare --run 'sleep 9 &'").exits(2).says("in the background");
+    }
     lab.write("job.sh", "sleep 0.4; echo 42");
     lab.run("compare --run 'sh job.sh'").exits(1).says("whole run");
 }
@@ -109,7 +152,7 @@ fn a_command_that_cannot_be_trusted_gives_no_verdict() {
         .says("the working tree")
         .says("half done")
         .says("out of cheese");
-    let inside = format!("--run 'sh {}'", lab.path("job.sh").canonicalize().unwrap().display());
+
     for (flags, cause) in [
         ("--run true --build 'exit 4'", "exit status: 4"),
         ("--run 'echo >>runs; test $(wc -l <runs) -lt 3'", "exit status: 1"),
@@ -123,7 +166,11 @@ fn a_command_that_cannot_be_trusted_gives_no_verdict() {
         ("--run true --solver dp", "cannot be used with"),
         ("--run true --bench sorts", "cannot be used with"),
         ("--build true", "--run"),
-        (&inside, "would be the same on both sides"),
+        ("--run 'echo BenchmarkA 9 0.001 ns/op'", "printed with too few digits"),
+        (
+            "--run 'echo BenchmarkA 9 500 ns/op; echo 9 loops, best of 5: 4 usec per loop'",
+            "a form that cannot be read",
+        ),
         ("", "pass --run COMMAND"),
     ] {
         lab.run(&format!("compare {flags}")).exits(2).says(cause);

@@ -20,7 +20,11 @@ mod folders;
 #[cfg(unix)]
 mod forks;
 #[cfg(unix)]
+mod history;
+#[cfg(unix)]
 mod interactive;
+#[cfg(target_os = "linux")]
+mod isolation;
 #[cfg(target_os = "linux")]
 mod limits;
 mod map;

@@ -26,12 +26,13 @@ pub(super) fn skip(
     enter(lab, row, state(reason.into()));
 }
 
-pub(super) fn pay(Options { lab, is_strict, .. }: Options, result: &Comparison) {
+pub(crate) fn pay(Options { lab, is_strict, .. }: Options, result: &Comparison) {
     for row in &result.rows {
         let state = match row.verdict {
             Change::Slower => State::Finding("slower".into()),
             Change::Unsure if is_strict => State::Finding("unsure, which --strict does not allow".into()),
-            _ if row.may_be_slower => State::NotJudged("cannot tell whether it is slower. Raise --budget, narrow the run with --workload, or use a quieter machine".into()),
+            _ if row.may_be_slower && row.rounding > result.threshold => State::NotJudged("cannot tell whether it is slower, as its time is printed with too few digits".into()),
+_ if row.may_be_slower => State::NotJudged("cannot tell whether it is slower. Raise --budget, narrow the run with --workload, or use a quieter machine".into()),
             _ => State::Passed,
         };
         enter(lab, row, state);

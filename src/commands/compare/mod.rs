@@ -15,6 +15,7 @@ mod solvers;
 mod times;
 mod version;
 
+pub(super) use entries::pay;
 pub(crate) use options::{NEW, OLD, Options};
 pub(crate) use revisions::Revisions;
 pub(crate) use solvers::{Selection, run};

@@ -19,6 +19,8 @@ pub(crate) struct Options<'a> {
     pub is_only_timed: bool,
     /// Whether one layout a side is trusted, as in a step of a bisection that only narrows the search.
     pub ignores_layout: bool,
+    /// Whether a row is timed until its change is known to within half the threshold, as in a history.
+    pub is_precise: bool,
     /// Whether a row that stays unsure is a finding.
     pub is_strict: bool,
     pub lab: Lab<'a>,

@@ -4,8 +4,8 @@
 //! the layouts go to the rows that need them.
 //!
 //! A row that may be slower cannot pass, and the worse a slowdown is, the fewer samples of it fit in a
-//! budget. So such a row outlasts the default budget, though not one that the user has set. One that
-//! looks slower also gets more heats in each round, which makes its samples less noisy.
+//! budget. So such a row outlasts the default budget, though not one that the user has set. A win is a
+//! result too, so a row that looks faster does the same. One that looks changed also gets more heats in each round, which makes its samples less noisy.
 
 use std::time::Duration;
 
@@ -40,9 +40,11 @@ pub(super) struct Rows<'a> {
     rows: Vec<Row>,
     standard: Standard,
     pub lab: Lab<'a>,
-    /// How much longer a row that may be slower goes on. `None` if the budget is firm.
+    /// If rows go on after their verdict, until their change is known this well.
+    precision: Option<f64>,
+    /// How much longer a row that may have changed goes on. `None` if the budget is firm.
     overtime: Option<Duration>,
-    /// Whether this heat is only for the rows that look slower.
+    /// Whether this heat is only for the rows that look changed.
     is_extra_heat: bool,
 }
 
@@ -53,25 +55,36 @@ struct Row {
     ratios: Vec<f64>,
     new_ns: Vec<f64>,
     is_dropped: bool,
+    /// For each side, the bytes and the allocations that a benchmark has reported.
+    memory: [[Option<f64>; 2]; 2],
 }
 
 impl Rows<'_> {
     pub fn is_due(&self, place: usize) -> bool {
         let Row { test, is_dropped, .. } = &self.rows[place];
         let change = test.change();
-        let looks_slower = change.is_some_and(|change| change.value > self.standard.threshold);
-        let has_slowed = looks_slower && change.is_some_and(|change| change.low > 0.0);
+        let looks_changed =
+            change.is_some_and(|change| change.value.abs() > self.standard.threshold);
+        let has_changed =
+            looks_changed && change.is_some_and(|own| own.low > 0.0 || own.high < 0.0);
         let goes_on = |overtime: Duration| {
             test.samples() < FEWEST_SAMPLES
                 || test.is_suspect(self.standard)
-                || self.lab.extended_by(overtime * (1 + u32::from(has_slowed))).has_time()
+                || self.lab.extended_by(overtime * (1 + u32::from(has_changed))).has_time()
         };
-        let may_be_slower = || test.may_be_slower(self.standard.threshold);
+        let matters =
+            || test.may_be_slower(self.standard.threshold) || test.may_be_faster(self.standard);
+        let is_rough = self.precision.is_some_and(|share| !test.is_known_within(share));
         !is_dropped
-            && test.is_open()
-            && !test.is_stuck(self.standard)
-            && (looks_slower || !self.is_extra_heat)
-            && (self.lab.has_time() || (self.overtime.is_some_and(goes_on) && may_be_slower()))
+            && ((test.is_open() && !test.is_stuck(self.standard)) || is_rough)
+            && (looks_changed || !self.is_extra_heat)
+            && (self.lab.has_time() || (self.overtime.is_some_and(goes_on) && matters()))
+    }
+
+    /// What a benchmark's own report says beside its times.
+    #[cfg(feature = "fit")]
+    pub fn describe(&mut self, place: usize, rounding: f64, memory: [[Option<f64>; 2]; 2]) {
+        (self.rows[place].test.rounding, self.rows[place].memory) = (rounding, memory);
     }
 
     /// `ratio` is the logarithm of the new time over the old. That time may be in no known unit.
@@ -104,6 +117,7 @@ pub(super) fn run(
         rows: untimed.iter().map(|_| Row::default()).collect(),
         standard: Standard { threshold, allowance, rows: count },
         lab,
+        precision: options.is_precise.then_some(threshold / 2.0),
         overtime: (!lab.budget.is_firm()).then(|| lab.time_left() / 3),
         is_extra_heat: false,
     };
@@ -113,7 +127,8 @@ pub(super) fn run(
     while (0..count).any(|place| rows.is_due(place)) {
         let (before, started) = (rows.open(), lab.now());
         if !rows.lab.has_time() && !std::mem::replace(&mut is_late, true) {
-            progress.note("going on with the rows that may be slower. --budget sets a firm limit");
+            progress
+                .note("going on with the rows that may have changed. --budget sets a firm limit");
         }
         let sample = timed.prepare(round, &rows)?;
         let linking = lab.since(started);
@@ -136,7 +151,8 @@ pub(super) fn run(
     }
 
     let results = rows.rows.into_iter().zip(untimed).map(|(row, untimed)| {
-        let Row { test, new_ns, is_dropped, .. } = row;
+        let Row { test, new_ns, is_dropped, memory: [old, new], .. } = row;
+        let ns = (!new_ns.is_empty()).then(|| median(&new_ns));
         (!is_dropped).then(|| TimeRow {
             change: test.change().map(|change| change.value),
             low: test.change().map(|change| change.low),
@@ -144,7 +160,11 @@ pub(super) fn run(
             verdict: test.verdict(),
             may_be_slower: test.may_be_slower(threshold),
             samples: test.samples(),
-            ns: (!new_ns.is_empty()).then(|| median(&new_ns)),
+            ns,
+            old_ns: ns.zip(test.change()).map(|(ns, change)| ns / (1.0 + change.value)),
+            bytes: old[0].zip(new[0]).map(Into::into),
+            allocations: old[1].zip(new[1]).map(Into::into),
+            rounding: test.rounding,
             ..untimed
         })
     });

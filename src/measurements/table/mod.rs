@@ -89,7 +89,7 @@ pub(super) fn rows(sheet: &Sheet, hints: &Hints) -> Result<Rows> {
 /// A time keeps the unit of its title, and a throughput becomes a time.
 fn in_unit_of(title: &str, value: Value) -> Value {
     match words::unit(title).filter(|_| value.ns.is_none()) {
-        Some(Unit::Time(ns)) => Value::time(value.number, ns),
+        Some(Unit::Time(ns)) => Value { rounding: value.rounding, ..Value::time(value.number, ns) },
         Some(rate) => rate.apply(value.number),
         None => value,
     }

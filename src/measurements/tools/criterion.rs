@@ -10,7 +10,7 @@ use crate::{
     import::text::Text,
     json,
     measurements::{
-        name, number,
+        name,
         number::Value,
         row::{Row, Rows},
         sheet::Sheet,
@@ -36,7 +36,7 @@ pub(super) fn console(content: &str) -> Rows {
                 (name, words.next()?, words.next()?)
             }
         };
-        let value = Value::with_unit(number::size(figure), unit);
+        let value = Value::printed(figure, unit);
         Some(Row { place: format!("line {number}"), parts: name::parts(name.trim()), value })
     });
     let is_libtest = !content.contains("time:");

@@ -25,7 +25,7 @@ pub(super) fn console(content: &str) -> Rows {
             if median.is_some() { split_last_word(split_last_word(first)?.0)?.0 } else { first };
         path.truncate(1 + trunk.chars().count() / INDENT);
         path.push(own);
-        let value = Value::with_unit(median?.0.parse().ok(), median?.1);
+        let value = Value::printed(median?.0, median?.1);
         Some(Row { place: format!("line {number}"), parts: name::parts(&path.join("::")), value })
     });
     Rows::new("divan's medians", rows)

@@ -14,15 +14,18 @@ use crate::{
     },
 };
 
-/// What it appends to a name for a figure that it has worked out from the repetitions.
-const AGGREGATES: [&str; 6] = ["median", "mean", "stddev", "cv", "BigO", "RMS"];
+/// What it appends to a name for the figures that it has worked out from repetitions, or from a range of sizes.
+/// The first two of each list always come together, which tells them from a benchmark that happens to end so.
+const AGGREGATES: [&[&str]; 2] = [&["mean", "stddev", "median", "cv"], &["BigO", "RMS"]];
 
 pub(super) fn json(export: &Json) -> Option<Result<Rows, String>> {
     let benchmarks = export["benchmarks"]
         .as_array()
         .filter(|all| all.iter().all(|run| run["name"].is_string()))?;
     // A user's own statistics are no times.
-    let is_time = |run: &&Json| run["aggregate_name"].as_str().is_none_or(|name| name == "median");
+    let is_time = |run: &&Json| {
+        run["aggregate_name"].as_str().is_none_or(|name| AGGREGATES[0].contains(&name))
+    };
     let runs = benchmarks.iter().filter(is_time).map(|run| {
         let value = match run["error_occurred"] == true || run["skipped"] == true {
             true => Err("it did not finish".into()),
@@ -59,7 +62,7 @@ pub(super) fn console(content: &str) -> Rows {
             return Some((name.trim(), Err("it did not finish".into())));
         }
         let words: Vec<&str> = line.split_whitespace().collect();
-        let time = |two: &[&str]| Value::with_unit(two[0].parse().ok(), two[1]).ok();
+        let time = |two: &[&str]| Value::printed(two[0], two[1]).ok();
         let four =
             words.windows(4).skip(1).find(|four| time(four).and(time(&four[2..])).is_some())?;
         let start = four[0].as_ptr().addr() - line.as_ptr().addr();
@@ -72,7 +75,12 @@ pub(super) fn console(content: &str) -> Rows {
 fn rows(runs: Vec<(&str, Reading)>) -> Rows {
     let names: HashSet<&str> = runs.iter().map(|(name, _)| *name).collect();
     let rows = runs.into_iter().filter_map(|(name, value)| {
-        let name = match name.rsplit_once('_').filter(|(_, end)| AGGREGATES.contains(end)) {
+        let is_aggregate = |(run, end): &(&str, &str)| {
+            let has = |end: &&str| names.contains(&*format!("{run}_{end}"));
+            let is_known = AGGREGATES.iter().any(|ends| ends[..2].iter().all(has));
+            is_known && AGGREGATES.concat().contains(end)
+        };
+        let name = match name.rsplit_once('_').filter(is_aggregate) {
             Some((run, "median")) if !names.contains(run) => run,
             Some(_) => return None,
             None => name,

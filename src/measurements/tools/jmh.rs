@@ -6,7 +6,6 @@ use super::records::text;
 use crate::{
     error::{Result, excerpt},
     measurements::{
-        number,
         number::{Reading, Value},
         row::{Part, Row, Rows},
         sheet::Sheet,
@@ -67,50 +66,76 @@ pub(super) fn csv(sheet: &Sheet) -> Option<Result<Rows>> {
 
 /// A line is a name, the parameters, the mode, perhaps a count, the score, perhaps its error, and the unit.
 pub(super) fn console(content: &str) -> Rows {
-    let (mut titles, mut runs): (Option<Vec<&str>>, _) = (None, Vec::new());
-    for words in content.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
+    let (mut header, mut runs, mut unread): (Option<&str>, _, _) = (None, Vec::new(), None);
+    for line in content.lines() {
+        let words: Vec<&str> = line.split_whitespace().collect();
         if words.first() == Some(&"Benchmark")
             && words.contains(&"Mode")
             && words.last() == Some(&"Units")
         {
-            titles = Some(
-                words.iter().filter_map(|word| word.strip_prefix('(')?.strip_suffix(')')).collect(),
-            );
-        } else if let Some(titles) = &titles
-            && let Some([mode, figures @ .., unit]) = words.get(1 + titles.len()..)
-            && MODES.contains(mode)
+            header = Some(line);
+        } else if let Some(header) = header
+            && let Some(place) = words.iter().rposition(|word| MODES.contains(word))
+            && let [benchmark, values @ ..] = &words[..place]
+            && let [mode, figures @ .., unit] = &words[place..]
+            && !benchmark.starts_with('#')
         {
-            let mut numbers =
+            let numbers =
                 figures.iter().take_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+            let score = numbers.take(2).last().filter(|_| !figures.contains(&"≈"));
+            let Some(parameters) = parameters(header, line, values) else {
+                unread = Some(line.into());
+                continue;
+            };
             // JMH groups no digits, so a comma is a decimal mark.
-            let score = numbers.by_ref().take(2).last().filter(|_| !figures.contains(&"≈"));
+            let score = Value::printed(&score.unwrap_or(&"").replace(',', "."), unit);
             runs.push(Run {
-                benchmark: words[0].into(),
+                benchmark: benchmark.to_string(),
                 manner: mode.to_string(),
-                parameters: titles
-                    .iter()
-                    .zip(&words[1..])
-                    .map(|(key, value)| (key.to_string(), value.to_string()))
-                    .collect(),
-                score: Value::with_unit(
-                    score.and_then(|score| number::size(&score.replace(',', "."))),
-                    unit,
-                ),
+                parameters,
+                score,
             });
         }
     }
-    rows(runs)
+    Rows { unread, ..rows(runs) }
+}
+
+/// A value may hold spaces. Each ends where its title does, as the columns are aligned on the right.
+fn parameters(header: &str, line: &str, words: &[&str]) -> Option<Vec<(String, String)>> {
+    let end = |line: &str, word: &str| {
+        line[..word.as_ptr().addr() - line.as_ptr().addr() + word.len()].chars().count()
+    };
+    let titles: Vec<&str> =
+        header.split_whitespace().filter(|word| word.starts_with('(')).collect();
+    let (is_plain, mut rest) = (titles.len() == words.len(), words);
+    let values = titles.iter().map(|title| {
+        let count = if is_plain {
+            1
+        } else {
+            rest.iter().take_while(|word| end(line, word) <= end(header, title)).count()
+        };
+        (
+            title.trim_matches(['(', ')']).to_string(),
+            rest.split_off(..count).unwrap_or_default().join(" "),
+        )
+    });
+    let values = values.collect();
+    rest.is_empty().then_some(values)
 }
 
 fn rows(runs: Vec<Run>) -> Rows {
     let has_manners = runs.iter().any(|run| run.manner != runs[0].manner);
+    // A package that all share says little.
+    let package = |run: &Run| {
+        let name = run.benchmark.split([':', '·']).next().unwrap_or_default();
+        name.rsplitn(3, '.').nth(2).map(|package| format!("{package}."))
+    };
+    let shared = runs
+        .first()
+        .and_then(package)
+        .filter(|first| runs.iter().all(|run| package(run).as_ref() == Some(first)));
+    let start = shared.map_or(0, |package| package.len());
     let rows = runs.into_iter().map(|run| {
-        // The package says little.
-        let name = run.benchmark.rsplitn(3, '.').collect::<Vec<_>>();
-        let start = name
-            .get(2)
-            .filter(|_| !run.benchmark.contains(':'))
-            .map_or(0, |package| package.len() + 1);
         let mut parts = vec![Part::text(&run.benchmark[start..])];
         parts.extend(has_manners.then(|| Part::text(&format!("/{}", run.manner))));
         let given =

@@ -4,7 +4,7 @@
 //! To add a tool, turn its output into rows, each with a name and a value, and list it here. Finding the size
 //! and splitting the series is done for you. `pytest.rs` is a short example. Put a sample in
 //! `tests/measurements`, where the fuzzer finds it too. `compare --run` then reads the format as well. To have
-//! a Cargo harness run one benchmark at a time, add it to `commands/compare/benchmarks/harness.rs`.
+//! a Cargo harness run one benchmark at a time, add it to `revisions/benchmarks/harness.rs`.
 
 mod criterion;
 mod divan;
@@ -19,6 +19,7 @@ mod records;
 use std::sync::LazyLock;
 
 pub(super) use criterion::folder as criterion_folder;
+pub(crate) use go::benchmark_in as go_benchmark_in;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
@@ -68,7 +69,8 @@ pub(super) fn of_json(text: &Text, hints: &Hints) -> Result<Option<Rows>> {
     .map_err(|cause: String| Error::in_file(&text.origin, cause))
 }
 
-pub(super) fn of_console(content: &str) -> Option<Rows> {
+/// What each tool has printed, if anything.
+pub(super) fn of_console(content: &str) -> Vec<Rows> {
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*[A-Za-z]").expect("the pattern is valid"));
     let content = COLOUR.replace_all(content, "");
@@ -80,7 +82,11 @@ pub(super) fn of_console(content: &str) -> Option<Rows> {
         jmh::console,
         pytest::console,
     ];
-    readers.iter().map(|read| read(&content)).find(|rows| !rows.rows.is_empty())
+    readers
+        .iter()
+        .map(|read| read(&content))
+        .filter(|rows| !rows.rows.is_empty() || rows.unread.is_some())
+        .collect()
 }
 
 /// Whoever names columns wants a tool's table read as any other.

@@ -71,13 +71,14 @@ pub(super) fn console(content: &str) -> Rows {
             .find_map(|best| titles.iter().position(|title| title == best))?;
         let words = line.split_whitespace().rev().filter(|word| !word.starts_with('('));
         let figures: Vec<&str> = words.take(titles.len()).collect();
-        let figure = number::size(figures.get(titles.len() - 1 - column)?)?;
+        let figure =
+            figures.get(titles.len() - 1 - column).filter(|own| number::size(own).is_some())?;
         let id =
             line[..figures.get(titles.len() - 1)?.as_ptr().addr() - line.as_ptr().addr()].trim();
         Some(Row {
             place: format!("line {number}"),
             parts: name::parts(id),
-            value: Value::with_unit(Some(figure), unit),
+            value: Value::printed(figure, unit),
         })
     });
     Rows::new("pytest-benchmark's medians", rows)

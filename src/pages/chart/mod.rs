@@ -7,6 +7,7 @@ pub(super) mod featured;
 pub(super) mod fitted;
 pub(super) mod gain;
 pub(super) mod growth;
+pub(super) mod history;
 pub(super) mod map;
 pub(super) mod overall;
 mod plot;

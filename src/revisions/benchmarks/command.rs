@@ -4,23 +4,35 @@
 use std::{
     env,
     ffi::OsString,
+    fs,
     path::{Path, PathBuf},
 };
+
+use walkdir::WalkDir;
 
 use super::{go, source::Source};
 use crate::{
     commands::compare::benchmarks::{Job, Suite},
-    executor::Call,
-};
-use crate::{
     error::{Error, Result, excerpt},
+    executor::Call,
     progress::Progress,
+    revisions::isolation::Isolation,
     toolchain::git::{Commit, Repository},
     worker::guard,
 };
 
-/// Settings that make pytest-benchmark and Google Benchmark brief. The user's own come later, and win.
-const PYTEST_FLAGS: &str = "--benchmark-max-time=0.02 --benchmark-name=long ";
+/// Settings that make pytest-benchmark and Google Benchmark brief, unless the user has set their times.
+const PYTEST_TIME: &str = "--benchmark-max-time";
+const PYTEST_SECONDS: &str = "0.02";
+const PYTEST_FILES: [&str; 7] = [
+    "pytest.ini",
+    ".pytest.ini",
+    "pytest.toml",
+    ".pytest.toml",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+];
 const GOOGLE_SECONDS: &str = "0.02";
 
 pub(super) struct Commands<'a> {
@@ -87,32 +99,55 @@ impl Source for Commands<'_> {
             return Err(Error::Usage(format!("git has no files of {label} in this folder")));
         }
         let target = cargo_target(&folder, &tree);
-        let call = |command: &str| {
-            Call::new(format!("`{}` in a copy of {label}", excerpt(command)), &folder)
-                .setting("CARGO_TARGET_DIR", target.clone())
-                .setting("PYTHONPATH", Some(python_path(&folder, &tree)))
+        let isolate = || Isolation::new(&self.repository, commit, &tree, &[]);
+        let call = |command: &str, isolation: &Isolation| {
+            if isolation.entrance().is_none() {
+                self.require_relative_paths(command, &tree)?;
+            }
+            let call = Call::new(format!("`{}` in a copy of {label}", excerpt(command)), &folder);
+            let entrance = isolation.entrance().unwrap_or_default();
+            Ok::<_, Error>(Call { entrance, ..call }.setting("CARGO_TARGET_DIR", target.clone()))
         };
+        let mut isolation = isolate()?;
         if let Some(build) = self.build {
-            self.require_relative_paths(build, &tree)?;
-            call(build).in_shell(build).output()?;
+            let build = call(build, &isolation)?.in_shell(build);
+            isolation.guarding(|| build.output())?;
+            // What it has built belongs among this side's files.
+            isolation = isolate()?;
         }
-        self.require_relative_paths(self.run, &tree)?;
-
+        let run = &call(self.run, &isolation)?;
         let (jobs, linker) = if let Some(flags) = go::flags(self.run) {
-            go::jobs(&call(self.run), flags, (&folder, scratch.path()))?
+            isolation.guarding(|| go::jobs(run, flags, (&folder, scratch.path())))?
         } else {
-            let plain = call(self.run).in_shell(self.run);
-            let mut pytest = OsString::from(PYTEST_FLAGS);
-            pytest.push(env::var_os("PYTEST_ADDOPTS").unwrap_or_default());
+            let plain = run.in_shell(self.run);
             let google = env::var_os("BENCHMARK_MIN_TIME").unwrap_or(GOOGLE_SECONDS.into());
-            let brief = plain
-                .clone()
-                .setting("PYTEST_ADDOPTS", Some(pytest))
+            let brief = (plain.clone().setting("PYTEST_ADDOPTS", Some(pytest_flags(&tree))))
                 .setting("BENCHMARK_MIN_TIME", Some(google));
+            if isolation.entrance().is_none() && commit.is_some() {
+                isolation.watching(|| brief.output().or_else(|_| plain.output()))?;
+            }
             (vec![Job { name: None, ways: vec![brief, plain] }], None)
         };
-        Ok(vec![Suite { name: "run".into(), jobs: Ok(jobs), linker, _tree: Some(scratch) }])
+        Ok(vec![Suite {
+            name: "run".into(),
+            jobs: Ok(jobs),
+            linker,
+            _needs: Box::new((isolation, scratch)),
+        }])
     }
+}
+
+/// Flags from the environment outrank those of a file, so ours are left out where a file sets the time.
+fn pytest_flags(tree: &Path) -> OsString {
+    let files = WalkDir::new(tree).into_iter().flatten();
+    let mut settings =
+        files.filter(|entry| PYTEST_FILES.iter().any(|name| entry.file_name() == *name));
+    let is_set = settings
+        .any(|entry| fs::read_to_string(entry.path()).is_ok_and(|text| text.contains(PYTEST_TIME)));
+    let time = if is_set { String::new() } else { format!("{PYTEST_TIME}={PYTEST_SECONDS} ") };
+    let mut flags = OsString::from(time + "--benchmark-name=long ");
+    flags.push(env::var_os("PYTEST_ADDOPTS").unwrap_or_default());
+    flags
 }
 
 /// In a target folder that both sides share, Cargo would take one's build for the other's. So where
@@ -123,12 +158,4 @@ fn cargo_target(folder: &Path, tree: &Path) -> Option<OsString> {
         ask.with("cargo metadata --no-deps --format-version=1".split(' ')).output().ok()?;
     let target = cargo_metadata::MetadataCommand::parse(answer).ok()?.target_directory;
     (!target.starts_with(tree.canonicalize().ok()?)).then(|| tree.join("target").into())
-}
-
-/// This side's packages come first, or an editable install would give both sides the working tree's.
-fn python_path(folder: &Path, tree: &Path) -> OsString {
-    let own = [folder, tree].into_iter().flat_map(|root| [root.into(), root.join("src")]);
-    let given = env::var_os("PYTHONPATH").unwrap_or_default();
-    let given = env::split_paths(&given).filter(|path| !path.as_os_str().is_empty());
-    env::join_paths(own.chain(given)).unwrap_or_default()
 }

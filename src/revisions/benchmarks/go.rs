@@ -1,14 +1,18 @@
 //! `go test -bench`, taken apart so that each benchmark runs alone and the layout can be shuffled.
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use crate::{commands::compare::benchmarks::Job, executor::Call};
+use indexmap::IndexSet;
+
 use crate::{
+    commands::compare::benchmarks::Job,
     error::{Error, Result},
+    executor::Call,
+    measurements,
     toolchain::layout::{self, Layout, Linker, Relink},
 };
 
@@ -42,7 +46,12 @@ impl Tests {
     fn build(&self, more_flags: &str) -> Result<Vec<PathBuf>> {
         let keep = format!("sh '{}'", self.folder.join("keep.sh").display());
         let call = self.call.clone().setting("SOLVERLAB_EXEC", Some(keep.into()));
-        call.in_shell(&format!("go test -exec \"$SOLVERLAB_EXEC\" {more_flags} {}", self.flags))
+        // Go takes `-C` only as its first flag.
+        let first = regex::Regex::new(r#"^\s*--?C[= ]\s*('[^']*'|"[^"]*"|\S+)"#)
+            .expect("the pattern is valid");
+        let (folder, flags) =
+            self.flags.split_at(first.find(&self.flags).map_or(0, |found| found.end()));
+        call.in_shell(&format!("go test {folder} -exec \"$SOLVERLAB_EXEC\" {more_flags} {flags}"))
             .output()?;
         let entries = self.folder.read_dir().map_err(Error::file("read", &self.folder))?.flatten();
         let mut places: Vec<PathBuf> =
@@ -75,7 +84,7 @@ pub(super) fn jobs(
 ) -> Result<(Vec<Job>, Option<Linker>)> {
     let tests =
         Tests { call: call.clone(), flags: flags.into(), folder: scratch.join(".programs") };
-    fs::create_dir(&tests.folder)
+    fs::create_dir_all(&tests.folder)
         .and_then(|()| fs::write(tests.folder.join("keep.sh"), KEEP))
         .map_err(Error::file("write to", &tests.folder))?;
     let mut jobs = Vec::new();
@@ -83,18 +92,19 @@ pub(super) fn jobs(
         let words = fs::read_to_string(place.join("words")).map_err(Error::file("read", &place))?;
         let mut words = words.split_terminator('\0');
         let folder = Path::new(words.next().unwrap_or_default());
-        let program = Call::new(call.about.clone(), folder).with([place.join("program")]);
+        let program = Call { folder: folder.into(), ..call.clone() }.with([place.join("program")]);
+        let asked = words.clone().filter_map(|word| word.strip_prefix("-test.cpu=")).next_back();
         // The user's flags come first, so that ours win. Their tests run only here.
-        let program =
-            program.with(words.filter(|word| *word != "-test.v=test2json")).with(["-test.count=1"]);
-        let once = program.with(["-test.benchtime=1x", "-test.cpu=1"]).output()?;
+        let program = program
+            .with(words.filter(|word| *word != "-test.v=test2json"))
+            .with(["-test.count=1", "-test.benchmem=true"]);
+        let once = program.with(["-test.benchtime=1x"]).output()?;
         let package = match folder.strip_prefix(here).map(|inside| inside.to_string_lossy()) {
             Ok(inside) if inside.is_empty() => String::new(),
             Ok(inside) => format!("{inside}."),
             Err(_) => format!("{}.", folder.strip_prefix(scratch).unwrap_or(folder).display()),
         };
-        let names = once.lines().filter_map(|line| Some(line.split_once('\t')?.0.trim_end()));
-        for name in names.filter(|name| name.starts_with("Benchmark")) {
+        for name in names(&once, asked) {
             let levels: Vec<String> =
                 name.split('/').map(|level| format!("^{}$", regex::escape(level))).collect();
             let one = program.with([
@@ -108,8 +118,40 @@ pub(super) fn jobs(
     Ok((jobs, Some(Arc::new(tests))))
 }
 
+/// The benchmarks that a run has printed. Go adds the number of processors to each name, unless that is 1.
+/// The user may have `asked` for a list of such numbers.
+fn names<'a>(printed: &'a str, asked: Option<&str>) -> Vec<&'a str> {
+    let full: Vec<&str> = printed.lines().filter_map(measurements::go_benchmark_in).collect();
+    let suffix =
+        |name: &'a str| name.rsplit_once('-').filter(|(_, end)| end.parse::<u32>().is_ok());
+    let is_one_processor = env::var("GOMAXPROCS").is_ok_and(|own| own == "1")
+        || full.iter().any(|name| suffix(name).is_none());
+    let bare = full.iter().map(|&name| match (suffix(name), asked) {
+        (Some((bare, count)), Some(list))
+            if count != "1" && list.split(',').any(|own| own == count) =>
+        {
+            bare
+        }
+        (Some((bare, _)), None) if !is_one_processor => bare,
+        _ => name,
+    });
+    IndexSet::<&str>::from_iter(bare).into_iter().collect()
+}
+
 #[cfg(all(test, unix))]
 mod tests {
+    #[test]
+    fn a_name_loses_only_its_number_of_processors() {
+        let names = |all: &[&str], asked| {
+            let printed: String =
+                all.iter().map(|name| format!("loading... {name} \t 1\t 5 ns/op\n")).collect();
+            super::names(&printed, asked).join(" ")
+        };
+        assert_eq!(names(&["BenchmarkA/n-2-8", "BenchmarkB-8"], None), "BenchmarkA/n-2 BenchmarkB");
+        assert_eq!(names(&["BenchmarkA/n-2", "BenchmarkB"], None), "BenchmarkA/n-2 BenchmarkB");
+        assert_eq!(names(&["BenchmarkA/n-2", "BenchmarkA/n-2-4"], Some("1,4")), "BenchmarkA/n-2");
+    }
+
     #[test]
     fn only_a_lone_go_test_with_benchmarks_is_taken_apart() {
         for (command, is_taken) in [

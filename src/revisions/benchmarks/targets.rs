@@ -77,7 +77,7 @@ impl Source for Targets {
                 Err(error) if self.are_named => return Err(error),
                 Err(error) => Err(error),
             };
-            Ok(Suite { name, jobs, linker, _tree: None })
+            Ok(Suite { name, jobs, linker, _needs: Box::new(()) })
         });
         suites.collect()
     }

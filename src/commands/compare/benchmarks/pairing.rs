@@ -1,5 +1,7 @@
 //! Finds the benchmarks that both sides have, by running each job once on each side.
 
+use indexmap::IndexMap;
+
 use super::{
     report::Report,
     suite::{Job, Side},
@@ -14,6 +16,8 @@ use crate::{
 };
 
 const WHOLE: &str = "whole run";
+/// A figure with this much rounding could not show a change anyway.
+const DATA_ROUNDING: f64 = 0.005;
 
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
@@ -37,8 +41,8 @@ pub(super) struct Pair {
     pub calls: [Call; 2],
     /// The place of its linkers.
     pub suite: usize,
-    /// The place of each of its rows, and the name of its time in a report. The whole run has none.
-    pub rows: Vec<(usize, Option<String>)>,
+    /// The place of each of its rows, and the name of its time in each side's report. The whole run has none.
+    pub rows: Vec<(usize, Option<[String; 2]>)>,
 }
 
 /// A name selects a benchmark, and those below it.
@@ -107,6 +111,10 @@ pub(super) fn pair(
             paired.linkers.push([before.linker.clone(), after.linker.clone()]);
         }
     }
+    for (names, side) in [(&result.added, "new"), (&result.removed, "old")] {
+        let state = State::Exempt(format!("only the {side} side has it"));
+        names.iter().for_each(|name| lab.ledger.enter(["", name, ""], state.clone()));
+    }
     Ok(paired)
 }
 
@@ -120,29 +128,43 @@ impl Paired {
         result: &mut Comparison,
     ) -> Result<()> {
         let (calls, [old, new]) = try_both(lab.executor, jobs)?;
-        let (job, old, new) = (jobs[1].name.as_deref(), old.times, new);
-        let (before, after) = (&old.by_name, &new.times.by_name);
+        let job = jobs[1].name.as_deref();
+        let (before, after) = (&old.times.by_name, &new.times.by_name);
         let name = |key: &String| match job {
             Some(job) if after.len() <= 1 => job.to_string(),
             Some(job) => format!("{job} ({})", key.rsplit("::").next().unwrap_or(key)),
             None => key.clone(),
         };
         let id = |key: &String| format!("{suite}/{}", name(key));
-        result.removed.extend(before.keys().filter(|key| !after.contains_key(*key)).map(id));
+        let is_gone = |key: &&String| counterpart(key, before, after).is_none();
+        result.removed.extend(before.keys().filter(is_gone).map(id));
+        let skip =
+            |result: &mut Comparison, name: &str, state: fn(String) -> State, cause: &str| {
+                if wanted.has(suite, name) {
+                    entries::skip(lab, result, &TimeRow::untimed(suite, name, ""), state, cause)
+                }
+            };
 
-        let mut found = Vec::new();
+        let (mut found, is_of_a_tool) =
+            (Vec::new(), old.times.is_of_a_tool && new.times.is_of_a_tool);
         for (key, time) in after {
-            match (before.get(key), time) {
+            match (counterpart(key, after, before).map(|other| (other, &before[other])), time) {
                 (None, _) => result.added.push(id(key)),
-                (Some(Ok(_)), Ok(_)) => found.push((name(key), Some(key.clone()))),
-                (Some(Err(cause)), _) => entries::skip(
-                    lab,
-                    result,
-                    &TimeRow::untimed(suite, &name(key), ""),
-                    State::Exempt,
-                    cause,
-                ),
-                (Some(Ok(_)), Err(cause)) => {
+                (Some((_, Ok(old))), Ok(new))
+                    if !is_of_a_tool && old == new && new.rounding > DATA_ROUNDING =>
+                {
+                    skip(
+                        result,
+                        &name(key),
+                        State::Exempt,
+                        "it is the same round figure on both sides, so it is taken for data",
+                    )
+                }
+                (Some((other, Ok(_))), Ok(_)) => {
+                    found.push((name(key), Some([other.clone(), key.clone()])))
+                }
+                (Some((_, Err(cause))), _) => skip(result, &name(key), State::Exempt, cause),
+                (Some((_, Ok(_))), Err(cause)) => {
                     return Err(Error::Process(format!(
                         "{} gave no time for {key}: {cause}",
                         calls[1].about
@@ -150,26 +172,27 @@ impl Paired {
                 }
             }
         }
-        match (job, new.sign) {
-            (Some(job), _) if before.is_empty() && after.is_empty() => entries::skip(
-                lab,
-                result,
-                &TimeRow::untimed(suite, job, ""),
-                State::Exempt,
-                "it reported no time",
-            ),
-            // A harness runs for a fixed time, however slow the code is.
-            (None, Some(line)) if after.is_empty() => {
-                return Err(Error::Usage(format!(
-                    "{} prints results in a form that cannot be read, such as `{}`. Have it print one that `solverlab fit` reads",
-                    calls[1].about,
+        // A harness runs for a fixed time, however slow the code is. So the whole run cannot stand in for its results.
+        let unread = new.times.unread.as_ref().or(old.times.unread.as_ref());
+        match (job, unread) {
+            (_, Some(line)) => {
+                let cause = format!(
+                    "it prints results in a form that cannot be read, such as `{}`. Have it print one that `solverlab fit` reads",
                     excerpt(line.trim())
-                )));
+                );
+                skip(result, job.unwrap_or(WHOLE), State::NotJudged, &cause)
             }
-            // A table that repeats to the last digit may be the program's data.
-            (None, _) if old == new.times && (after.is_empty() || old.is_plain_table) => {
-                found.push((WHOLE.into(), None))
+            (Some(job), _) if after.is_empty() => {
+                let state = if new.has_ignored { State::Exempt } else { State::NotJudged };
+                skip(result, job, state, "it reported no time")
             }
+            (None, _) if !is_of_a_tool && (old.has_left_work || new.has_left_work) => skip(
+                result,
+                WHOLE,
+                State::NotJudged,
+                "it ends while its work goes on in the background. End the command with `wait`",
+            ),
+            (None, _) if !is_of_a_tool => found.push((WHOLE.into(), None)),
             _ => {}
         }
 
@@ -184,6 +207,27 @@ impl Paired {
         }
         Ok(())
     }
+}
+
+/// The name that `others` have for this benchmark of `own`. A tool names its package or its file only where it
+/// has several, which may be so on one side alone.
+fn counterpart<'a, T>(
+    name: &String,
+    own: &IndexMap<String, T>,
+    others: &'a IndexMap<String, T>,
+) -> Option<&'a String> {
+    let extends = |long: &str, short: &str| {
+        long.strip_suffix(short).is_some_and(|start| start.ends_with(['.', ':']))
+    };
+    let is_akin = |a: &str, b: &str| extends(a, b) || extends(b, a);
+    others.get_key_value(name).map(|found| found.0).or_else(|| {
+        let mut akin =
+            others.keys().filter(|other| !own.contains_key(*other) && is_akin(name, other));
+        let only = akin.next().filter(|_| akin.next().is_none())?;
+        (own.keys().filter(|rival| !others.contains_key(*rival) && is_akin(rival, only)).count()
+            == 1)
+            .then_some(only)
+    })
 }
 
 /// Both sides are run in the same way, which is the longer of the two that they need.

@@ -13,8 +13,10 @@ pub(crate) struct Report {
     pub times: Times,
     /// That of the whole run.
     pub lasted: Time,
-    /// A line that looks like the result of a benchmark.
-    pub sign: Option<String>,
+    /// Whether that misses work which went on in the background.
+    pub has_left_work: bool,
+    /// Whether its harness says that it has passed over a benchmark.
+    pub has_ignored: bool,
 }
 
 impl Report {
@@ -24,23 +26,25 @@ impl Report {
 
     /// `None` if it is not done in time.
     pub fn within(executor: &dyn Executor, call: &Call, limit: Duration) -> Result<Option<Self>> {
-        Ok(executor.execute(call, limit)?.map(
-            |Printed { stdout, stderr, elapsed, criterion_home }| {
-                let read = |text: &str| {
-                    Some(Times::read(&Text::new(&call.about, text)))
-                        .filter(|times| !times.by_name.is_empty())
-                };
-                let stored =
-                    criterion_home.and_then(|home| Times::of_criterion_folder(home.path()));
-                Self {
-                    times: stored
-                        .or_else(|| read(&stdout))
-                        .or_else(|| read(&stderr))
-                        .unwrap_or_default(),
-                    lasted: Time { value: elapsed.as_nanos() as f64, is_ns: true },
-                    sign: Times::sign_in(&stdout).or(Times::sign_in(&stderr)).map(String::from),
-                }
-            },
-        ))
+        let Some(Printed { stdout, stderr, elapsed, has_left_work, stored }) =
+            executor.execute(call, limit)?
+        else {
+            return Ok(None);
+        };
+        // What a tool has stored has all its digits, so that comes first.
+        let stored = stored.iter().flat_map(|folder| {
+            let google = Text::read(&folder.path().join(Printed::GOOGLE_FILE));
+            [
+                Times::of_criterion_folder(folder.path()),
+                google.map(|own| Times::read(&own)).unwrap_or_default(),
+            ]
+        });
+        let printed = [&stdout, &stderr].map(|text| Times::read(&Text::new(&call.about, text)));
+        Ok(Some(Self {
+            times: stored.chain(printed).fold(Times::default(), Times::merged),
+            lasted: Time { value: elapsed.as_nanos() as f64, is_ns: true, ..Time::default() },
+            has_left_work,
+            has_ignored: stdout.contains("... ignored"),
+        }))
     }
 }

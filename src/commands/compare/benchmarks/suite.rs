@@ -1,8 +1,6 @@
 //! The benchmarks of one side.
 
-use std::time::Duration;
-
-use tempfile::TempDir;
+use std::{any::Any, time::Duration};
 
 use super::report::Report;
 use crate::{
@@ -23,8 +21,8 @@ pub(crate) struct Suite {
     /// Or why it does not build.
     pub jobs: Result<Vec<Job>>,
     pub linker: Option<Linker>,
-    /// The files that it needs, unless they are kept between runs.
-    pub _tree: Option<TempDir>,
+    /// What must last as long as its jobs, such as their files.
+    pub _needs: Box<dyn Any>,
 }
 
 pub(crate) struct Job {

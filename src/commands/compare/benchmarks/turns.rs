@@ -83,13 +83,21 @@ impl Timed for Turns {
                 let side = (first + run) % 2;
                 let report = Report::of(lab.executor, &calls[side])?;
                 for (series, (_, key)) in all.iter_mut().zip(&due) {
-                    series.add(side, time_in(&report, key.as_deref(), &calls[side])?);
+                    series.add(
+                        side,
+                        time_in(&report, key.as_ref().map(|own| &*own[side]), &calls[side])?,
+                    );
                 }
                 if all.iter().all(Series::agrees) || (run > 0 && lab.since(started) > LONGEST) {
                     break;
                 }
             }
-            for (Series { ratios, new_ns, .. }, (place, _)) in all.iter().zip(due) {
+            for (Series { ratios, new_ns, latest, .. }, (place, _)) in all.iter().zip(due) {
+                rows.describe(
+                    *place,
+                    latest[OLD].rounding + latest[NEW].rounding,
+                    latest.map(|own| own.memory),
+                );
                 if ratios.iter().all(|ratio| ratio.is_finite()) {
                     rows.record(
                         *place,
@@ -112,10 +120,13 @@ struct Series {
     /// The logarithm of new over old, for each two runs in a row.
     ratios: Vec<f64>,
     new_ns: Vec<f64>,
+    /// Of each side.
+    latest: [Time; 2],
 }
 
 impl Series {
-    fn add(&mut self, side: usize, Time { value, is_ns }: Time) {
+    fn add(&mut self, side: usize, time @ Time { value, is_ns, .. }: Time) {
+        self.latest[side] = time;
         let sign = if side == NEW { 1.0 } else { -1.0 };
         self.ratios.extend(self.last.replace(value).map(|last| sign * (value / last).ln()));
         self.new_ns.extend((side == NEW && is_ns).then_some(value));
@@ -152,7 +163,10 @@ mod tests {
             let mut series = Series::default();
             let last = speeds.iter().enumerate().position(|(run, speed)| {
                 let side = (first + run) % 2;
-                series.add(side, Time { value: speed * [10.0, 11.0][side], is_ns: true });
+                series.add(
+                    side,
+                    Time { value: speed * [10.0, 11.0][side], is_ns: true, ..Time::default() },
+                );
                 series.agrees()
             });
             assert_eq!(last, Some(runs - 1));
