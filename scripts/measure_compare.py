@@ -6,6 +6,7 @@ The whole campaign takes about an hour. Name parts to run only those; `first` ma
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -43,6 +44,12 @@ PASSES = """
 once = moving_count
 def moving_count(threshold, rows, cols):
     return max(once(threshold, rows, cols) for _ in range({}))
+"""
+# Its own time is the row.
+CREEPING = """int main(void) {
+  volatile unsigned long state = 1;
+  for (long round = 0; round < 50L * ROUNDS; round++) state = state * 6364136223846793005u % 1000003 + 1;
+}
 """
 
 
@@ -148,8 +155,50 @@ def bisect() -> None:
     in_crate("git", "reset", "--quiet", "--hard", "HEAD~16")
 
 
+def unchanged() -> None:
+    BENCH.write_text(SOURCE)
+    scenario("none, 20 times", [SOURCE] * 20, "--solver", "table")
+
+
+def creep() -> None:
+    """Twenty commits: the 4th, 7th, 13th, 16th and 19th add 2% of work, and the 10th adds 10%."""
+    folder, rounds = lab.SCRATCH / "creep", 100_000.0
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+    for number in range(21):
+        rounds *= 1.1 if number == 10 else 1.02 if number % 3 == 1 and number > 1 else 1
+        (folder / "work.c").write_text(CREEPING.replace("ROUNDS", f"{rounds:.0f}"))
+        (folder / "number").write_text(str(number))
+        subprocess.run(["git", "add", "."], cwd=folder, check=True)
+        subprocess.run(
+            [*GIT, "commit", "--quiet", "-m", f"commit {number}"], cwd=folder, check=True
+        )
+    for seed in range(1, 6):
+        shutil.rmtree(folder.with_name("creep-cache"), ignore_errors=True)
+        command = [str(lab.SOLVERLAB), "history", "HEAD~20..HEAD", "--json", "--seed", str(seed)]
+        command += [
+            "--build",
+            "cc -O2 work.c -o work",
+            "--run",
+            "./work",
+            "--out",
+            "../creep-report",
+        ]
+        cache, start = {"SOLVERLAB_CACHE": str(folder.with_name("creep-cache"))}, time.monotonic()
+        done = subprocess.run(
+            command, cwd=folder, env=os.environ | cache, capture_output=True, check=False
+        )
+        row = json.loads(done.stdout)["rows"][0]
+        steps = [f"{step['label']} {step['change']:+.1%}" for step in row["steps"]]
+        print(
+            f"| {steps} | gradual: {row['gradual']} | {time.monotonic() - start:.0f} s |",
+            flush=True,
+        )
+
+
 def main() -> None:
-    every = (first, moved, slower, serial, busy, busy_source, bisect)
+    every = (first, moved, slower, serial, busy, busy_source, bisect, unchanged, creep)
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=list(parts))

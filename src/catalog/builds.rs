@@ -23,10 +23,12 @@ pub(crate) enum Build {
     Explaining,
     /// Without its JIT, so that a second solve is no faster than the first.
     Interpreted,
-    /// Counts its steps.
+    /// Counts the steps at each line of a source, and the space as far as that is seen too.
     Counting,
-    /// Finds the space that it needs, and the time of each line.
-    Profiling,
+    /// Finds the space that a source needs, where counting its steps would disturb that.
+    Space,
+    /// Counts the steps at each line of a solver that is compiled in. The plain build takes its other counts.
+    Lines,
     /// A generator whose random choices are recorded and can be played back.
     Recording,
 }

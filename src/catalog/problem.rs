@@ -1,7 +1,8 @@
 //! A problem as owned data, wherever it came from.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
+    path::Path,
     sync::{Arc, Mutex},
 };
 
@@ -283,6 +284,19 @@ impl ProblemEntry {
         self.preferred.as_ref().map_or(first, |name| self.solver(name))
     }
 
+    /// Adds the other files in which each solver's lines were counted. `root` is that of a Cargo workspace.
+    pub fn add_counted_files(&self, results: &mut ProblemRecord, root: Option<&Path>) {
+        for place in 0..results.solvers.len() {
+            let name = &results.solvers[place].name;
+            let source = self.solver(name).ok().and_then(SolverEntry::source);
+            let folder = source.map_or(root, |own| own.path.parent());
+            let lines = results.counted_lines(name).into_iter().flat_map(|(_, lines)| lines);
+            let files: BTreeSet<&String> = lines.flat_map(|line| &line.place.file).collect();
+            let read = |file: &String| Some((file.clone(), text_to_show(&folder?.join(file))?));
+            results.solvers[place].files = files.into_iter().filter_map(read).collect();
+        }
+    }
+
     /// A record that knows the solvers and has no results yet.
     pub fn blank_record(&self) -> ProblemRecord {
         let solvers = self.listed().map(|solver| SolverRecord {
@@ -291,12 +305,9 @@ impl ProblemEntry {
             known_wrong: solver.is_known_wrong(),
             threads: solver.about.threads,
             heuristic: solver.is_heuristic,
-            source: solver.about.code.map(String::from).or_else(|| {
-                let bytes = std::fs::read(&solver.source()?.path)
-                    .ok()
-                    .filter(|bytes| bytes.len() <= LONGEST_SHOWN_SOURCE)?;
-                Some(String::from_utf8_lossy(&bytes).into())
-            }),
+            source: (solver.about.code.map(String::from))
+                .or_else(|| text_to_show(&solver.source()?.path)),
+            files: Default::default(),
         });
         ProblemRecord {
             name: self.name.clone(),
@@ -361,4 +372,9 @@ pub(super) fn distinct<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> 
         }
     }
     Ok(())
+}
+
+fn text_to_show(path: &Path) -> Option<String> {
+    let bytes = std::fs::read(path).ok().filter(|bytes| bytes.len() <= LONGEST_SHOWN_SOURCE)?;
+    Some(String::from_utf8_lossy(&bytes).into())
 }

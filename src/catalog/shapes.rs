@@ -19,20 +19,22 @@ pub(crate) struct Extent {
     pub fixed: Vec<(usize, u64)>,
 }
 
-/// A length or a whole argument.
-#[derive(Clone)]
+/// A length, a whole argument, or the largest of the values.
+#[derive(Clone, Default)]
 pub(crate) struct Dimension {
     pub name: String,
     pub least: u64,
     pub most: u64,
     /// Whether the input gets longer with it.
     pub is_length: bool,
+    /// Whether it is below its limit even in the largest input, which would else be too large to draw.
+    pub is_held_down: bool,
 }
 
 #[derive(Clone)]
 pub(crate) struct Shapes {
     /// For each trait, such as the order of the values, its variants in words.
-    pub traits: Vec<Vec<&'static str>>,
+    pub traits: Vec<Vec<String>>,
     /// What an input is like that has none of them.
     pub typical: String,
     /// There is at least one, and none follows from another.
@@ -42,6 +44,8 @@ pub(crate) struct Shapes {
     /// The value of each size in an input where all aim at one value.
     pub reached: Arc<dyn Fn(u64) -> Vec<u64> + Send + Sync>,
     pub generate: Generator<(Shape, Extent), Drawn>,
+    /// The same shapes with one more size, which bounds the values. Here they fill their whole range.
+    pub with_values: Option<Box<Self>>,
 }
 
 impl Extent {
@@ -58,9 +62,15 @@ impl Shapes {
         vec![None; self.traits.len()]
     }
 
+    /// Each way to change one trait, as the place of the trait and that of its variant.
+    pub fn changes(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> + Clone {
+        let each = self.traits.iter().enumerate();
+        each.flat_map(|(place, all)| (0..all.len()).map(move |variant| (place, variant)))
+    }
+
     pub fn describe(&self, shape: &Shape) -> String {
         let variants =
-            self.traits.iter().zip(shape).filter_map(|(all, place)| Some(all[(*place)?]));
+            self.traits.iter().zip(shape).filter_map(|(all, place)| Some(&*all[(*place)?]));
         let words = variants.collect::<Vec<_>>().join(", with ");
         if words.is_empty() { self.typical.clone() } else { words }
     }

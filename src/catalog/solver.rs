@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::builds::Builds;
+use super::builds::{Build, Builds};
 use crate::{
     api::{Case, Claim},
     results::Kind,
@@ -138,6 +138,14 @@ impl SolverEntry {
     /// The same solver in another build of this program, which decides for itself what to decline.
     pub fn served_by(&self, launch: &Arc<Launch>) -> Self {
         Self { builds: Arc::new(launch.into()), acceptance: Arc::new(|_| true), ..self.clone() }
+    }
+
+    /// The same solver, whose lines are counted by this other build of its program.
+    pub fn counted_by(&self, launch: &Arc<Launch>) -> Self {
+        let (usual, launch) = (self.builds.clone(), launch.clone());
+        let make =
+            move |build| if build == Build::Lines { Ok(launch.clone()) } else { usual.get(build) };
+        Self { builds: Builds::new([Build::Lines].into_iter(), make).into(), ..self.clone() }
     }
 
     /// This solver as the old side of a comparison.

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The builds for timing, for counting, and for the summary that a quick run does without.
-const TIMED: [Build; 3] = [Build::Plain, Build::Counting, Build::Profiling];
+const TIMED: [Build; 3] = [Build::Plain, Build::Counting, Build::Space];
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -19,6 +19,7 @@ use crate::{
     revisions::{
         History, Solvers, benchmarks,
         handover::{Builds, hand_over},
+        why,
     },
     toolchain::{
         cargo::{Choice, Project},
@@ -87,14 +88,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
         return of_files(args, context).map(|()| None);
     }
 
-    let Flags { package, features, all_features, no_default_features, .. } = &args.flags;
-    let choice = Choice {
-        package: package.clone(),
-        profile: args.flags.profile.clone(),
-        features: features.clone(),
-        all_features: *all_features,
-        no_default_features: *no_default_features,
-    };
+    let choice = choice(&args.flags);
     let binary = args
         .baseline_bin
         .as_deref()
@@ -137,7 +131,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
             );
             let selections =
                 Selection::all(&problems, &args.flags.solvers.names, &args.flags.workloads)?;
-            let history = History::of_project(project, problems, settings, context.console)?;
+            let turn = Some(project.lock()?);
+            let history =
+                History::of_project((project, turn), problems, settings, context.console)?;
             in_history(
                 args,
                 (&history.repository.clone(), &mut Solvers::new(history, selections)?),
@@ -160,6 +156,16 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
     .map(|()| None)
 }
 
+fn choice(flags: &Flags) -> Choice {
+    Choice {
+        package: flags.package.clone(),
+        profile: flags.profile.clone(),
+        features: flags.features.clone(),
+        all_features: flags.all_features,
+        no_default_features: flags.no_default_features,
+    }
+}
+
 fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<()> {
     let (settings, problems) = (
         &args.flags.run.settings(context),
@@ -168,7 +174,26 @@ fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<()> {
     let selections = Selection::all(&problems, &args.flags.solvers.names, &args.flags.workloads)?;
     finish(args, settings, context, &mut |options| {
         let versions = builds.versions(&problems, settings)?;
-        compare::run(versions, &selections, options)
+        let mut result = compare::run(versions, &selections, options)?;
+        // The process that has handed the builds over still holds the lock on the project.
+        let is_explained = args.baseline_bin.is_none() && !compare::why::rows(&result).is_empty();
+        let project = is_explained
+            .then(|| Project::find(&context.name, context.is_bench, &choice(&args.flags)));
+        if let Some(Ok(Some(project))) = project {
+            let history =
+                History::of_project((project, None), problems.clone(), settings, context.console)?;
+            let (repository, old) =
+                (history.repository.clone(), history.repository.resolve(&args.old)?);
+            let solvers = Solvers::new(history, selections.clone())?;
+            why::explain(
+                &mut result,
+                (&repository, &solvers),
+                (&old, None),
+                args.flags.lines,
+                options,
+            );
+        }
+        Ok(result)
     })
 }
 
@@ -223,7 +248,14 @@ fn in_history(
         }
         revisions.load(NEW, new.as_ref())?;
         revisions.load(OLD, Some(&old))?;
-        let result = revisions.compare(None, options)?;
+        let mut result = revisions.compare(None, options)?;
+        why::explain(
+            &mut result,
+            (repository, revisions),
+            (&old, new.as_ref()),
+            args.flags.lines,
+            options,
+        );
         Ok(Comparison { revision: new.as_ref().map(|new| new.label.clone()), ..result })
     })
 }

@@ -40,6 +40,9 @@ pub(super) struct Flags {
     /// Exit 1 if any row stays unsure
     #[arg(long)]
     pub strict: bool,
+    /// Build both sides of a Cargo workspace again to say which lines changed their work, even if that takes minutes
+    #[arg(long)]
+    pub lines: bool,
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with_all = ["json", "format"])]
     pub markdown: bool,

@@ -1,6 +1,6 @@
 //! `scale`
 
-use std::time::Duration;
+use std::{env, fs::File, path::PathBuf, sync::Arc, time::Duration};
 
 use serde::Serialize;
 
@@ -18,6 +18,8 @@ use crate::{
     progress::Progress,
     report::{self, Backup, folder},
     results::{Complexity, FitRow, Record, Run, Surface, Sweep},
+    toolchain::cargo::{Choice, Project},
+    worker::Launch,
 };
 
 #[derive(clap::Args)]
@@ -39,6 +41,9 @@ pub(super) struct Args {
     /// Print every fitted exponent and base with its interval
     #[arg(long)]
     details: bool,
+    /// Build the Cargo workspace again to count the work at each line, even if that takes minutes
+    #[arg(long)]
+    lines: bool,
     #[command(flatten)]
     solvers: SolverFlag,
     #[command(flatten)]
@@ -63,13 +68,17 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         Build::Plain,
     )?;
     let is_whole = args.axes.is_empty() && args.grid.is_none();
-    let builds =
-        if is_whole { &[Build::Counting, Build::Profiling][..] } else { &[Build::Counting] };
+    let builds = if is_whole { &[Build::Counting, Build::Space][..] } else { &[Build::Counting] };
     opened.build_to_time(builds);
+    args.axes.iter().try_for_each(|name| opened.problem.axis(name).map(drop))?;
+    let is_compiled_in = opened.to_time()?.iter().any(|solver| solver.runner().is_some());
+    let workspace = is_compiled_in.then(|| counted_build(args, context)).transpose()?.flatten();
+    if let Some((launch, ..)) = &workspace {
+        let own = opened.problem.solvers.iter_mut().filter(|solver| solver.runner().is_some());
+        own.for_each(|solver| *solver = solver.counted_by(launch));
+    }
     let (problem, settings) = (&opened.problem, &opened.settings);
-
     let solvers = &opened.to_time()?;
-    args.axes.iter().try_for_each(|name| problem.axis(name).map(drop))?;
     let axes = problem.inputs.axes.iter().filter(|axis| match args.axes.is_empty() {
         true => args.grid.is_none() && (!axis.is_for_sources || problem.has_sources()),
         false => args.axes.contains(&axis.name),
@@ -91,8 +100,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
 
     let (run, seed) = (Run::starting_now("scale", None, args.run.seed), args.run.seed);
     let lab = context.lab(settings).budgeted(args.budget, Duration::MAX);
-    let results =
+    let mut results =
         scale::run(lab, problem, solvers, scale::Request { axes, plane, is_whole, seed })?;
+    problem.add_counted_files(&mut results, workspace.as_ref().map(|(_, root, _)| &**root));
     let record = Record::new(run, vec![results], context.ledger.conclusion());
     let published = Backup::save(&out, &record).publish(&out, pages::of_record(&record));
     let results = &record.problems[0];
@@ -123,6 +133,34 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     published.and(printed)?;
     context.console.note(&format!("report: {}", pages::front(&out).display()));
     Ok(())
+}
+
+/// The build of this executable that counts its lines, the root of its workspace, and the lock on that build.
+/// Unless the user asks for it, it is made only where Cargo has just built this executable, and will be quick.
+fn counted_build(args: &Args, context: &Context) -> Result<Option<(Arc<Launch>, PathBuf, File)>> {
+    let is_likely = env::var_os("CARGO_MANIFEST_DIR").is_some() && !cfg!(debug_assertions);
+    let build = || {
+        let project = Project::find(&context.name, context.is_bench, &Choice::default())?;
+        let Some(project) = project.filter(Project::is_fresh) else {
+            return Err(Error::Usage(
+                "--lines builds this executable again, so start it with `cargo run --release` or `cargo bench`".into(),
+            ));
+        };
+        if !args.lines && !project.is_quick_to_build() {
+            context
+                .console
+                .note("pass --lines to count the work at each line, which takes another build");
+            return Ok(None);
+        }
+        let turn = project.lock()?;
+        let built = project.counting().build_working_tree(None, context.console)?;
+        Ok(Some((Launch::solverlab(&built.program), project.root, turn)))
+    };
+    match args.lines {
+        true => build(),
+        false if is_likely && cfg!(feature = "lines") => Ok(build().unwrap_or(None)),
+        false => Ok(None),
+    }
 }
 
 fn sizes(axis: &Axis<Drawn>, asked: &[u64]) -> Result<Vec<u64>> {

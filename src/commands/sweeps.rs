@@ -3,25 +3,32 @@
 //! The engine's sweep counts the work and finds out what each solver can afford. The times come afterwards,
 //! from heats that visit the sizes in random order, so that a slow spell cannot pass for growth.
 
+use std::time::Duration;
+
 use super::account::{Account, NO_TIME};
 use crate::{
     api::{Claim, Rng},
-    catalog::{Plane, SolverEntry},
+    catalog::{Build, Plane, SolverEntry},
     engine::{
         heat::Order,
         lab::Lab,
         ledger::State,
+        limit::Limit,
         oracle::Oracle,
         sampler::Sampler,
         sweep::{self, Curve, Effort, HEATS, Sweeper},
+        walk::{GO_ON, STOP, walk},
     },
     error::Result,
     results::{Counts, Point, Reason, Series, Surface, Sweep},
-    stats::growth,
+    stats::{growth, lines},
+    thresholds::growth::FEWEST_SIZES,
 };
 
 /// A sweep that has overrun the user's budget ends after this many heats.
 const FEWEST_HEATS: usize = 2;
+/// Where steps decide the class, the times only show whether those miss work.
+const HEATS_BESIDE_STEPS: usize = 3;
 
 pub(super) fn along(axis: &str) -> String {
     format!("along {axis}")
@@ -132,7 +139,10 @@ fn measure(lab: Lab, sweeper: &Sweeper) -> Result<Sweep> {
     let Sweeper { effort: Effort { seed, .. }, axis, sizes } = *sweeper;
     let mut sampler = Sampler::new(lab);
     let (mut oracles, mut curves) = sweeper.run(&mut sampler)?;
-    for number in (0..HEATS).take_while(|&number| number < FEWEST_HEATS || lab.has_time()) {
+    let is_counted = |curve: &Curve| curve.points.iter().any(|point| point.counts.steps.is_some());
+    let heats =
+        if sampler.is_brief && curves.iter().all(is_counted) { HEATS_BESIDE_STEPS } else { HEATS };
+    for number in (0..heats).take_while(|&number| number < FEWEST_HEATS || lab.has_time()) {
         let rng = &mut Rng::new(seed, "heat", number as u64);
         let mut steps: Vec<usize> = (0..oracles.len()).collect();
         rng.shuffle(&mut steps);
@@ -145,6 +155,9 @@ fn measure(lab: Lab, sweeper: &Sweeper) -> Result<Sweep> {
             sweep::settle_disputes(sizes[step], &mut oracles[step], &mut curves, &mut sampler)?;
         }
         lab.progress.step();
+    }
+    for curve in curves.iter_mut().filter(|curve| curve.solver.builds.has(Build::Lines)) {
+        count_lines(lab, sweeper.effort.time, curve, &mut oracles)?;
     }
 
     let start_ups = curves.iter().map(|curve| {
@@ -165,6 +178,21 @@ fn measure(lab: Lab, sweeper: &Sweeper) -> Result<Sweep> {
         disputes: sampler.disputes,
         ..Sweep::default()
     })
+}
+
+/// Adds the steps of a solver that is compiled in, for as many of its points as a third of its `time` allows.
+fn count_lines(lab: Lab, time: Duration, curve: &mut Curve, oracles: &mut [Oracle]) -> Result<()> {
+    let (mut sampler, sizes): (_, Vec<_>) =
+        (Sampler::new(lab), curve.points.iter().map(|point| point.size).collect());
+    sampler.cut_off = Some(Limit(time.max(Duration::from_secs(1))));
+    let mut each = curve.points.iter_mut().zip(oracles);
+    walk(lab.within(time / 3), sizes, FEWEST_SIZES, |_| {
+        let (point, oracle) = each.next().expect("each size has its point");
+        let counts = sampler.count_lines(oracle, curve.solver)?;
+        (point.counts.steps, point.lines) = (counts.rounded().steps, counts.lines);
+        Ok(if point.lines.is_empty() { STOP } else { GO_ON })
+    })
+    .map(drop)
 }
 
 /// Gives one sample to each solver that is timed at this step of the axis.
@@ -212,5 +240,6 @@ fn series((Curve { solver, mut points, cut_off, .. }, empty_ns): (Curve, Option<
         }
         point.ns = least(point);
     }
-    Series { solver: solver.name.clone(), points, cut_off, start_up_ns }
+    let lines = if solver.builds.has(Build::Lines) { lines::growth(&points) } else { Vec::new() };
+    Series { solver: solver.name.clone(), points, cut_off, start_up_ns, lines }
 }

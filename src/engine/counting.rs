@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     catalog::{Build, SolverEntry},
+    error::Result,
     results::MeanCounts,
     worker::{Dialect, Task},
 };
@@ -32,6 +33,8 @@ impl Sampler<'_> {
             true => self.run_afresh(oracle, solver, Task::COUNT, oracle.batch.len()),
             false => self.run(oracle, solver, Task::COUNT, 0.0).map(|done| vec![done]),
         };
+        let mut each = counted.iter().flatten().flat_map(|done| &done.counts);
+        let sees_heap = each.any(|own| own.heap.or(own.allocated).is_some());
         let (mut counts, elapsed) = match counted {
             Ok(all) => (
                 MeanCounts::of(
@@ -39,17 +42,18 @@ impl Sampler<'_> {
                 ),
                 all.iter().map(|done| done.elapsed).sum(),
             ),
-            // Counting steps makes a source slower and its stack deeper, which is no fault of its own.
-            Err(NoSample::Stopped(stop))
-                if stop.is_failure() && solver.builds.has(Build::Counting) =>
+            // Counting changes a source, and makes it slower and its stack deeper. That is no fault of its own.
+            Err(NoSample::Stopped(_) | NoSample::Wrong(..))
+                if solver.builds.has(Build::Counting) =>
             {
+                self.run(oracle, solver, Task::SOLVE, 0.0)?;
                 (MeanCounts::default(), self.examiner.limit.0)
             }
             Err(cause) => return Err(cause),
         };
         let has_own_space = self.is_brief
             && matches!(solver.builds.get(Build::Plain)?.dialect, Dialect::Driver(_))
-            && solver.builds.has(Build::Profiling);
+            && (sees_heap || solver.builds.has(Build::Space));
         let is_one_size_of_many = self.cut_off.is_some();
         let is_slight = has_own_space || (is_one_size_of_many && elapsed < LEAST_WEIGHED);
         // A process keeps its pages, so only a fresh one shows what a batch needs.
@@ -69,6 +73,27 @@ impl Sampler<'_> {
                 .map(|bytes| bytes as f64);
         }
         Ok((counts, elapsed))
+    }
+
+    /// The mean work at each line, by whichever build counts that. It is empty if there is none, or if that fails.
+    pub fn count_lines(&mut self, oracle: &mut Oracle, solver: &SolverEntry) -> Result<MeanCounts> {
+        let Some(build) =
+            [Build::Counting, Build::Lines].into_iter().find(|&own| solver.builds.has(own))
+        else {
+            return Ok(MeanCounts::default());
+        };
+        self.builds.insert(solver.name.clone(), build);
+        // What is set up in the first solve is no part of the counts.
+        let is_cold = build == Build::Lines && self.examiner.is_fresh(solver, build)?;
+        let set_up = (is_cold && !solver.builds.remembers()).then_some(Task::timing(1, 1));
+        let mut tasks = set_up.into_iter().chain([Task::COUNT]);
+        let done =
+            tasks.try_fold(Vec::new(), |_, task| Ok(self.run(oracle, solver, task, 0.0)?.counts));
+        self.builds.remove(&solver.name);
+        match done {
+            Err(NoSample::Error(error)) => Err(error),
+            counts => Ok(MeanCounts::of(&counts.unwrap_or_default())),
+        }
     }
 
     /// What [`count`](Self::count) gives for each of `solvers`.

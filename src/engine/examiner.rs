@@ -83,7 +83,12 @@ impl<'a> Examiner<'a> {
         )
     }
 
-    pub(super) fn run_build(
+    /// Whether the next task of this build gets a fresh process.
+    pub(super) fn is_fresh(&self, solver: &SolverEntry, build: Build) -> Result<bool> {
+        Ok(self.processes.is_fresh(&solver.builds.get(build)?))
+    }
+
+    pub fn run_build(
         &mut self,
         solver: &SolverEntry,
         build: Build,

@@ -2,7 +2,7 @@
 //!
 //! It changes one trait at a time, and keeps each change that costs clearly more. No answer is held to another here.
 
-use std::{ops::ControlFlow, time::Duration};
+use std::{cmp::Reverse, ops::ControlFlow, time::Duration};
 
 use super::{
     batch::Batch,
@@ -16,11 +16,16 @@ use super::{
 use crate::{
     catalog::{Build, Extent, ProblemEntry, Shape, Shapes, SolverEntry},
     error::Result,
-    thresholds::growth::{CLEAR_RISE, SHORT_TURN_NOISE},
+    results::MeanCounts,
+    thresholds::growth::{
+        CLEAR_RISE, COLD_NS, RISE_WITH_VALUES, SHORT_TURN_NOISE, USUAL_RISE, VALUE_PROBES,
+    },
     worker::{Dialect, Task},
 };
 
-/// A typical input grows until it takes this long, or has this much JSON. Starting a program hides more.
+/// A typical input grows until it takes this many steps, or else this long, or has this much JSON. Starting a
+/// program hides more.
+const ENOUGH_STEPS: f64 = 50e3;
 const ENOUGH_NS: f64 = 1.5e6;
 const ENOUGH_BYTES: usize = 6_000;
 const ENOUGH_BYTES_FOR_PROGRAMS: usize = 30_000;
@@ -34,7 +39,7 @@ const LONGEST: Limit = Limit(Duration::from_millis(400));
 pub(crate) struct Cost {
     /// It is infinite if the solve was cut off.
     pub ns: f64,
-    /// The steps, with the work inside built-ins.
+    /// In steps.
     pub work: Option<f64>,
     bytes: usize,
 }
@@ -55,12 +60,18 @@ pub(crate) struct CostMeter<'a> {
 }
 
 impl Cost {
-    pub fn is_clearly_above(self, other: Self) -> bool {
-        let counted = self.work.zip(other.work).map(|(own, other)| own / other);
+    /// How many times as much it is, less what noise can explain. Beside counts, the clock only shows work that they miss.
+    fn over(self, other: Self) -> f64 {
+        let Some((own, others)) = self.work.zip(other.work) else {
+            return self.ns / other.ns / SHORT_TURN_NOISE;
+        };
+        let (counted, timed) = (own / others, self.ns / (other.ns + COLD_NS) / USUAL_RISE);
         // A time that rises while the steps fall by as much is no sign of more work.
-        let timed = self.ns / other.ns / SHORT_TURN_NOISE
-            * counted.map_or(1.0, |ratio| ratio.min(1.0).sqrt());
-        timed.max(counted.unwrap_or(0.0)) >= CLEAR_RISE
+        counted.max(timed * counted.min(1.0).sqrt())
+    }
+
+    pub fn is_clearly_above(self, other: Self) -> bool {
+        self.over(other) >= CLEAR_RISE
     }
 }
 
@@ -113,7 +124,7 @@ impl<'a> CostMeter<'a> {
             && solver.builds.has(Build::Counting)
         {
             let done = examiner.run(solver, load, Task::COUNT, LONGEST.for_reference())?;
-            cost.work = done.ok().and_then(|done| done.counts.first()?.all_steps());
+            cost.work = done.ok().and_then(|done| MeanCounts::of(&done.counts).exact_steps());
         }
         Ok(Some(cost))
     }
@@ -132,11 +143,11 @@ impl<'a> CostMeter<'a> {
             Ok(match self.cost(shape, Extent::of(size))? {
                 Some(cost) if cost.ns.is_finite() => {
                     (found, start_up) = (Some((size, cost)), start_up.min(cost.ns));
-                    if cost.ns > ENOUGH_NS + 2.0 * start_up || cost.bytes > most_bytes {
-                        STOP
-                    } else {
-                        GO_ON
-                    }
+                    let longest = if cost.work.is_some() { 5.0 * ENOUGH_NS } else { ENOUGH_NS };
+                    let is_enough = cost.work > Some(ENOUGH_STEPS)
+                        || cost.ns > longest + 2.0 * start_up
+                        || cost.bytes > most_bytes;
+                    if is_enough { STOP } else { GO_ON }
                 }
                 None if size < 64 => GO_ON,
                 _ => STOP,
@@ -145,21 +156,28 @@ impl<'a> CostMeter<'a> {
         Ok(found)
     }
 
-    /// The place of each trait, with the places of its variants.
-    fn changes(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = (usize, std::ops::Range<usize>)> + Clone + use<'a> {
-        self.shapes.traits.iter().map(|variants| 0..variants.len()).enumerate()
+    /// Makes the largest value one of the sizes, if the cost of a short input rises with it by more than a logarithm.
+    pub fn consider_values(&mut self) -> Result<()> {
+        let (plain, [short, factor, highest]) = (self.shapes, VALUE_PROBES);
+        let Some(with_values) = plain.with_values.as_deref() else { return Ok(()) };
+        let (place, shape) = (plain.sizes.len(), plain.typical_shape());
+        let high = with_values.sizes[place].most.min(highest);
+        if high / factor < short {
+            return Ok(());
+        }
+        self.shapes = with_values;
+        let mut cost = |most| self.cost(&shape, Extent { all: short, fixed: vec![(place, most)] });
+        let rise = cost(high / factor)?.zip(cost(high)?).map(|(low, high)| high.over(low));
+        self.shapes = if rise >= Some(RISE_WITH_VALUES) { with_values } else { plain };
+        Ok(())
     }
 
     /// The typical shape. Where that seems to break a promise which was not understood, such as that two
     /// arrays have the same values, it is the first shape that the solver answers.
     fn first_shape(&mut self) -> Result<Shape> {
         let typical = self.shapes.typical_shape();
-        let others =
-            self.changes().flat_map(|(place, all)| all.map(move |variant| (place, variant)));
-        let all =
-            [typical.clone()].into_iter().chain(others.map(|change| changed(&typical, change)));
+        let others = self.shapes.changes().map(|change| changed(&typical, change));
+        let all = [typical.clone()].into_iter().chain(others);
         for shape in all.filter(|_| !self.problem.doubts.unread.is_empty()) {
             if self.cost(&shape, Extent::of(SIZE_BEYOND_LUCK))?.is_some() {
                 return Ok(shape);
@@ -177,25 +195,38 @@ impl<'a> CostMeter<'a> {
         let Some((size, cost)) = self.size_to_compare_at(lab.share(2), &shape)? else {
             return Ok(None);
         };
-        // A variant may tell only once another trait lets the work go on, so each gets a second turn.
-        let traits = self.changes().rev().chain(self.changes().rev());
-        let mut changes = traits.flat_map(|(place, all)| all.map(move |variant| (place, variant)));
-        let (mut tried, climb) = (vec![shape.clone()], Climb::from((shape, cost), Duration::ZERO));
-        climb.run(lab, |(best, cost)| {
-            let other = changes
-                .by_ref()
-                .map(|change| changed(best, change))
-                .find(|own| !tried.contains(own));
-            let Some(other) = other.filter(|_| cost.ns.is_finite()) else {
-                return Ok(ControlFlow::Break(()));
-            };
-            tried.push(other.clone());
-            Ok(ControlFlow::Continue(
-                self.cost(&other, Extent::of(size))?.map(|cost| (other, cost)),
-            ))
+        let shape = climb_shapes(lab, self.shapes, (shape, cost), |other| {
+            self.cost(other, Extent::of(size))
         })?;
-        Ok(Some(Hardest { shape: climb.end().best.0, size }))
+        Ok(Some(Hardest { shape, size }))
     }
+}
+
+/// The costliest shape that is reached from `start` by changing one trait at a time.
+pub(crate) fn climb_shapes<C>(
+    lab: Lab,
+    shapes: &Shapes,
+    start: (Shape, C),
+    mut cost_of: impl FnMut(&Shape) -> Result<Option<C>>,
+) -> Result<Shape>
+where
+    (Shape, C): Candidate,
+{
+    let mut last_trait_first: Vec<_> = shapes.changes().collect();
+    last_trait_first.sort_by_key(|&(place, _)| Reverse(place));
+    // A variant may tell only once another trait lets the work go on, so each gets a second turn.
+    let mut changes = last_trait_first.iter().chain(&last_trait_first);
+    let (mut tried, climb) = (vec![start.0.clone()], Climb::from(start, Duration::ZERO));
+    climb.run(lab, |best| {
+        let mut others = changes.by_ref().map(|&change| changed(&best.0, change));
+        let other = others.find(|own| !tried.contains(own));
+        let Some(other) = other.filter(|_| best.cost().is_finite()) else {
+            return Ok(ControlFlow::Break(()));
+        };
+        tried.push(other.clone());
+        Ok(ControlFlow::Continue(cost_of(&other)?.map(|cost| (other, cost))))
+    })?;
+    Ok(climb.end().best.0)
 }
 
 fn changed(shape: &Shape, (place, variant): (usize, usize)) -> Shape {

@@ -232,7 +232,7 @@ impl<'a> Sampler<'a> {
         Ok(least)
     }
 
-    /// Lets a JIT settle, once in each process and on each workload.
+    /// Lets a JIT settle, once in each process, and on each workload unless it is brief.
     pub(super) fn warm_up(
         &mut self,
         solver: &SolverEntry,
@@ -241,7 +241,7 @@ impl<'a> Sampler<'a> {
     ) -> Result<()> {
         let last = self.warm.insert(solver.name.clone(), batch.name.clone());
         if solver.builds.get(Build::Plain)?.has_jit
-            && last.as_ref() != Some(&batch.name)
+            && last.as_ref().is_none_or(|last| *last != batch.name && !self.is_brief)
             && !self.examiner.warm_up(solver, &batch.load, task, last.is_none())?
         {
             self.unsettled.insert(solver.name.clone());

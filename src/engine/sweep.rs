@@ -387,7 +387,7 @@ impl<'a> Curve<'a> {
     /// For its last point. Counting the `batch` took `elapsed`.
     fn add_counts(&mut self, counts: &MeanCounts, elapsed: Duration, batch: &Batch) {
         let point = self.points.last_mut().expect("the size has been visited");
-        point.counts = counts.rounded();
+        (point.counts, point.lines) = (counts.rounded(), counts.lines.clone());
         let ns = (elapsed.as_nanos() as f64).max(LEAST_TIME_NS);
         self.counting_time.push((point.size as f64, ns / batch.len() as f64));
         self.work.push((point.size as f64, point.counts.work()));

@@ -2,10 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{
-    call::{Call, Printed},
-    profile::{Profile, Wanted},
-};
+use super::call::{Call, Printed};
 use crate::{
     error::Result,
     worker::{Launch, Load, Outcome, Setup, Task},
@@ -31,8 +28,6 @@ pub(crate) trait Executor: Sync {
     fn processes(&self, setup: Setup) -> Box<dyn Processes + '_>;
     /// The start of what a function prints. That takes in its standard error, unless it `is_failing`.
     fn printed(&self, job: Job, setup: Setup, is_failing: bool) -> Option<String>;
-    /// Runs a profiling build. The profile is empty if that does not get through the input.
-    fn profile(&self, job: Job, setup: Setup, wanted: Wanted) -> Result<Profile>;
     /// Runs one of a project's own programs, which must succeed. `None` if it is not done in time.
     fn execute(&self, call: &Call, limit: Duration) -> Result<Option<Printed>>;
 }

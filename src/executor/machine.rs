@@ -7,22 +7,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tempfile::TempDir;
-
-use super::{Call, Clock, Executor, Job, Printed, Processes, Profile, Wanted};
+use super::{Call, Clock, Executor, Job, Printed, Processes};
 use crate::{
     error::{Error, Result, cut_short},
-    json,
     worker::{Finished, Launch, Outcome, Setup, Stop, Task, Workers, execute_whole, guard},
 };
 
 const MOST_PRINTED: usize = 2000;
 const LINES_SHOWN: usize = 30;
-
-thread_local! {
-    /// Where profiles are written. Runs that write to the same place can share a fork server.
-    static PROFILES: Option<TempDir> = guard::temporary_folder().ok();
-}
 
 pub(crate) struct Machine;
 
@@ -53,25 +45,6 @@ impl Executor for Machine {
         let text =
             cut_short(String::from_utf8_lossy(&fs::read(file).ok()?).trim_end(), MOST_PRINTED);
         Some(text).filter(|text| !text.is_empty())
-    }
-
-    fn profile(&self, job: Job, setup: Setup, wanted: Wanted) -> Result<Profile> {
-        let file = PROFILES.with(|folder| Some(folder.as_ref()?.path().join("profile")));
-        let Some(file) = file else { return Ok(Profile::default()) };
-        let _ = fs::remove_file(&file);
-        let (mut launch, mut passes) = (Launch::clone(job.launch), 1);
-        launch.env.push(("SOLVERLAB_PROFILE".into(), file.display().to_string()));
-        if let Wanted::Lines(solves) = wanted {
-            launch.env.push(("SOLVERLAB_LINES".into(), "1".into()));
-            passes = solves;
-        }
-        // A fork's first solve is slower, and no larger.
-        let mut processes =
-            self.processes(Setup { may_fork: matches!(wanted, Wanted::Space), ..setup });
-        let outcome =
-            processes.run(Job { launch: &launch.into(), ..job }, Task::timing(1, passes))?;
-        let text = outcome.ok().and_then(|_| fs::read_to_string(file).ok());
-        Ok(text.and_then(|text| json::parse(&text).ok()).unwrap_or_default())
     }
 
     fn execute(&self, call: &Call, limit: Duration) -> Result<Option<Printed>> {

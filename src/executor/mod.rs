@@ -5,9 +5,7 @@
 mod call;
 mod interface;
 mod machine;
-mod profile;
 
 pub(crate) use call::{Call, Printed};
 pub(crate) use interface::{Clock, Executor, Job, Processes};
 pub(crate) use machine::Machine;
-pub(crate) use profile::{Profile, Wanted};

@@ -113,7 +113,7 @@ pub(super) fn solver(
         Build::Explaining,
         Build::Interpreted,
         Build::Counting,
-        Build::Profiling,
+        Build::Space,
     ];
     let others = others.into_iter().chain(SHIFTS.map(Build::Shifted));
     let (others, file) = (others.filter(is_offered), source.clone());

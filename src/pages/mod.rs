@@ -6,6 +6,7 @@ mod findings;
 #[cfg(feature = "fit")]
 mod fitted;
 mod html;
+mod listing;
 mod page;
 pub(crate) mod picture;
 mod tables_csv;

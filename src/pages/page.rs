@@ -1,6 +1,6 @@
 //! The whole report of a run, and the files that it is saved as.
 
-use super::{answers, chart, findings, html, picture, tables_csv};
+use super::{answers, chart, findings, html, listing, picture, tables_csv};
 use crate::{
     api::Metric,
     report::{
@@ -25,7 +25,10 @@ pub(crate) fn of_record_as(record: &Record, results: String) -> Vec<(String, Str
         ("points.csv", tables_csv::points(record)),
         ("README.md", markdown::render(&blocks)),
     ];
-    html::files(&blocks, files.map(|(path, content)| (path.into(), content)).into())
+    let listings =
+        (1..).zip(&record.problems).flat_map(|(number, own)| listing::files(own, number));
+    let files = files.into_iter().map(|(path, content)| (path.into(), content));
+    html::files(&blocks, files.chain(listings).collect())
 }
 
 fn blocks(record: &Record) -> Vec<Block> {
@@ -48,7 +51,9 @@ fn blocks(record: &Record) -> Vec<Block> {
         Some(Card { title, text, ..card })
     });
     blocks.push(Block::Cards(rankings.collect()));
-    blocks.extend(problems().flat_map(|(problem, stem)| section(problem, &stem, is_alone)));
+    for (number, (problem, stem)) in (1..).zip(problems()) {
+        blocks.extend(section(problem, (number, &stem), is_alone));
+    }
     blocks.extend(method(record));
     blocks
 }
@@ -65,11 +70,12 @@ fn fastest_card(problem: &ProblemRecord, stem: &str) -> Option<Card> {
 }
 
 /// What went wrong, then the answers, then the other solvers. The full tables are folded away.
-fn section(problem: &ProblemRecord, stem: &str, is_alone: bool) -> Vec<Block> {
+fn section(problem: &ProblemRecord, (number, stem): (usize, &str), is_alone: bool) -> Vec<Block> {
     let race = &problem.race;
     let mut blocks =
         vec![Block::heading(2, &problem.title), Block::List(findings::alarms(problem))];
     blocks.extend(complexity::blocks(problem));
+    blocks.push(listing::links(problem, number));
     blocks.extend(findings::soundness(problem).map(Block::Paragraph));
     blocks.extend(check::findings(&problem.check.failures, &problem.check.disputes));
     blocks.extend(check::findings(&race.failures, &race.disputes));

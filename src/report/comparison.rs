@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Block, check, conclusion, markdown, units};
+use super::{Block, check, conclusion, markdown, units, why};
 use crate::{
     api::Metric,
     json::Json,
@@ -40,6 +40,7 @@ pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
     notable.sort_by(|a, b| size(b).partial_cmp(&size(a)).unwrap_or(Ordering::Equal));
     let mut blocks = opening(comparison);
     blocks.push(times(&notable, comparison.times_only));
+    blocks.extend(why::blocks(comparison, &notable));
     if !same.is_empty() {
         blocks.push(Block::Folded {
             summary: format!("{} within the threshold", units::some(same.len() as u64, "row")),

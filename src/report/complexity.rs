@@ -1,9 +1,9 @@
 //! How the summary of a folder's complexity reads.
 
-use super::{Block, document::listing, growth::brief, units};
+use super::{Block, document::listing, growth::brief, lines, units};
 use crate::{
-    api::Metric,
-    results::{AtLimit, Complexity, Fit, HotLine, ProblemRecord},
+    api::{Class, Metric},
+    results::{AtLimit, Complexity, Fit, HotLine, Place, ProblemRecord},
 };
 
 const DAY: f64 = 86_400.0;
@@ -24,11 +24,16 @@ pub(crate) fn blocks(problem: &ProblemRecord) -> Vec<Block> {
 }
 
 fn lines(own: &Complexity) -> Vec<String> {
-    let space = match (own.space.is_telling(), own.space_includes_input) {
+    let mut space = match (own.space.is_telling(), own.space_includes_input) {
         (false, _) => "space cannot be told".into(),
         (true, true) => format!("space {}, with the input", brief(&own.space)),
+        _ if own.space_is_upper_bound => format!("space at most {}", brief(&own.space)),
         (true, false) => format!("space {}", brief(&own.space)),
     };
+    let stack = own.stack.as_ref().filter(|fit| fit.is_telling() && !fit.allows(Class::Constant));
+    space.extend(stack.map(|fit| format!("; its recursion takes {}", brief(fit))));
+    let has_own_worst = ![&*own.hardest, ""].contains(&&*own.space_hardest)
+        && (stack.is_some() || !(own.space_includes_input || own.space.allows(Class::Constant)));
     let time = own.form.clone().unwrap_or_else(|| with_exponent(&own.time));
     let each = if own.axis.contains(" and ") { "each of " } else { "" };
     let basis = if own.rests_on == Metric::Time { "the clock" } else { "counted steps" };
@@ -40,10 +45,29 @@ fn lines(own: &Complexity) -> Vec<String> {
         Some(format!("where n is {each}{}, by {basis}", own.axis)),
         (!constants.is_empty()).then(|| format!("it also grows with {}", listing(&constants))),
         Some(format!("worst on: {}{}", own.hardest, typical.unwrap_or_default())),
-        own.hot_line.as_ref().map(hot_line),
-        own.at_limit.as_ref().map(at_limit),
+        has_own_worst.then(|| format!("most space on: {}", own.space_hardest)),
     ];
-    lines.into_iter().flatten().collect()
+    let limit = own.at_limit.as_ref().map(at_limit).or_else(|| {
+        let names = (!own.held_down.is_empty()).then(|| listing(&own.held_down))?;
+        Some(format!("the time at the limits is not known, as {names} had to stay below them"))
+    });
+    lines.into_iter().flatten().chain(work(own)).chain(limit).collect()
+}
+
+fn work(own: &Complexity) -> Vec<String> {
+    match &own.hot_line {
+        Some(HotLine { line, file, line_share, .. }) if own.lines.is_empty() => {
+            let name = lines::name(&Place { file: file.clone(), line: *line });
+            vec![format!("{name}: {} of the time", lines::share(*line_share))]
+        }
+        None if !own.lines.is_empty() => {
+            vec![
+                "the steps miss work, such as that of a compiled library, so no line is named"
+                    .into(),
+            ]
+        }
+        _ => lines::leading(&own.lines),
+    }
 }
 
 /// Where there is no one class, the measured exponent says more than the range.
@@ -54,17 +78,6 @@ fn with_exponent(fit: &Fit) -> String {
         Some(exponent) => format!("{words} (measured: n^{})", units::hundredths(exponent)),
         None => words,
     }
-}
-
-fn hot_line(HotLine { line, file, line_share, line_runs, line_size }: &HotLine) -> String {
-    format!(
-        "{}: line {line}{}, with {:.0}%. It runs {} at n = {}",
-        if *line_share > 0.5 { "most of it" } else { "the largest part" },
-        file.as_ref().map(|file| format!(" of {file}")).unwrap_or_default(),
-        line_share * 100.0,
-        units::some(*line_runs, "time"),
-        units::whole(*line_size),
-    )
 }
 
 fn at_limit(&AtLimit { low, high, measured, time_limit, ref sizes }: &AtLimit) -> String {

@@ -80,6 +80,7 @@ mod tests {
     /// From the first size to the last, the states grow 100 times and the characters 1,000 times.
     fn explained(time: f64, heap: u64) -> Option<String> {
         let point = |size, ns, states, characters| Point {
+            lines: Default::default(),
             size,
             ns: Some(ns),
             samples: Vec::new(),
@@ -91,7 +92,16 @@ mod tests {
             },
         };
         let points = vec![point(1, 1.0, 1, 1), point(9, time, 100, 1000)];
-        sentence(&Series { solver: "s".into(), points, cut_off: None, start_up_ns: None }, "n")
+        sentence(
+            &Series {
+                solver: "s".into(),
+                points,
+                cut_off: None,
+                start_up_ns: None,
+                lines: Vec::new(),
+            },
+            "n",
+        )
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! How sweeps and fits read.
 
-use super::{Block, check, divergence, document::listing, units};
+use super::{Block, check, divergence, document::listing, lines, units};
 use crate::{
     api::{Claim, Class, Metric},
     results::{ClaimRow, CutOff, Estimate, Fit, ProblemRecord, Reason, Series, Sweep, Verdict},
@@ -11,6 +11,10 @@ use crate::{
 pub(crate) fn sweep(sweep: &Sweep, charts: Vec<Block>) -> Vec<Block> {
     let mut blocks =
         vec![Block::heading(4, format!("along {}: {}", sweep.axis, sweep.about)), classes(sweep)];
+    let leading = sweep.series.iter().filter_map(|series| {
+        Some(format!("{}, {}", series.solver, lines::leading(&series.lines).first()?))
+    });
+    blocks.push(Block::List(leading.collect()));
     blocks.extend(charts);
     blocks.extend(check::findings(&sweep.failures, &sweep.disputes));
     if !sweep.unconfirmed.is_empty() {

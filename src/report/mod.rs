@@ -14,6 +14,7 @@ pub(crate) mod explanation;
 pub(crate) mod folder;
 pub(crate) mod growth;
 pub(crate) mod history;
+pub(crate) mod lines;
 pub(crate) mod markdown;
 pub(crate) mod pairs;
 pub(crate) mod quality;
@@ -22,6 +23,7 @@ pub(crate) mod surface;
 pub(crate) mod terminal;
 pub(crate) mod trackers;
 pub(crate) mod units;
+mod why;
 pub(crate) mod winners;
 pub(crate) mod worst;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Conclusion, Dispute, Estimate, Failure};
+use super::{Check, Conclusion, Dispute, Estimate, Failure, LineChange};
 use crate::{api::Metric, json::Json};
 
 #[derive(Debug, Default, Serialize)]
@@ -33,6 +33,9 @@ pub(crate) struct Comparison {
     pub removed: Vec<String>,
     /// What both sides have but could not be compared, with the reason.
     pub skipped: Vec<String>,
+    /// Why the work of the changed rows was not counted, where it usually is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub not_counted: Option<String>,
     #[serde(flatten)]
     pub conclusion: Conclusion,
 }
@@ -63,6 +66,10 @@ pub(crate) struct TimeRow {
     pub bytes: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allocations: Option<[f64; 2]>,
+    /// For a row that has changed: the old and the new steps, and the lines whose steps have changed most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work: Option<[u64; 2]>,
+    pub why: Vec<LineChange>,
     /// The part of the interval that comes from times that were printed with few digits.
     #[serde(skip)]
     pub rounding: f64,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Fit;
+use super::{Fit, LineGrowth, Place};
 use crate::api::Metric;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -22,21 +22,35 @@ pub(crate) struct Complexity {
     pub space: Fit,
     /// Whether that is the memory of the whole process, with the input in it.
     pub space_includes_input: bool,
-    /// The inputs that all this was measured on.
+    /// Whether it is all that is allocated, of which the garbage collector may free a part.
+    #[serde(default)]
+    pub space_is_upper_bound: bool,
+    /// What the recursion alone takes, where `space` is not exact.
+    #[serde(default)]
+    pub stack: Option<Fit>,
+    /// The inputs that the time was measured on, and those for the space.
     pub hardest: String,
+    #[serde(default)]
+    pub space_hardest: String,
+    /// The line with most work comes first.
+    #[serde(default)]
+    pub lines: Vec<LineGrowth>,
     #[serde(flatten)]
     pub hot_line: Option<HotLine>,
     pub at_limit: Option<AtLimit>,
+    /// The sizes that the time depends on, and that no input here can have at their limits.
+    #[serde(default)]
+    pub held_down: Vec<String>,
 }
 
-/// The line that takes most time.
+/// The line with most work.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct HotLine {
     pub line: u32,
     /// If it is not the solver's own.
     pub file: Option<String>,
     pub line_share: f64,
-    /// How often it runs in one solve, and the `n` of that.
+    /// Its steps in one solve, and the `n` of that.
     pub line_runs: u64,
     pub line_size: u64,
 }
@@ -51,4 +65,11 @@ pub(crate) struct AtLimit {
     pub time_limit: f64,
     /// Each size that the time depends on, with its value there.
     pub sizes: Vec<(String, u64)>,
+}
+
+impl From<&LineGrowth> for HotLine {
+    fn from(own: &LineGrowth) -> Self {
+        let Place { file, line } = own.place.clone();
+        Self { line, file, line_share: own.share, line_runs: own.work, line_size: own.size }
+    }
 }

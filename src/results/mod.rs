@@ -8,6 +8,7 @@ mod conclusion;
 mod estimate;
 mod explanation;
 mod history;
+mod lines;
 mod race;
 mod run;
 mod surface;
@@ -26,16 +27,19 @@ pub(crate) use explanation::{
     Cell, Ending, Explanation, Map, PLAIN, Replay, Replayed, SHADES, Search,
 };
 pub(crate) use history::{History, HistoryPoint, HistoryRow, Measured, Step};
+pub(crate) use lines::{LineChange, LineWork, Place, WorkByLine};
 pub(crate) use race::{
     Lead, MeanCounts, Pair, Placing, Race, RaceRow, RacedWorkload, RowState, Scoring, Total,
 };
 pub(crate) use run::Run;
 pub(crate) use surface::{FormFit, FormRow, Surface};
 pub(crate) use sweep::{
-    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Growth, Point, Reason, Series, Sweep, Verdict,
+    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Growth, LineGrowth, Point, Reason, Series, Sweep, Verdict,
 };
 pub(crate) use winners::{WinnerCell, WinnerMap};
 pub(crate) use worst::Worst;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +89,9 @@ pub(crate) struct SolverRecord {
     pub heuristic: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// The text of the other files in which its lines were counted.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
 }
 
 /// A question about solvers that differ in one thing. `solver` is held against the fastest of `plainer`.
@@ -117,6 +124,17 @@ impl Record {
 }
 
 impl ProblemRecord {
+    /// Each time that the lines of a solver were counted: the size that is n and the inputs, and the lines.
+    pub fn counted_lines(&self, solver: &str) -> Vec<([&str; 2], &[LineGrowth])> {
+        let summed_up = self.summary.iter().filter(|own| own.solver == solver);
+        let summed_up = summed_up.map(|own| ([&*own.axis, &own.hardest], &own.lines[..]));
+        let swept = self.sweeps.iter().flat_map(|sweep| {
+            let own = sweep.series.iter().filter(|own| own.solver == solver);
+            own.map(|own| ([&*sweep.axis, &sweep.about], &own.lines[..]))
+        });
+        summed_up.chain(swept).filter(|(_, lines)| !lines.is_empty()).collect()
+    }
+
     pub fn solver_names(&self) -> Vec<&str> {
         self.solvers.iter().map(|solver| solver.name.as_str()).collect()
     }

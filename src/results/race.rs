@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-use super::{Counts, Dispute, Estimate, Failure};
+use super::{Counts, Dispute, Estimate, Failure, WorkByLine};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Race {
@@ -136,6 +136,8 @@ pub(crate) struct MeanCounts {
     pub memory: Option<f64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub counters: BTreeMap<String, f64>,
+    #[serde(skip)]
+    pub lines: WorkByLine,
     /// Whether every instance of the batch takes about as many states.
     #[serde(skip)]
     pub are_alike: bool,
@@ -198,6 +200,10 @@ impl MeanCounts {
         for (name, &count) in batch.iter().flat_map(|counts| &counts.counters) {
             *counters.entry(name.clone()).or_default() += count as f64 / batch.len() as f64;
         }
+        let mut lines = WorkByLine::new();
+        for line in batch.iter().flat_map(|counts| &counts.lines) {
+            *lines.entry(line.place.clone()).or_default() += line.work / batch.len() as f64;
+        }
         let is_near = |mean: f64| {
             batch.iter().all(|counts| {
                 counts.states.is_some_and(|states| (states as f64 / mean - 1.0).abs() < 0.1)
@@ -206,6 +212,7 @@ impl MeanCounts {
         Self {
             are_alike: mean(|counts| counts.states).is_some_and(is_near),
             counters,
+            lines,
             states: mean(|counts| counts.states),
             frontier: mean(|counts| counts.frontier),
             heap: mean(|counts| counts.heap),
@@ -215,13 +222,18 @@ impl MeanCounts {
         }
     }
 
+    /// With the fractions of steps that moved bytes are. It is never 0.
+    pub fn exact_steps(&self) -> Option<f64> {
+        self.steps.map(|steps| self.lines.values().sum::<f64>().max(steps).max(1.0))
+    }
+
     pub fn rounded(&self) -> Counts {
         let [states, frontier, heap, allocations, steps, memory] =
             [self.states, self.frontier, self.heap, self.allocations, self.steps, self.memory]
                 .map(|mean| mean.map(|mean| mean.round() as u64));
         let counters =
             self.counters.iter().map(|(name, mean)| (name.clone(), mean.round() as u64)).collect();
-        Counts { states, frontier, heap, allocations, steps, memory, counters }
+        Counts { states, frontier, heap, allocations, steps, memory, counters, ..Counts::default() }
     }
 }
 

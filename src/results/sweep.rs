@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Dispute, Estimate, Failure};
+use super::{Dispute, Estimate, Failure, LineWork, Place, WorkByLine};
 use crate::api::{Claim, Class, Metric};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -30,6 +30,22 @@ pub(crate) struct Series {
     /// For a program: what has been taken off each time for starting it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_up_ns: Option<f64>,
+    /// For a solver that is compiled in, if there is a build that counts them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<LineGrowth>,
+}
+
+/// One line along a sweep.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LineGrowth {
+    #[serde(flatten)]
+    pub place: Place,
+    /// Its steps and its share of all steps, at this size.
+    pub work: u64,
+    pub share: f64,
+    pub size: u64,
+    #[serde(flatten)]
+    pub fit: Fit,
 }
 
 /// Timing and counting have budgets of their own, so the last points may have only one of them.
@@ -42,6 +58,9 @@ pub(crate) struct Point {
     pub samples: Vec<f64>,
     #[serde(flatten)]
     pub counts: Counts,
+    /// The steps of `counts`. Only what is concluded from them is stored.
+    #[serde(skip)]
+    pub lines: WorkByLine,
 }
 
 /// The work of one solve. A count is `None` where it could not be taken.
@@ -54,6 +73,15 @@ pub(crate) struct Counts {
     pub allocations: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<u64>,
+    /// The same steps, line by line.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<LineWork>,
+    /// The most bytes that the calls in progress have taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<u64>,
+    /// All bytes that were allocated, in a language whose garbage collector hides how many were held at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allocated: Option<u64>,
     /// Measured by the system, and so not exact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<u64>,
@@ -182,12 +210,15 @@ impl Fit {
     }
 
     /// Among more classes than three, the likeliest is hardly more than a guess. n^2 log n adds no doubt
-    /// where the classes on both sides of it are left.
+    /// where the classes on both sides of it are left. A range from a polynomial to n! says nothing.
     pub fn is_telling(&self) -> bool {
         let is_enclosed = [Class::Quadratic, Class::QuadraticLog, Class::Cubic]
             .iter()
             .all(|&class| self.allows(class));
-        (1..=3 + usize::from(is_enclosed)).contains(&self.open().len())
+        let open = self.open();
+        let is_boundless =
+            self.allows(Class::Factorial) && open.iter().any(|own| own.class < Class::Exponential);
+        (1..=3 + usize::from(is_enclosed)).contains(&open.len()) && !is_boundless
     }
 
     pub fn allows(&self, class: Class) -> bool {
@@ -196,14 +227,6 @@ impl Fit {
 }
 
 impl Counts {
-    /// For a source: its steps, with the work inside built-ins.
-    pub fn all_steps(&self) -> Option<f64> {
-        Some(
-            self.steps?.max(1) as f64
-                + self.counters.values().map(|&count| count as f64).sum::<f64>(),
-        )
-    }
-
     /// States, allocations and steps together, as a rough measure of effort that needs no clock.
     pub fn work(&self) -> f64 {
         self.states.unwrap_or(0) as f64
@@ -216,6 +239,12 @@ impl Point {
     /// Pairs of size and value.
     pub fn values(points: &[Self], metric: Metric) -> Vec<(f64, f64)> {
         points.iter().filter_map(|point| Some((point.size as f64, point.value(metric)?))).collect()
+    }
+
+    /// With the fractions of steps that moved bytes are. It is never 0.
+    pub fn exact_steps(&self) -> Option<f64> {
+        let steps = self.counts.steps? as f64;
+        Some(self.lines.values().sum::<f64>().max(steps).max(1.0))
     }
 
     pub fn value(&self, metric: Metric) -> Option<f64> {

@@ -6,15 +6,16 @@ use std::{
     sync::Arc,
 };
 
-use super::isolation::Isolation;
+use super::{isolation::Isolation, why};
 use crate::{
     api::Rng,
     catalog::{Build, ProblemEntry, SolverEntry},
-    commands::compare::Version,
+    commands::compare::{self, Options, Version},
     engine::{batch::Batch, settings::Settings},
     error::{Error, Result},
     judge::{self, Conventions},
     progress::Progress,
+    results::{TimeRow, WorkByLine},
     toolchain::{
         cache,
         cargo::{Project, Slot},
@@ -55,7 +56,7 @@ pub(crate) struct History<'a> {
     problems: Vec<&'a ProblemEntry>,
     settings: &'a Settings,
     progress: &'a dyn Progress,
-    _turn: File,
+    _turn: Option<File>,
 }
 
 enum Source<'a> {
@@ -65,13 +66,14 @@ enum Source<'a> {
 }
 
 impl<'a> History<'a> {
+    /// The project comes with its lock, unless a parent process holds that.
     pub fn of_project(
-        project: Project,
+        (project, _turn): (Project, Option<File>),
         problems: Vec<&'a ProblemEntry>,
         settings: &'a Settings,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        let (repository, _turn) = (Repository::around(&project.root)?, project.lock()?);
+        let repository = Repository::around(&project.root)?;
         Ok(Self {
             repository,
             source: Source::Cargo(project.into()),
@@ -94,7 +96,7 @@ impl<'a> History<'a> {
             Repository::around(file.as_deref().and_then(Path::parent).unwrap_or(Path::new(".")))?;
         let name = format!("{:016x}", Rng::fingerprint(&repository.top.to_string_lossy()));
         let folder = judge::cache_folder().join("solverlab-revisions").join(name);
-        let _turn = cache::lock(&folder)?;
+        let _turn = Some(cache::lock(&folder)?);
         Ok(Self {
             repository,
             source: Source::Files(folder, conventions),
@@ -128,6 +130,47 @@ impl<'a> History<'a> {
                     .map_err(|error| Error::Process(format!("at {}: {error}", commit.label)))
             }
         }
+    }
+
+    /// The work at each line for each of `rows`. For files, `loaded` is this side as it was timed.
+    pub fn count(
+        &self,
+        (commit, slot, loaded): (Option<&Commit>, Slot, &Version),
+        rows: &[&TimeRow],
+        insists: bool,
+        options: Options,
+    ) -> Result<Vec<WorkByLine>> {
+        let top = &self.repository.top;
+        let (counted, tree) = match &self.source {
+            Source::Cargo(project) => {
+                let project = why::counting(project, insists)?;
+                let built = project.build(&self.repository, commit, slot, self.progress)?;
+                (Some(Launch::solverlab(&built.program)), project.root)
+            }
+            Source::Files(folder, _) => (None, folder.join(slot.name())),
+        };
+        let each = rows.iter().map(|row| {
+            let problem = self.problems.iter().find(|own| own.name == row.problem);
+            let solver = match &counted {
+                Some(launch) => problem
+                    .and_then(|own| own.solver(&row.solver).ok())
+                    .map(|own| own.served_by(launch).counted_by(launch)),
+                None => loaded.solver(&row.problem, &row.solver).cloned(),
+            };
+            let (Some(problem), Some(solver)) = (problem, solver) else {
+                return Ok(WorkByLine::new());
+            };
+            let work = compare::why::count(problem, &solver, row, options)?;
+            Ok(match solver.source() {
+                Some(own) => why::from_top(
+                    work,
+                    (own.path.parent().unwrap_or(top), &own.path),
+                    &[&tree.canonicalize().unwrap_or(tree.clone()), top],
+                ),
+                None => why::from_top(work, (&tree, &tree), &[top]),
+            })
+        });
+        each.collect()
     }
 
     /// On one instance of each workload, which shows the files that it loads.

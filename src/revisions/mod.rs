@@ -6,6 +6,7 @@ pub(crate) mod handover;
 mod history;
 mod isolation;
 mod solvers;
+pub(crate) mod why;
 
 pub(crate) use history::History;
 pub(crate) use solvers::Solvers;

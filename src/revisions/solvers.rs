@@ -4,7 +4,7 @@ use super::history::History;
 use crate::{
     commands::compare::{self, Options, Revisions, Selection, Version},
     error::{Error, Result},
-    results::{Comparison, TimeRow},
+    results::{Comparison, TimeRow, WorkByLine},
     toolchain::{cargo::Slot, git::Commit},
 };
 
@@ -46,5 +46,16 @@ impl Revisions for Solvers<'_> {
             }
         }
         compare::run(self.sides.clone(), &selections, options)
+    }
+
+    fn count(
+        &self,
+        (side, commit): (usize, Option<&Commit>),
+        rows: &[&TimeRow],
+        insists: bool,
+        options: Options,
+    ) -> Result<Vec<WorkByLine>> {
+        let slot = [Slot::Old, Slot::Later][side];
+        self.history.count((commit, slot, &self.sides[side]), rows, insists, options)
     }
 }

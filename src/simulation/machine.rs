@@ -13,7 +13,7 @@ use super::{
 use crate::{
     api::Rng,
     error::Result,
-    executor::{Call, Clock, Executor, Job, Printed, Processes, Profile, Wanted},
+    executor::{Call, Clock, Executor, Job, Printed, Processes},
     json::Json,
     results::Counts,
     worker::{Done, Launch, Outcome, Setup, Stop, Task},
@@ -71,10 +71,6 @@ impl Executor for Machine {
 
     fn printed(&self, _: Job, _: Setup, _: bool) -> Option<String> {
         None
-    }
-
-    fn profile(&self, _: Job, _: Setup, _: Wanted) -> Result<Profile> {
-        Ok(Profile::default())
     }
 
     /// The script is a benchmark at the largest size, which prints its time as Go does.

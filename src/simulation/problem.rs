@@ -68,10 +68,17 @@ fn inputs() -> Inputs {
         ..Workload::new(name, "", move |rng| draw(size, rng))
     };
     let shapes = Shapes {
-        traits: vec![vec!["equal values"]],
+        traits: vec![vec!["equal values".into()]],
         typical: "any values".into(),
-        sizes: vec![Dimension { name: "n".into(), least: 1, most: LARGEST, is_length: true }],
+        sizes: vec![Dimension {
+            name: "n".into(),
+            least: 1,
+            most: LARGEST,
+            is_length: true,
+            is_held_down: false,
+        }],
         has_limits: true,
+        with_values: None,
         reached: Arc::new(|size| vec![size.min(LARGEST)]),
         generate: Arc::new(|(_, extent): (Shape, Extent), rng| {
             draw(extent.fixed.first().map_or(extent.all, |own| own.1), rng)

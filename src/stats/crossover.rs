@@ -48,6 +48,7 @@ mod tests {
             points: (1..).zip(times).map(point).collect(),
             cut_off: None,
             start_up_ns: None,
+            lines: Vec::new(),
         }
     }
 

@@ -8,6 +8,11 @@ pub(crate) const CLEAR_RISE: f64 = 1.2;
 pub(crate) const SHORT_TURN_NOISE: f64 = 1.4;
 /// A size with a lower limit, beside one with a far higher limit, is taken for a constant, as an alphabet is.
 pub(crate) const SMALL_LIMIT: u64 = 64;
+/// Whether the values are a size is tried on inputs of the first length. The largest value rises by the second
+/// factor, up to the third number.
+pub(crate) const VALUE_PROBES: [u64; 3] = [8, 64, 1 << 16];
+/// Over that factor a square root rises 8 times, and a logarithm less than 3 times.
+pub(crate) const RISE_WITH_VALUES: f64 = 3.5;
 
 // Choosing a class. A price is a negative logarithm of a likelihood, and the lowest sum wins.
 
@@ -81,6 +86,14 @@ pub(crate) const SPARE_POINTS: usize = 3;
 /// A plateau must last for this factor in size, and for this much longer than any stair before it.
 pub(crate) const LEAST_PLATEAU: f64 = 2.0;
 pub(crate) const OUTLASTING: f64 = 1.25;
+/// Two classes are told apart on the sizes within this factor of the last.
+pub(crate) const UPPER_SPAN: f64 = 512.0;
+/// Their sum must miss the counts by less than this, as it does not where the truth lies between them.
+pub(crate) const MOST_MISFIT: f64 = 0.08;
+/// The higher class is there if it makes up the first share of the last count. Below the second it is not: a rare
+/// branch, or a lesser term that fades, adds as much.
+pub(crate) const CLEAR_SHARE: f64 = 0.35;
+pub(crate) const NO_SHARE: f64 = 0.15;
 
 // Claims, forms in two variables, and the summary of a folder
 
@@ -94,18 +107,24 @@ pub(crate) const VISIBLE_SHARE: f64 = 0.3;
 pub(crate) const USUAL_RISE: f64 = 3.0;
 /// If a step gets slower by more than this, the count is missing work, and the time decides.
 pub(crate) const LARGEST_RISE: f64 = 12.0;
-/// A value that a built-in reads or compares costs about this many steps.
-pub(crate) const BUILT_IN_WEIGHT: f64 = 0.3;
+/// A line with this share of the steps decides the class, even if the other lines still hide that in the sum.
+pub(crate) const LEADING_SHARE: f64 = 0.5;
+/// The work of the lines is given at the largest size with at most so many steps, which any run reaches.
+pub(crate) const SHOWN_STEPS: f64 = 300e3;
 /// A call that finds the caches cold loses up to this much time. That is no growth.
 pub(crate) const COLD_NS: f64 = 10e3;
 /// How far lesser terms can move an exponent.
 pub(crate) const EXPONENT_MARGIN: f64 = 0.3;
 /// A hash table may keep its room while the size grows by this factor.
 pub(crate) const LONGEST_STAIR: f64 = 6.0;
+/// With a factor of log n, what one doubling adds to each item is at most this many times what another adds.
+pub(crate) const STEADY_RISE: f64 = 1.5;
 /// Space that changes by less than this does not grow.
 pub(crate) const LEVEL_BYTES: f64 = 400.0;
 /// Less than this is mostly the pages that a runtime touches of its own accord.
 pub(crate) const LEAST_MEMORY: f64 = 1e6;
+/// The memory of a process must rise by this factor to have a class.
+pub(crate) const CLEAR_RISE_OF_MEMORY: f64 = 16.0;
 
 // The time at the limits
 

@@ -8,7 +8,7 @@ use std::{
 
 use walkdir::WalkDir;
 
-use super::{links, tool::output_of};
+use super::{diff::Edit, links, tool::output_of};
 use crate::error::{Error, Result};
 
 #[derive(Clone)]
@@ -78,7 +78,35 @@ impl Repository {
         Ok([edited, self.list(&["ls-files", "--others", "--exclude-standard", "-z"])?].concat())
     }
 
-    /// The same for what git ignores. A folder stands for all that is in it.
+    /// What has changed in a file, apart from its spaces. A side without a commit is the working tree.
+    pub fn edits(&self, old: &Commit, new: Option<&Commit>, file: &str) -> Result<Vec<Edit>> {
+        if output_of(git(&self.top).args(["cat-file", "-e", &format!("{}:{file}", old.id)]), "")
+            .is_err()
+        {
+            return Ok(vec![Edit::WHOLE]);
+        }
+        let mut diff = git(&self.top);
+        diff.args([
+            "--no-optional-locks",
+            "--literal-pathspecs",
+            "-c",
+            "diff.autoRefreshIndex=false",
+            "diff",
+        ]);
+        diff.args([
+            "-U0",
+            "--inter-hunk-context=0",
+            "-w",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+            &old.id,
+        ]);
+        diff.args(new.map(|new| &new.id)).args(["--", file]);
+        Ok(Edit::all_in(&output_of(&mut diff, "find the edited lines")?))
+    }
+
+    /// The paths that git ignores. A folder stands for all that is in it.
     pub fn ignored(&self) -> Result<Vec<PathBuf>> {
         let all =
             self.list(&["status", "--porcelain", "--ignored=matching", "--no-renames", "-z"])?;

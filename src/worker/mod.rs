@@ -12,6 +12,7 @@ mod execution;
 mod forks;
 pub(crate) mod guard;
 mod launch;
+mod lines;
 mod namespace;
 mod process;
 

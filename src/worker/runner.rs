@@ -9,7 +9,7 @@ use crate::{
     },
     json::Json,
     results::Counts,
-    worker::{counting, timing, trace::Trace},
+    worker::{counting, lines::LineCounter, timing, trace::Trace},
 };
 
 /// Whether a solver takes on an instance.
@@ -20,6 +20,8 @@ pub(crate) type Acceptance = Arc<dyn Fn(&Case) -> bool + Send + Sync>;
 pub(crate) trait Runner: Send + Sync {
     fn time(&self, batch: &[Case], passes: u64) -> (Duration, Vec<Json>);
     fn count(&self, case: &Case) -> (Counts, Json);
+    /// Counts the solve that is timed, which has no probe.
+    fn count_lines(&self, case: &Case, counter: &LineCounter) -> (Counts, Json);
     fn trace(&self, case: &Case) -> (Trace, Json);
     /// A routine for criterion to time: each call solves the next instance of the batch. There is none
     /// where a solve needs untimed preparation.
@@ -50,6 +52,12 @@ impl<P: Problem, S: Solver<P>> Runner for Typed<P, S> {
 
     fn count(&self, case: &Case) -> (Counts, Json) {
         let (counts, answer) = counting::count(|probe| self.0.solve(restore(case), probe));
+        (counts, Json::of(&answer))
+    }
+
+    fn count_lines(&self, case: &Case, counter: &LineCounter) -> (Counts, Json) {
+        let instance = restore(case);
+        let (counts, answer) = counter.count(|| self.solve(instance));
         (counts, Json::of(&answer))
     }
 
@@ -89,6 +97,12 @@ impl<P: Problem + Clone, F: Fn(&mut P) -> R + Send + Sync, R> Runner for OnCopy<
     fn count(&self, case: &Case) -> (Counts, Json) {
         let mut copy = restore::<P>(case).clone();
         let (counts, result) = counting::count(|_| self.0(&mut copy));
+        (counts, Json::of(&self.1(copy, result)))
+    }
+
+    fn count_lines(&self, case: &Case, counter: &LineCounter) -> (Counts, Json) {
+        let mut copy = restore::<P>(case).clone();
+        let (counts, result) = counter.count(|| self.0(&mut copy));
         (counts, Json::of(&self.1(copy, result)))
     }
 

@@ -8,6 +8,7 @@ use std::{
 };
 
 use super::{
+    lines::LineCounter,
     protocol::{self, HEAP_SEED, Offer, Reply, Request},
     runner::{Acceptance, Runner},
     timing,
@@ -88,7 +89,12 @@ impl State<'_> {
             if self.problems.iter().any(|own| own.has_threads) {
                 rayon::broadcast(|_| ());
             }
-            let (counts, answers) = cases.iter().map(|case| runner.count(case)).unzip();
+            let (counts, answers) = match LineCounter::find() {
+                Some(counter) => {
+                    cases.iter().map(|case| runner.count_lines(case, &counter)).unzip()
+                }
+                None => cases.iter().map(|case| runner.count(case)).unzip(),
+            };
             return Ok(Reply { answers, counts, ..Reply::default() });
         }
         if request.op == "trace" {

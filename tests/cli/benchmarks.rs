@@ -235,7 +235,7 @@ fn crate_with_benches() -> Lab {
     );
     lab.write("Cargo.lock", include_str!("../../Cargo.lock"));
     lab.write(".gitignore", "target\nreports\n");
-    lab.write("src/lib.rs", "pub fn sum(n: u64) -> u64 { (0..n).sum() }\npub const N: u64 = 10;");
+    lab.write("src/lib.rs", "pub fn sum(n: u64) -> u64 { (0..n).map(std::hint::black_box).sum() }\npub const N: u64 = 10;");
     lab.write("benches/broken.rs", "fn main() { oops }");
     lab.write("benches/plain.rs", "fn main() { std::fs::read(\"Cargo.toml\").unwrap(); }");
     lab.write(
@@ -267,10 +267,13 @@ fn the_bench_targets_of_any_crate_are_compared() {
     assert_eq!(names(&result), ["small", "sum (n)", "patient/sum", "whole run"]);
     let two = "--workload 'sum (n)' --workload patient";
     let result = lab.run(&format!("compare {two} --json {QUICKLY}")).exits(1).json();
-    find(
+    let slower = find(
         &result["rows"],
         &[("problem", "measured"), ("workload", "sum (n)"), ("verdict", "slower")],
     );
+    let why = find(&slower["why"], &[("file", "src/lib.rs")]);
+    assert!(why["line"] == 1 && why["edited"] == false, "{slower}");
+    assert!(why["new"].as_u64() >= Some(10_000) && why["old"].as_u64() < Some(100), "{slower}");
     find(&result["rows"], &[("workload", "patient/sum"), ("verdict", "same")]);
     assert!(result["skipped"][0].as_str().unwrap().starts_with("broken: "), "{result}");
     assert!(!lab.path("target/criterion").exists());

@@ -63,7 +63,7 @@ fn work_in_helpers_and_built_ins_is_not_missed() {
     assert_eq!(find(&all, &[("solver", "sorting.py")])["time"]["class"], "n log n");
     assert_eq!(find(&all, &[("solver", "in-list.py")])["time"]["class"], "n^2");
     let listed = find(&all, &[("solver", "hidden.py"), ("rests_on", "time")]);
-    assert!(listed["time"]["class"] != "n" && listed["line"] == 4, "{listed}");
+    assert!(listed["time"]["class"] != "n" && listed["line"].is_null(), "{listed}");
     assert!(lab.read("out/scale/README.md").contains("n, but they miss work"));
 }
 
@@ -95,11 +95,11 @@ fn c_has_a_line_and_a_space_too() {
   return t;
 }";
     let lab = folder(&[("problem.toml", &of_array("long", 2048)), ("pairs.c", source)]);
-    let Some(lab) = lab.filter(|_| has("cc") && has("addr2line")) else { return };
+    let Some(lab) = lab.filter(|_| has("cc")) else { return };
     let own = &summary(&lab)[0];
     assert_eq!([&own["time"]["class"], &own["space"]["class"]], ["n^2", "n"], "{own}");
-    let (size, runs) = (own["line_size"].as_u64().unwrap(), own["line_runs"].as_u64().unwrap());
-    assert!(own["line"] == 4 && runs.abs_diff(size * size / 2) <= size, "{own}");
+    let [size, work] = ["size", "work"].map(|key| own["lines"][0][key].as_u64().unwrap());
+    assert!(own["line"] == 4 && work.abs_diff(size * size / 2) <= 4 * size, "{own}");
 }
 
 #[test]
@@ -159,4 +159,47 @@ fn an_unread_promise_is_kept_by_the_first_shape_that_is_answered() {
         own["time"]["class"] == "n" && own["hardest"].as_str().unwrap().starts_with("all"),
         "{own}"
     );
+}
+
+#[test]
+fn a_value_or_a_word_may_be_what_the_time_grows_with() {
+    let limits = "1 <= nums.length <= 256; 1 <= nums[i] <= 10^9; mode in [\"sum\", \"pairs\"]";
+    let pairs =
+        "def f(nums, mode):\n if mode == 'pairs': [0 for _ in nums for _ in nums]\n return 0";
+    let Some(lab) = folder(&[
+        ("problem.toml", &function("f(nums: int[], mode: string) -> int", limits)),
+        ("pairs.py", pairs),
+        ("values.py", "def f(nums, mode):\n for _ in range(max(nums)): pass\n return 0"),
+    ]) else {
+        return;
+    };
+    let all = lab.run("scale . --out out --json").exits(0).json()["summary"].take();
+    let [pairs, values] = ["pairs.py", "values.py"].map(|name| find(&all, &[("solver", name)]));
+    assert!(pairs["time"]["class"] == "n^2" && pairs["hardest"] == "mode = \"pairs\"", "{pairs}");
+    assert!(values["axis"].as_str().unwrap().ends_with("max(nums)"), "{values}");
+    assert!(values["at_limit"]["high"].as_f64() > Some(10.0), "{values}");
+}
+
+#[test]
+fn space_has_its_own_hardest_shape_and_each_solver_a_page() {
+    let source = "def f(nums):\n seen = {}\n for x in nums:\n  if x in seen: x += 0; x += 0 # <b>\n  seen[x] = 1\n return 0";
+    let Some(lab) = folder(&[("problem.toml", &of_array("int", 4096)), ("a.py", source)]) else {
+        return;
+    };
+    let own = &summary(&lab)[0];
+    assert!(own["space"]["class"] == "n" && own["space_hardest"] != own["hardest"], "{own}");
+    let page = lab.read("out/scale/lines/1-1.html");
+    assert!(page.contains("line 4: n, ") && page.contains("# &lt;b&gt;"), "{page}");
+}
+
+#[test]
+fn calls_with_long_arguments_are_all_made() {
+    let class = "Notes()\nadd(word: string) -> int";
+    let toml = format!(
+        "signature = '''\n{class}'''\nconstraints = '''\n1 <= word.length <= 2000\ncalls <= 5000'''"
+    );
+    let source = "class Notes:\n def add(self, word): return sum(1 for _ in word)";
+    let Some(lab) = folder(&[("problem.toml", &toml), ("a.py", source)]) else { return };
+    let own = &lab.run("scale . --out out --json").exits(0).json()["summary"][0];
+    assert!(own["at_limit"].is_null() && own["held_down"][0] == "word.length", "{own}");
 }

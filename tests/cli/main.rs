@@ -27,6 +27,7 @@ mod interactive;
 mod isolation;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lines;
 mod map;
 mod packages;
 mod race;

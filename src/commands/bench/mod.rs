@@ -46,6 +46,7 @@ pub(crate) fn run(lab: Lab, schedule: &Schedule, mode: &Mode, seed: u64) -> Resu
     if shapes.is_some() {
         let solvers = &cleared(&problem.contenders().collect::<Vec<_>>(), &results);
         complexity::run(lab, Effort { solvers, time: 2 * mode.sweeping, ..effort }, &mut results)?;
+        problem.add_counted_files(&mut results, None);
     }
     for (plane, solvers) in &schedule.planes {
         let solvers = &cleared(solvers, &results);

@@ -14,6 +14,7 @@ pub(crate) mod sides;
 mod solvers;
 mod times;
 mod version;
+pub(crate) mod why;
 
 pub(super) use entries::pay;
 pub(crate) use options::{NEW, OLD, Options};

@@ -80,10 +80,12 @@ impl Extended {
             Some(seconds) => RERUN.map(|factor| seconds * factor),
             None => {
                 // Beyond where one size meets its limit, the cost grows more slowly or not at all.
+                let so_far = variables.keeping_up(shapes, [(last as u64 / 8).max(1), last as u64]);
                 let ahead = sizes(last as u64, largest);
-                let steady = ahead
-                    .windows(2)
-                    .take_while(|pair| variables.all_grow(shapes, [pair[0], pair[1]]));
+                let steady = ahead.windows(2).take_while(|pair| {
+                    let own = variables.keeping_up(shapes, [pair[0], pair[1]]);
+                    !so_far.is_empty() && so_far.iter().all(|place| own.contains(place))
+                });
                 let steady = steady.last().map_or(last, |pair| pair[1] as f64);
                 let end = variables.growing.iter().map(|&place| shapes.sizes[place].most).max();
                 let [low, high] =

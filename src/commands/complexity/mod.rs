@@ -2,7 +2,7 @@
 //! the shape of input that is hardest for it.
 
 mod limit;
-mod profiles;
+mod space;
 mod study;
 mod variables;
 
@@ -15,17 +15,18 @@ use super::{
     sweeps,
 };
 use crate::{
-    catalog::{Build, Shape, Shapes, SolverEntry, sizes},
+    api::Metric,
+    catalog::{Build, ProblemEntry, Shape, Shapes, SolverEntry, sizes},
     engine::{
         batch::Batch,
-        hardest::CostMeter,
+        hardest::{CostMeter, Hardest},
         lab::Lab,
         ledger::State,
         sweep::{Depth, Effort},
     },
     error::Result,
-    results::{Complexity, Fit, Kind, ProblemRecord, Reason, Series, Sweep},
-    stats::complexity,
+    results::{Complexity, Fit, HotLine, Kind, ProblemRecord, Reason, Series, Sweep},
+    stats::{complexity, lines},
     thresholds::growth::FEWEST_SIZES,
 };
 
@@ -41,22 +42,26 @@ const TIGHT_SIZE: u64 = 64;
 /// A solver with its hardest shape, and the sizes that its cost depends on.
 struct Subject<'a> {
     solver: &'a SolverEntry,
-    shape: Shape,
+    /// With the values as a size, if its cost grows with them.
+    shapes: &'a Shapes,
+    hardest: Hardest,
     variables: Variables,
+}
+
+/// A summary that a solver lacks is not judged, whatever its other sweeps show.
+fn leave(account: Account, problem: &ProblemEntry, solver: &SolverEntry, why: &str) {
+    match problem.is_brute_force(solver) {
+        true => account.waive(solver, PART, why),
+        false => account.enter(&solver.name, PART, State::NotJudged(why.into())),
+    }
 }
 
 /// Adds the sweeps and the summary to `results`. Each solver takes up to [`TIMES`] times the time of the `effort`.
 pub(super) fn run(lab: Lab, effort: Effort, results: &mut ProblemRecord) -> Result<()> {
     let Effort { problem, solvers, time, seed, .. } = effort;
     let Some(shapes) = &problem.inputs.shapes else { return Ok(()) };
-    let (study, account) =
-        (Study { lab, problem, shapes, time, seed }, Account::open(lab, problem));
+    let account = Account::open(lab, problem);
     account.owe(solvers, PART);
-    // A summary that a solver lacks is not judged, whatever its other sweeps show.
-    let leave = |solver: &SolverEntry, why: &str| match problem.is_brute_force(solver) {
-        true => account.waive(solver, PART, why),
-        false => account.enter(&solver.name, PART, State::NotJudged(why.into())),
-    };
     lab.progress
         .begin(&format!("seek the hardest inputs of {}", problem.name), solvers.len() as u64);
     let (mut subjects, mut solvers, began) = (Vec::new(), solvers.to_vec(), lab.now());
@@ -65,30 +70,39 @@ pub(super) fn run(lab: Lab, effort: Effort, results: &mut ProblemRecord) -> Resu
     for (place, &solver) in solvers.iter().enumerate() {
         // What follows the search takes several times as long.
         if place > 0 && !lab.has_overtime_for(lab.since(began) * (TIMES - 1)) {
-            leave(solver, NO_TIME);
+            leave(account, problem, solver, NO_TIME);
             continue;
         }
         let meter = &mut CostMeter::new(lab, (problem, shapes), solver, Build::Plain, seed);
+        meter.consider_values()?;
         match meter.hardest(time / 2)? {
             Some(hardest) => {
                 let variables = Variables::find(lab.within(time), meter, &hardest)?;
-                subjects.push(Subject { solver, shape: hardest.shape, variables });
+                subjects.push(Subject { solver, shapes: meter.shapes, hardest, variables });
             }
-            None => leave(solver, NO_ANSWER),
+            None => leave(account, problem, solver, NO_ANSWER),
         }
         lab.progress.step();
     }
+    for shapes in [shapes].into_iter().chain(shapes.with_values.as_deref()) {
+        let own: Vec<_> = subjects.iter().filter(|own| std::ptr::eq(own.shapes, shapes)).collect();
+        measure(&Study { lab, problem, shapes, time, seed }, &own, results)?;
+    }
+    Ok(())
+}
 
-    let typical_shape = shapes.typical_shape();
-    let all: Vec<&Subject> = subjects.iter().collect();
-    let mut sweeps = vec![(&typical_shape, sweep(&study, &typical_shape, &all)?)];
-    for Subject { shape, .. } in &subjects {
+/// Sweeps the `subjects` on typical inputs and on their hardest, and sums each up.
+fn measure(study: &Study, subjects: &[&Subject], results: &mut ProblemRecord) -> Result<()> {
+    let Study { lab, problem, shapes, .. } = *study;
+    let (account, typical_shape) = (Account::open(lab, problem), shapes.typical_shape());
+    let mut sweeps = vec![(&typical_shape, sweep(study, &typical_shape, subjects)?)];
+    for shape in subjects.iter().map(|own| &own.hardest.shape) {
         if sweeps.iter().all(|(swept, _)| *swept != shape) {
-            let alike: Vec<&Subject> = subjects.iter().filter(|own| own.shape == *shape).collect();
-            sweeps.push((shape, sweep(&study, shape, &alike)?));
+            let alike = subjects.iter().copied().filter(|own| own.hardest.shape == *shape);
+            sweeps.push((shape, sweep(study, shape, &alike.collect::<Vec<_>>())?));
         }
     }
-    for subject in &subjects {
+    for subject in subjects {
         let name = &subject.solver.name;
         let is_wrong = (results
             .failures()
@@ -100,12 +114,18 @@ pub(super) fn run(lab: Lab, effort: Effort, results: &mut ProblemRecord) -> Resu
         });
         let measured: Vec<_> = measured.collect();
         // Typical inputs must not pass for the hardest.
-        let is_cut_short = !lab.has_time() && measured.iter().all(|own| *own.0 != subject.shape);
+        let is_cut_short =
+            !lab.has_time() && measured.iter().all(|own| *own.0 != subject.hardest.shape);
         let summary =
-            if is_cut_short || is_wrong { None } else { summarize(&study, subject, measured)? };
+            if is_cut_short || is_wrong { None } else { summarize(study, subject, measured)? };
         match summary {
             Some(_) => account.enter(name, PART, State::Passed),
-            None => leave(subject.solver, if is_cut_short { NO_TIME } else { NO_ANSWER }),
+            None => leave(
+                account,
+                problem,
+                subject.solver,
+                if is_cut_short { NO_TIME } else { NO_ANSWER },
+            ),
         }
         results.summary.extend(summary);
     }
@@ -134,7 +154,7 @@ fn sweep(study: &Study, shape: &Shape, subjects: &[&Subject]) -> Result<Option<S
     let name = if is_typical { sizes_grown.into() } else { format!("{sizes_grown}, hardest") };
     let axis = &shapes.axis(&name, shape, most);
     let solvers = &subjects.iter().map(|subject| subject.solver).collect::<Vec<_>>();
-    let is_decisive = subjects.iter().any(|subject| subject.shape == *shape);
+    let is_decisive = subjects.iter().any(|subject| subject.hardest.shape == *shape);
     let effort = Effort {
         problem,
         solvers,
@@ -188,12 +208,12 @@ fn ends_above(one: &Series, other: &Series) -> bool {
 /// `measured` has the series of typical inputs first, if there is one.
 fn summarize(
     study: &Study,
-    Subject { solver, variables, .. }: &Subject,
+    Subject { solver, variables, hardest, .. }: &Subject,
     measured: Vec<(&Shape, &Series)>,
 ) -> Result<Option<Complexity>> {
     let shapes = study.shapes;
     let fitted = measured.into_iter().map(|(shape, series)| {
-        (shape, series, complexity::time(variables.window(shapes, &series.points)).0)
+        (shape, series, complexity::time(variables.window(shapes, &series.points)))
     });
     let mut fitted: Vec<_> = fitted.collect();
     let is_above = |one: &Fit, other: &Fit| {
@@ -201,31 +221,40 @@ fn summarize(
         spans.is_some_and(|([least, _], [_, most])| least.order() > most.order())
     };
     // A shape that costs more at a small size may still grow more slowly.
-    if let [(_, usual, typical), (_, hard, hardest)] = &fitted[..]
+    if let [(_, usual, (typical, rests_on)), (_, hard, (hardest, _))] = &fitted[..]
         && is_above(typical, hardest)
-        && ends_above(usual, hard)
+        && (*rests_on == Metric::Steps || ends_above(usual, hard))
     {
         fitted.pop();
     }
     let Some((shape, series, _)) = fitted.pop() else { return Ok(None) };
     let extended = Extended::new(study, (solver, shape), series, variables.largest)?;
-    let points = &extended.points[..];
-    let (time, rests_on) = complexity::time(variables.window(shapes, points));
-    let typical = fitted.pop().map(|(.., fit)| fit).filter(|fit| is_above(&time, fit));
-    let (space, space_includes_input) =
-        profiles::space(study, (solver, shape), variables.window(shapes, points))?;
+    let points = variables.window(shapes, &extended.points);
+    let (time, rests_on) = complexity::time(points);
+    let typical = fitted.pop().map(|(.., (fit, _))| fit).filter(|fit| is_above(&time, fit));
+    let hardest = Hardest { shape: shape.clone(), size: hardest.size };
+    let (space, lines) = (space::find(study, solver, &hardest, points)?, lines::growth(points));
+    let at_limit = extended.at_limit(study, variables, &time, series.start_up_ns.unwrap_or(0.0));
+    let held_down = variables.held_down(shapes);
     Ok(Some(Complexity {
         solver: solver.name.clone(),
         axis: variables.name(shapes),
         constants: variables.constants(shapes),
         form: variables.form(shapes, &time, rests_on),
-        at_limit: extended.at_limit(study, variables, &time, series.start_up_ns.unwrap_or(0.0)),
-        hot_line: profiles::hot_line(study, (solver, shape), points)?,
+        // A smaller input than the largest can show only that the time is over the limit.
+        at_limit: at_limit.filter(|own| held_down.is_empty() || own.low > own.time_limit),
+        held_down,
+        // Where the clock has overruled the steps, they miss the work that matters.
+        hot_line: lines.first().filter(|_| rests_on == Metric::Steps).map(HotLine::from),
+        lines,
         hardest: shapes.describe(shape),
         time,
         rests_on,
         typical,
-        space,
-        space_includes_input,
+        space: space.fit,
+        space_includes_input: space.includes_input,
+        space_is_upper_bound: space.is_upper_bound,
+        stack: space.stack,
+        space_hardest: shapes.describe(&space.shape),
     }))
 }

@@ -97,18 +97,25 @@ impl Variables {
         self.bounded.iter().map(named).collect()
     }
 
-    /// Whether every growing size keeps up from one size of the sweep to the next.
-    pub fn all_grow(&self, shapes: &Shapes, [from, to]: [u64; 2]) -> bool {
+    /// The growing sizes that no input here can have at their limits.
+    pub fn held_down(&self, shapes: &Shapes) -> Vec<String> {
+        let sizes = self.growing.iter().map(|&place| &shapes.sizes[place]);
+        sizes.filter(|own| own.is_held_down).map(|own| own.name.clone()).collect()
+    }
+
+    /// The growing sizes that keep up from one size of the sweep to the next.
+    pub fn keeping_up(&self, shapes: &Shapes, [from, to]: [u64; 2]) -> Vec<usize> {
         let [before, after] = [from, to].map(|size| (shapes.reached)(size));
         let keeps_up = |&place: &usize| {
-            after[place] as f64 >= before[place] as f64 * (to as f64 / from as f64).powf(0.7)
+            after[place] as f64 >= before[place] as f64 * (to as f64 / from as f64).powf(0.9)
         };
-        self.growing.iter().all(keeps_up)
+        self.growing.iter().copied().filter(keeps_up).collect()
     }
 
     /// The points at which all growing sizes grow, and as far as possible no bounded one does.
     pub fn window<'p>(&self, shapes: &Shapes, points: &'p [Point]) -> &'p [Point] {
-        let grows = |pair: &[Point]| self.all_grow(shapes, [pair[0].size, pair[1].size]);
+        let grows =
+            |pair: &[Point]| self.keeping_up(shapes, [pair[0].size, pair[1].size]) == self.growing;
         let first = points.windows(2).position(grows).unwrap_or(0);
         let end = first + 1 + points[first..].windows(2).take_while(|pair| grows(pair)).count();
         let Some(growing) = points.get(first..end).filter(|own| own.len() >= FEWEST_SIZES) else {

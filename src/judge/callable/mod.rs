@@ -34,6 +34,11 @@ pub(super) trait Interface: Send + Sync {
         self.members()
     }
 
+    /// The names of the arguments that an input has many times, once in each call of a method.
+    fn repeated(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
     fn result(&self) -> Type;
 
     /// Checks the types of an input, and brings it to the one way of writing it.

@@ -105,6 +105,10 @@ impl Interface for Class {
         keys
     }
 
+    fn repeated(&self) -> Vec<&str> {
+        self.methods[1..].iter().flat_map(|method| &method.keys).map(|key| &*key.name).collect()
+    }
+
     fn result(&self) -> Type {
         Type::Array(Type::Void.into())
     }

@@ -27,7 +27,10 @@ impl Draw<'_> {
         for (_, rule) in &self.constraints.rules {
             match rule {
                 Rule::OneOfWords(general, words) if general.covers(term) => {
-                    return self.rng.pick(words).into();
+                    return match self.style.fixed_value(term) {
+                        Some(place) => words[place as usize].as_str().into(),
+                        None => self.rng.pick(words).into(),
+                    };
                 }
                 Rule::Distinct(group) if is_own(group) => distinct = Some(group),
                 Rule::Sorted { group, is_descending } if is_own(group) => {

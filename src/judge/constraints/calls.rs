@@ -71,6 +71,10 @@ impl Constraints {
                     Err(line) => broken.push(line),
                 }
             }
+            // An input of some shape stands for its size, so it must have all its calls.
+            if draw.style.shape.is_some() && calls.len() <= count && draw.values >= MOST_VALUES {
+                return Err(0);
+            }
             match broken.pop().filter(|_| calls.len() == 1) {
                 Some(line) => Err(line),
                 None => self.broken_across(methods, &calls).map_or(Ok(calls), Err),
@@ -164,7 +168,8 @@ impl Draw<'_> {
         self.related.retain(|(name, ..), _| !is_own(&Term::named(name)));
         for (place, (term, _)) in constraints.terms.iter().enumerate() {
             // A parameter may have the name of one of the constructor's.
-            if is_own(term) && self.ranges[place][0] == self.ranges[place][1] {
+            let is_held = term.is_length && self.style.fixed_value(term).is_some();
+            if is_own(term) && !is_held && self.ranges[place][0] == self.ranges[place][1] {
                 self.ranges[place] = constraints.ranges[place];
             }
         }

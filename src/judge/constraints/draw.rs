@@ -109,7 +109,8 @@ impl<'a> Draw<'a> {
         let sums = sums.map(|(place, (term, _))| (term.unfolded(), place, 0));
         Self {
             constraints,
-            ranges: constraints.ranges.clone(),
+            ranges: (style.largest_item)
+                .map_or(constraints.ranges.clone(), |most| constraints.with_items_up_to(most)),
             style,
             rng,
             settled: constraints.rules.iter().collect(),
@@ -126,7 +127,8 @@ impl<'a> Draw<'a> {
     fn input(&mut self, keys: &[Key]) -> Result<Input, usize> {
         let constraints = self.constraints;
         for (term, value) in self.style.fixed.clone() {
-            self.fix(constraints.place(&term), value * ONE)?;
+            // A word has no range.
+            constraints.find(&term).map_or(Ok(()), |place| self.fix(place, value * ONE))?;
         }
         let is_due = |term: &Term| {
             term.indices.is_empty()

@@ -9,7 +9,7 @@ use super::{
 use crate::judge::types::{Key, Type};
 
 /// Lengths are held down until an input has at most this many values.
-pub(super) const MOST_VALUES: usize = 1_000_000;
+pub(crate) const MOST_VALUES: usize = 1_000_000;
 
 /// A length or a value, and how far the constraints say what it can be.
 pub(crate) struct Gap {

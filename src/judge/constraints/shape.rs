@@ -196,9 +196,9 @@ const METHODS: [(usize, &str); 3] = [
 
 impl Shape {
     /// For each trait, its variants in words. One that these inputs cannot have has none.
-    pub fn traits(constraints: &Constraints) -> Vec<Vec<&'static str>> {
-        fn words<T>(all: &[(T, &'static str)], applies: bool) -> Vec<&'static str> {
-            all.iter().filter(|_| applies).map(|(_, words)| *words).collect()
+    pub fn traits(constraints: &Constraints) -> Vec<Vec<String>> {
+        fn words<T>(all: &[(T, &'static str)], applies: bool) -> Vec<String> {
+            all.iter().filter(|_| applies).map(|(_, words)| words.to_string()).collect()
         }
         let has =
             |is_it: &dyn Fn(&Type) -> bool| constraints.keys.iter().any(|key| is_it(&key.kind));

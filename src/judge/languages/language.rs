@@ -10,6 +10,7 @@ use crate::{
     catalog::Build,
     error::{Error, Result},
     import::text::read_bytes,
+    results::Place,
     worker::Launch,
 };
 
@@ -157,6 +158,23 @@ impl Source {
             }
         }
         Ok(found)
+    }
+
+    /// What a line of `file` is called in counts, if that is this file or another of the user's. A driver may
+    /// add lines after the end of this one.
+    pub fn place(&self, file: &Path, line: u32) -> Option<Place> {
+        if file == self.path {
+            let is_written = line as usize <= self.text.lines().count();
+            return is_written.then_some(Place { file: None, line });
+        }
+        let file = file.canonicalize().ok()?;
+        // A compiler's own headers are used too, and lie neither below the solver's folder nor beside it.
+        let near = self.folder().ancestors().take(2).enumerate();
+        let mut near = near.filter(|(_, folder)| folder.parent().is_some());
+        let (up, rest) =
+            near.find_map(|(up, folder)| Some((up, file.strip_prefix(folder).ok()?)))?;
+        let name = format!("{}{}", "../".repeat(up), rest.display());
+        self.uses().ok()?.contains(&file).then_some(Place { file: Some(name), line })
     }
 
     pub fn fault(&self, cause: impl Into<String>) -> Error {

@@ -13,9 +13,12 @@
 //!
 //! - `load N`: N lines follow, each a JSON array of the arguments of one case. For a class, those are the names
 //!   of the calls and their arguments.
-//! - `solve TAKE PASSES`: as the protocol's `solve`. A build that counts adds `counts: [{steps, counters}]`. One
-//!   that profiles writes the file that `engine/profile.rs` reads. A call in which `assume` fails has the answer
+//! - `solve TAKE PASSES`: as the protocol's `solve`. A call in which `assume` fails has the answer
 //!   `{"assume":false}`.
+//!
+//! A build that counts adds `counts: [{steps, lines: [{file, line, work}], stack, heap, allocated}]` to that reply, with as
+//! much as it can see. As a whole program, it writes one such object to the file that `SOLVERLAB_STEPS` names.
+//! A step is a statement or a basic block, an item that a library goes through, or 32 bytes that are moved.
 
 mod c;
 mod call;

@@ -21,6 +21,7 @@ use crate::{
     json::{self, Json},
     judge::files::copy_into,
     results::Counts,
+    toolchain::counter,
     worker::{
         Dialect, Finished, ForkServer, Launch, MEMORY_MIB, MOST_OUTPUT_MIB, Runtime, Setup, Stop,
         execute, execute_by,
@@ -94,7 +95,7 @@ impl Program {
 /// Answers requests until standard input ends.
 pub(crate) fn serve_program(programs: &str) -> Result<()> {
     let mut programs: Program = json::parse(programs).map_err(Error::Usage)?;
-    programs.program.env.push(("SOLVERLAB_STEPS".into(), STEPS.into()));
+    programs.program.env.push((counter::COUNTS_FILE.into(), STEPS.into()));
     // The program inherits the seed that this worker has been given.
     programs.program.env.retain(|(name, _)| Some(name) != programs.program.hash_variable.as_ref());
     if let Some(folder) = &programs.files {

@@ -1,32 +1,94 @@
-//! How to list the benchmarks of a Cargo bench target, and to run one of them briefly.
+//! How to list the benchmarks of a Cargo bench target, and to run or to count one of them briefly.
 
-use crate::error::{Error, Result};
+use std::{fs, time::Duration};
+
 use crate::{
     commands::compare::benchmarks::{Job, Report},
-    executor::{Call, Machine},
+    error::{Error, Result},
+    executor::{Call, Executor, Machine},
+    json,
+    results::{Counts, MeanCounts, WorkByLine},
+    toolchain::counter::COUNTS_FILE,
+    worker::guard,
 };
 
-/// `program` is asked for its `--help`, which shows the harness. One that we do not know is run whole.
+const LONGEST_COUNTING: Duration = Duration::from_secs(30);
+
+enum Harness {
+    Criterion,
+    Divan,
+    Libtest,
+    Solverlab,
+    Unknown,
+}
+
+impl Harness {
+    /// Its `--help` shows which it is.
+    fn of(program: &Call) -> Self {
+        let help = program.with(["--help"]).output().unwrap_or_default();
+        let known = [
+            (Self::Criterion, ["--warm-up-time", "--nresamples"]),
+            (Self::Divan, ["--sample-count", "--max-time"]),
+            (Self::Libtest, ["--test-threads", "--exact"]),
+            (Self::Solverlab, ["  race ", "  compare "]),
+        ];
+        let found =
+            known.into_iter().find(|(_, words)| words.iter().all(|word| help.contains(word)));
+        found.map_or(Self::Unknown, |(harness, _)| harness)
+    }
+}
+
+/// A harness that we do not know is run whole.
 pub(super) fn jobs(program: &Call) -> Result<Vec<Job>> {
-    let (help, bench) =
-        (program.with(["--help"]).output().unwrap_or_default(), program.with(["--bench"]));
-    let has = |words: &[&str]| words.iter().all(|word| help.contains(word));
-    let (names, ways): (_, fn(&Call, &str) -> Vec<Call>) =
-        if has(&["--warm-up-time", "--nresamples"]) {
-            (listed(&bench)?, criterion)
-        } else if has(&["--sample-count", "--max-time"]) {
-            (tried(&bench)?, divan)
-        } else if has(&["--test-threads", "--exact"]) {
-            (listed(&bench)?, libtest)
-        } else if has(&["  race ", "  compare "]) {
+    let bench = program.with(["--bench"]);
+    let (names, ways): (_, fn(&Call, &str) -> Vec<Call>) = match Harness::of(program) {
+        Harness::Criterion => (listed(&bench)?, criterion),
+        Harness::Divan => (tried(&bench)?, divan),
+        Harness::Libtest => (listed(&bench)?, libtest),
+        Harness::Solverlab => {
             return Err(Error::Usage(format!(
                 "{} runs solverlab, so leave out --bench",
                 program.about
             )));
-        } else {
-            return Ok(vec![Job { name: None, ways: vec![bench] }]);
-        };
+        }
+        Harness::Unknown => return Ok(vec![Job { name: None, ways: vec![bench] }]),
+    };
     Ok(names.into_iter().map(|name| Job { ways: ways(&bench, &name), name: Some(name) }).collect())
+}
+
+/// The work of one iteration of each benchmark, in a build that counts. Without `--bench`, each known harness runs
+/// a benchmark just once. A run that selects none shows the work of the shared set-up, which is taken off.
+pub(super) fn count(program: &Call, names: &[&str]) -> Result<Vec<WorkByLine>> {
+    let select: fn(&str) -> Vec<String> = match Harness::of(program) {
+        Harness::Criterion => |name| vec![format!("^{}$", regex::escape(name))],
+        Harness::Divan | Harness::Libtest => {
+            |name| vec!["--exact".into(), without_threads(name).into()]
+        }
+        _ => return Ok(Vec::new()),
+    };
+    let work = |name: &str| -> Result<WorkByLine> {
+        let folder =
+            guard::temporary_folder().map_err(Error::io("create a temporary folder".into()))?;
+        let file = folder.path().join("counts");
+        let once = program.with(select(name)).setting(COUNTS_FILE, Some(file.clone().into()));
+        Machine.execute(&once, LONGEST_COUNTING)?;
+        let counts: Option<Counts> =
+            fs::read_to_string(file).ok().and_then(|text| json::parse(&text).ok());
+        Ok(MeanCounts::of(counts.as_slice()).lines)
+    };
+    let shared = work("no benchmark has this name")?;
+    let own = names.iter().map(|name| {
+        let mut lines = work(name)?;
+        lines.iter_mut().for_each(|(place, steps)| *steps -= shared.get(place).unwrap_or(&0.0));
+        lines.retain(|_, steps| *steps > 0.0);
+        Ok(lines)
+    });
+    own.collect()
+}
+
+/// divan has no filter for the number of threads.
+fn without_threads(name: &str) -> &str {
+    name.split("::t=").next().unwrap_or(name)
 }
 
 fn listed(bench: &Call) -> Result<Vec<String>> {
@@ -37,13 +99,13 @@ fn listed(bench: &Call) -> Result<Vec<String>> {
     Ok(names.map(String::from).collect())
 }
 
-/// divan's list leaves out the arguments, so each benchmark is run once. It has no filter for the number of threads.
+/// divan's list leaves out the arguments, so each benchmark is run once.
 fn tried(bench: &Call) -> Result<Vec<String>> {
     let report = Report::of(
         &Machine,
         &bench.with("--sample-count 1 --sample-size 1 --min-time 0".split(' ')),
     )?;
-    let names = report.times.by_name.keys().map(|name| name.split("::t=").next().unwrap_or(name));
+    let names = report.times.by_name.keys().map(|name| without_threads(name));
     let mut names: Vec<String> = names.map(String::from).collect();
     names.dedup();
     Ok(names)

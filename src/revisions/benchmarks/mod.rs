@@ -15,7 +15,7 @@ use crate::{
     },
     error::Result,
     progress::Progress,
-    results::{Comparison, TimeRow},
+    results::{Comparison, TimeRow, WorkByLine},
     toolchain::{
         cargo::Project,
         git::{Commit, Repository},
@@ -67,5 +67,15 @@ impl<S: Source> Revisions for Benchmarks<'_, S> {
 
     fn compare(&self, only: Option<&TimeRow>, options: Options) -> Result<Comparison> {
         benchmarks::run(&self.sides, self.names, only, options)
+    }
+
+    fn count(
+        &self,
+        side: (usize, Option<&Commit>),
+        rows: &[&TimeRow],
+        insists: bool,
+        _: Options,
+    ) -> Result<Vec<WorkByLine>> {
+        self.source.count(side, rows, insists, self.progress)
     }
 }

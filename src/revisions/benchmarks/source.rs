@@ -4,6 +4,7 @@ use crate::{
     commands::compare::benchmarks::Suite,
     error::Result,
     progress::Progress,
+    results::{TimeRow, WorkByLine},
     toolchain::git::{Commit, Repository},
 };
 
@@ -17,4 +18,15 @@ pub(super) trait Source {
         label: &str,
         progress: &dyn Progress,
     ) -> Result<Vec<Suite>>;
+
+    /// The work at each line for each of `rows`, if benchmarks of this kind can be counted.
+    fn count(
+        &self,
+        _side: (usize, Option<&Commit>),
+        _rows: &[&TimeRow],
+        _insists: bool,
+        _: &dyn Progress,
+    ) -> Result<Vec<WorkByLine>> {
+        Ok(Vec::new())
+    }
 }

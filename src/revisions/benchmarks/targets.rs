@@ -7,6 +7,8 @@ use crate::{commands::compare::benchmarks::Suite, executor::Call};
 use crate::{
     error::{Error, Result},
     progress::Progress,
+    results::{TimeRow, WorkByLine},
+    revisions::why,
     toolchain::{
         cargo::{Built, Project, Slot},
         git::{Commit, Repository},
@@ -56,23 +58,16 @@ impl Source for Targets {
         progress: &dyn Progress,
     ) -> Result<Vec<Suite>> {
         let suites = self.targets.iter().map(|target| {
-            let built = match commit {
-                Some(commit) => target.build_revision(
-                    &self.repository,
-                    commit,
-                    [Slot::Old, Slot::Later][side],
-                    progress,
-                ),
-                None => target.build_working_tree(Some(&self.repository), progress),
-            };
+            let built =
+                target.build(&self.repository, commit, [Slot::Old, Slot::Later][side], progress);
             let (name, mut linker) = (self.name(target), None);
             let jobs = match built {
-                Ok(Built { program, link, folder, .. }) => {
-                    linker = link.map(|link| Arc::new(link) as Linker);
-                    let call = Call::new(format!("the bench target `{name}` of {label}"), &folder);
-                    Ok(harness::jobs(
-                        &call.with([program]).setting("CARGO_MANIFEST_DIR", Some(folder.into())),
-                    )?)
+                Ok(built) => {
+                    linker = built.link.clone().map(|link| Arc::new(link) as Linker);
+                    Ok(harness::jobs(&call(
+                        built,
+                        format!("the bench target `{name}` of {label}"),
+                    ))?)
                 }
                 Err(error) if self.are_named => return Err(error),
                 Err(error) => Err(error),
@@ -81,4 +76,37 @@ impl Source for Targets {
         });
         suites.collect()
     }
+
+    fn count(
+        &self,
+        (side, commit): (usize, Option<&Commit>),
+        rows: &[&TimeRow],
+        insists: bool,
+        progress: &dyn Progress,
+    ) -> Result<Vec<WorkByLine>> {
+        let mut all = vec![WorkByLine::new(); rows.len()];
+        for target in &self.targets {
+            let name = self.name(target);
+            let (benchmarks, counts): (Vec<&str>, Vec<_>) = (rows.iter().zip(&mut all))
+                .filter(|(row, _)| row.problem == name)
+                .map(|(row, counts)| (&*row.workload, counts))
+                .unzip();
+            if benchmarks.is_empty() {
+                continue;
+            }
+            let slot = [Slot::Old, Slot::Later][side];
+            let built =
+                why::counting(target, insists)?.build(&self.repository, commit, slot, progress)?;
+            let program = call(built, format!("the bench target `{name}`"));
+            for (own, work) in counts.into_iter().zip(harness::count(&program, &benchmarks)?) {
+                *own = why::from_top(work, (&target.root, &target.root), &[&self.repository.top]);
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// Starts the program as Cargo would.
+fn call(Built { program, folder, .. }: Built, about: String) -> Call {
+    Call::new(about, &folder).with([program]).setting("CARGO_MANIFEST_DIR", Some(folder.into()))
 }

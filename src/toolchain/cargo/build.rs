@@ -74,6 +74,20 @@ pub(crate) struct Built {
 }
 
 impl Project {
+    /// A revision in this `slot`, or else the working tree.
+    pub fn build(
+        &self,
+        repository: &Repository,
+        commit: Option<&Commit>,
+        slot: Slot,
+        progress: &dyn Progress,
+    ) -> Result<Built> {
+        match commit {
+            Some(commit) => self.build_revision(repository, commit, slot, progress),
+            None => self.build_working_tree(Some(repository), progress),
+        }
+    }
+
     /// The working tree. Without a repository it is built just as Cargo would by default.
     pub fn build_working_tree(
         &self,
@@ -240,7 +254,12 @@ impl Project {
                 );
             }
             #[cfg(unix)]
-            command.env("RUSTC_WORKSPACE_WRAPPER", self.wrapper()?);
+            command.env("RUSTC_WORKSPACE_WRAPPER", self.wrapper(STEADYING)?);
+        }
+        if self.is_counted {
+            let _script = self.counting_wrapper()?;
+            #[cfg(unix)]
+            command.env("RUSTC_WORKSPACE_WRAPPER", self.wrapper(&_script)?);
         }
         if self.build_directory != self.target_directory {
             command.arg(format!(
@@ -278,14 +297,14 @@ impl Project {
     }
 
     #[cfg(unix)]
-    fn wrapper(&self) -> Result<PathBuf> {
+    fn wrapper(&self, script: &str) -> Result<PathBuf> {
         use std::os::unix::fs::PermissionsExt;
         // Cargo builds again when its name changes, and not when its text does.
         let path = self
             .folder
-            .join(format!("steadying-{:08x}", crate::api::Rng::fingerprint(STEADYING) as u32));
-        if !fs::read_to_string(&path).is_ok_and(|script| script == STEADYING) {
-            fs::write(&path, STEADYING).map_err(Error::file("write", &path))?;
+            .join(format!("wrapper-{:08x}", crate::api::Rng::fingerprint(script) as u32));
+        if !fs::read_to_string(&path).is_ok_and(|own| own == script) {
+            fs::write(&path, script).map_err(Error::file("write", &path))?;
         }
         fs::set_permissions(&path, fs::Permissions::from_mode(0o755))
             .map_err(Error::file("write", &path))?;
@@ -301,7 +320,8 @@ impl Project {
         label: &str,
         progress: &dyn Progress,
     ) -> Result<(Built, Vec<String>)> {
-        progress.hand_over(&format!("build {label}"));
+        let purpose = if self.is_counted { ", to count the work at each line" } else { "" };
+        progress.hand_over(&format!("build {label}{purpose}"));
         // The linker's command and its inputs are kept, to make more layouts from.
         let latest = folder.join("target").join("link");
         let _ = fs::remove_file(&latest);
@@ -335,7 +355,8 @@ impl Project {
         let record = latest.with_extension(format!("{:016x}", layout::fingerprint(&original)?));
         let _ = fs::rename(&latest, &record);
         let name = crate::api::Rng::fingerprint(&format!("{}/{}", package.name, self.target.name));
-        let program = folder.join(format!("layout-{name:016x}{}", env::consts::EXE_SUFFIX));
+        let kind = if self.is_counted { "counted" } else { "layout" };
+        let program = folder.join(format!("{kind}-{name:016x}{}", env::consts::EXE_SUFFIX));
         let _ = fs::remove_file(&program);
         fs::copy(&original, &program).map_err(Error::file("write", &program))?;
         let link = record.is_file().then(|| Link {
@@ -343,8 +364,12 @@ impl Project {
             record,
             folder: root.into(),
         });
-        let folder = package.manifest_path.parent().map_or(root.into(), PathBuf::from);
-        Ok((Built { program, original, link, folder }, features))
+        let home = package.manifest_path.parent().map_or(root.into(), PathBuf::from);
+        let built = Built { program, original, link, folder: home };
+        if self.is_counted {
+            built.write_table(root, &folder.join("target"))?;
+        }
+        Ok((built, features))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod build;
 mod choice;
+mod counted;
 mod manifests;
 mod metadata;
 mod project;

@@ -17,6 +17,7 @@ use crate::{
 };
 
 /// One executable of the Cargo workspace around the working directory.
+#[derive(Clone)]
 pub(crate) struct Project {
     pub root: PathBuf,
     /// Where the user's own builds are, and where ours go.
@@ -30,7 +31,8 @@ pub(crate) struct Project {
     /// The working tree's compiler, which builds the revisions too.
     pub(super) rustc: PathBuf,
     /// Whether the running executable is this one.
-    is_running: bool,
+    pub(super) is_running: bool,
+    pub(super) is_counted: bool,
 }
 
 impl Project {
@@ -144,6 +146,7 @@ impl Project {
             .to_string();
         Ok(Self {
             is_running: is_namesake && ours,
+            is_counted: false,
             root: metadata.workspace_root.clone().into(),
             folder: target_directory.join("solverlab-compare"),
             target_directory,

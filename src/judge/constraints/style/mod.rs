@@ -29,8 +29,10 @@ pub(crate) struct Style {
     longest: i128,
     /// Whether each length is as near to that as it may be.
     is_full: bool,
-    /// A term that has this very value.
+    /// A term that has this very value, or a word that is at this place in its list.
     pub fixed: Vec<(Term, i128)>,
+    /// How far from 0 the items of arrays may be, if not as far as the constraints allow.
+    pub largest_item: Option<i128>,
     /// Whether values are uniform, and whole arguments as large as the lengths.
     pub is_plain: bool,
     /// Most arguments of an input share it, so that a target is often among the values.
@@ -93,6 +95,7 @@ impl Style {
             longest: size,
             is_full: true,
             fixed,
+            largest_item: None,
             is_plain: true,
             values: Values::Uniform,
             seen: Vec::new(),
@@ -110,6 +113,10 @@ impl Style {
 
     pub fn shaped(shape: Shape, size: i128, fixed: Vec<(Term, i128)>, rng: &mut Rng) -> Self {
         Self { shape: Some(shape), ..Self::plain(size, fixed, rng) }
+    }
+
+    pub(super) fn fixed_value(&self, term: &Term) -> Option<i128> {
+        self.fixed.iter().find(|(own, _)| own == term).map(|(_, value)| *value)
     }
 
     /// How often an input may break a rule before it is given up.

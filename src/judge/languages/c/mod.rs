@@ -21,7 +21,7 @@ use super::{
 use crate::{
     catalog::Build,
     error::Result,
-    toolchain::layout::SHIFTS,
+    toolchain::{counter, layout::SHIFTS},
     worker::{Launch, MEMORY_MIB, execute},
 };
 
@@ -136,35 +136,17 @@ impl C {
             Build::Strict => {
                 &["-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
             }
-            Build::Counting => &[
-                "-O2",
-                "-fsanitize-coverage=trace-pc",
-                "-DSOLVERLAB_COUNTS",
-                "-include",
-                "steps.h",
-            ],
-            // Each line and each call stays as it was written, at an address that is known beforehand.
-            Build::Profiling => {
-                &["-O0", "-g1", "-no-pie", "-fsanitize-coverage=trace-pc", "-DSOLVERLAB_PROFILES"]
-            }
+            Build::Counting => &counter::C_FLAGS,
             _ => &["-O2"],
         };
         let wants_all = flags.contains(&self.file("driver"))
             || source.uses()?.iter().any(|path| path.ends_with(ALL_HEADERS));
         let is_shifted = matches!(build, Build::Shifted(_));
-        let mut recipe =
-            recipe.file("steps.h", include_str!("steps.h")).key((own, flags, is_shifted));
-        recipe = recipe.file("shift.S", include_str!("shift.S"));
-        if build == Build::Profiling {
-            recipe = recipe.file(self.file("profile"), include_str!("profile.c"));
-            command.arg(self.file("profile"));
-        }
+        let is_counted = build == Build::Counting;
+        let recipe = recipe.file("shift.S", include_str!("shift.S"));
+        let recipe = recipe.key((own, flags, is_shifted, is_counted.then_some(counter::SOURCE)));
         let folder = recipe.make(|folder| {
-            let can_precompile = self == Self::PlusPlus
-                && matches!(
-                    build,
-                    Build::Plain | Build::Shifted(_) | Build::Strict | Build::Profiling
-                );
+            let can_precompile = self == Self::PlusPlus && build != Build::Recording;
             let header =
                 (can_precompile && wants_all).then(|| self.precompiled(source, own).ok()).flatten();
             // The layouts are all linked from one object file.
@@ -174,6 +156,9 @@ impl C {
                 &["-o", "worker", "-lm"]
             };
             command.args(own).args(flags).args(output);
+            if is_counted {
+                command.arg("-DSOLVERLAB_COUNTS").args(counter::link_flags(folder)?);
+            }
             let with_header = header.map(|header| {
                 let mut quick = Command::new(command.get_program());
                 recipe::attempt(quick.arg("-I").arg(header).args(command.get_args()), folder)
@@ -191,6 +176,12 @@ impl C {
                     false => recipe::refusal(&command, &complaints, source),
                 }
             })?;
+            if is_counted {
+                let copy = folder.join(self.file("solution"));
+                counter::write_table(&folder.join("worker"), &|file, line| {
+                    source.place(if file == copy { &source.path } else { file }, line)
+                })?;
+            }
             for shift in SHIFTS.into_iter().filter(|_| is_shifted) {
                 let mut link = self.compiler(source)?;
                 link.args([&format!("-DSHIFT={shift}"), "shift.S", "worker.o", "-lm", "-o"]);
@@ -228,7 +219,10 @@ impl Language for C {
     }
 
     fn has(&self, build: Build) -> bool {
-        !matches!(build, Build::Direct | Build::Explaining | Build::Interpreted)
+        matches!(
+            build,
+            Build::Plain | Build::Shifted(_) | Build::Strict | Build::Counting | Build::Recording
+        )
     }
 
     fn uses(&self, source: &Source) -> Result<Vec<PathBuf>> {
@@ -277,12 +271,8 @@ impl Language for C {
         recipe = recipe.file(self.file("threads"), include_str!("threads.h"));
         let linked = source.linked.iter().map(|path| path.display().to_string());
         let mut flags: Vec<String> = [self.file("solution")].into_iter().chain(linked).collect();
-        // Every file would get the header that counts or records, and only one may.
-        flags.extend(
-            matches!(build, Build::Plain | Build::Shifted(_) | Build::Strict)
-                .then(|| self.file("threads")),
-        );
-        flags.extend((build == Build::Profiling).then(|| "-DSOLVERLAB_WHOLE_PROGRAM".into()));
+        // Every file would get the header that records, and only one may.
+        flags.extend((build != Build::Recording).then(|| self.file("threads")));
         if build == Build::Recording {
             recipe = recipe.file("choices.h", include_str!("choices.h"));
 

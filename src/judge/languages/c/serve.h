@@ -7,27 +7,23 @@
 #include <string.h>
 #include <time.h>
 
-#include "steps.h"
 #include "threads.h"
 
 #define SOLVERLAB_MOST_NODES 2000000
 
-/* These are in profile.c. */
-#ifdef SOLVERLAB_PROFILES
-void solverlab_watch(int is_on) __asm__("solverlab_watch");
-void solverlab_end_case(void) __asm__("solverlab_end_case");
-void solverlab_save_profile(void) __asm__("solverlab_save_profile");
+/* These are in counter.c. */
+#ifdef SOLVERLAB_COUNTS
+void solverlab_count(int is_on) __asm__("solverlab_count");
+const char *solverlab_take_counts(void) __asm__("solverlab_take_counts");
 #else
-static void solverlab_watch(int is_on) {}
-static void solverlab_end_case(void) {}
-static void solverlab_save_profile(void) {}
+static void solverlab_count(int is_on) {}
+static const char *solverlab_take_counts(void) { return NULL; }
 #endif
 
 /* The next character of the case being read, and where its answer goes. */
 static const char *solverlab_at;
 static FILE *solverlab_out;
 static long long solverlab_ns;
-static unsigned long long solverlab_call_steps;
 
 /* Whether answers are written. Only those of the last pass are. */
 static bool solverlab_writes;
@@ -46,11 +42,11 @@ static long long solverlab_now(void *escaping) {
 
 static void solverlab_start(void *inputs) {
   solverlab_ns -= solverlab_now(inputs);
-  solverlab_steps = 0, solverlab_watch(1);
+  solverlab_count(1);
 }
 
 static void solverlab_stop(void *answer) {
-  solverlab_watch(0), solverlab_call_steps += solverlab_steps;
+  solverlab_count(0);
   solverlab_ns += solverlab_now(answer);
 }
 
@@ -113,24 +109,21 @@ static void solverlab_refuse_cycle(size_t nodes) {
 }
 
 static void solverlab_answer(char **cases, long take, long passes) {
-  unsigned long long *steps = (unsigned long long *)calloc(take + 1, sizeof *steps);
+  char *counts;
+  size_t size;
+  FILE *counted = open_memstream(&counts, &size);
   solverlab_ns = 0;
   fputs("\"answers\":[", solverlab_out);
   while (passes-- > 0) {
     for (long index = 0; index < take; index++) {
       if (passes == 0 && index > 0) fputc(',', solverlab_out);
-      solverlab_at = cases[index], solverlab_writes = passes == 0, solverlab_call_steps = 0;
-      solverlab_solve(), solverlab_end_case();
-      steps[index] = solverlab_call_steps;
+      solverlab_at = cases[index], solverlab_writes = passes == 0;
+      solverlab_solve();
+      const char *own = solverlab_take_counts();
+      if (own && passes == 0) fprintf(counted, "%s%s", index ? "," : "", own);
     }
   }
-  solverlab_save_profile();
-  fprintf(solverlab_out, "],\"ns\":%lld,\"counts\":[", solverlab_ns);
-#ifdef SOLVERLAB_COUNTS
-  for (long index = 0; index < take; index++) fprintf(solverlab_out, "%s{\"steps\":%llu}", index ? "," : "", steps[index]);
-#endif
-  fputc(']', solverlab_out);
-  free(steps);
+  fclose(counted), fprintf(solverlab_out, "],\"ns\":%lld,\"counts\":[%s]", solverlab_ns, counts), free(counts);
 }
 
 int main(void) {

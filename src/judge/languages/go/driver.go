@@ -108,6 +108,9 @@ type solverlabRefused struct {
 
 var solverlabSpent solverlabTime.Duration
 
+// A build that counts sets this.
+var solverlabTakeCounts func() []byte
+
 // `inputs` holds the object, if it is a method.
 func (call solverlabCall) run(inputs []solverlabReflect.Value, arguments []interface{}, writes bool) (results []solverlabReflect.Value, answer interface{}) {
 	function := solverlabReflect.ValueOf(call.function())
@@ -123,6 +126,10 @@ func (call solverlabCall) run(inputs []solverlabReflect.Value, arguments []inter
 			panic(cause)
 		}
 	}()
+	// Making the input is no part of a solve.
+	if solverlabTakeCounts != nil && len(inputs) == len(arguments) {
+		solverlabTakeCounts()
+	}
 	start := solverlabTime.Now()
 	results = function.Call(inputs)
 	solverlabSpent += solverlabTime.Since(start)
@@ -154,7 +161,7 @@ func solverlabUseClass(names, arguments []interface{}, writes bool) interface{} 
 }
 
 func solverlabSolve(cases [][]interface{}, passes int) interface{} {
-	answers := make([]interface{}, len(cases))
+	answers, counts := make([]interface{}, len(cases)), []solverlabJSON.RawMessage{}
 	solverlabSpent = 0
 	for pass := 1; pass <= passes; pass++ {
 		for index, arguments := range cases {
@@ -163,9 +170,12 @@ func solverlabSolve(cases [][]interface{}, passes int) interface{} {
 			} else {
 				answers[index] = solverlabUseClass(arguments[0].([]interface{}), arguments[1].([]interface{}), pass == passes)
 			}
+			if solverlabTakeCounts != nil && pass == passes {
+				counts = append(counts, solverlabTakeCounts())
+			}
 		}
 	}
-	return map[string]interface{}{"answers": answers, "ns": solverlabSpent}
+	return map[string]interface{}{"answers": answers, "counts": counts, "ns": solverlabSpent}
 }
 
 func main() {

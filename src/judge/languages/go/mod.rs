@@ -1,5 +1,8 @@
 //! Go. The compiler says what a submission leaves to the judge, and that is supplied.
 
+mod counting;
+mod steps;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -53,6 +56,14 @@ fn go_build(go: &Path, files: &[&str]) -> Command {
         ("CGO_ENABLED", "0"),
     ]);
     command
+}
+
+/// `folder` has the plain build.
+fn launch(source: &Source, go: &Path, mut folder: PathBuf, build: Build) -> Result<Launch> {
+    if build == Build::Counting {
+        folder = counting::build(source, (go, &folder), go_build)?;
+    }
+    Ok(Launch::new([folder.join("worker")]))
 }
 
 fn parse(text: &str) -> Syntax<'_> {
@@ -159,7 +170,7 @@ impl Language for Go {
 
     /// All its layouts are the same build.
     fn has(&self, build: Build) -> bool {
-        matches!(build, Build::Plain | Build::Shifted(_))
+        matches!(build, Build::Plain | Build::Shifted(_) | Build::Counting)
     }
 
     fn extensions(&self) -> &'static [&'static str] {
@@ -226,7 +237,7 @@ impl Language for Go {
     }
 
     /// A file of the package may hold other solutions, so only the declarations that are missing are taken from it.
-    fn driver(&self, source: &Source, calls: &Calls, _: Build) -> Result<Launch> {
+    fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
         let (go, near, syntax) = (
             recipe::find("go", "Go, 1.18 or later", source)?,
             siblings(source),
@@ -295,10 +306,10 @@ impl Language for Go {
                 }
                 Ok(())
             })?;
-        Ok(Launch::new([folder.join("worker")]))
+        launch(source, &go, folder, build)
     }
 
-    fn program(&self, source: &Source, _: Build) -> Result<Launch> {
+    fn program(&self, source: &Source, build: Build) -> Result<Launch> {
         let go = recipe::find("go", "Go, 1.18 or later", source)?;
         let (mut recipe, mut names) = (Recipe::new(source, &go, "version")?, Vec::new());
         for (place, path) in std::collections::BTreeSet::from_iter(source.uses()?)
@@ -312,7 +323,7 @@ impl Language for Go {
         let folder = recipe.file("solution.go", &*source.text).make(|folder| {
             recipe::run(go_build(&go, &["solution.go"]).args(names), folder, source).map(drop)
         })?;
-        Ok(Launch::new([folder.join("worker")]))
+        launch(source, &go, folder, build)
     }
 
     fn template(&self) -> &'static str {

@@ -36,6 +36,8 @@ public final class SolverlabDriver {
     private static Call first;
     private static final Map<String, Call> methods = new HashMap<>();
     private static long ns;
+    /** In a build that counts, it gives the counts since the last time. */
+    private static Method takeCounts;
     /** The case being read, and the place in it. */
     private static String text;
     private static int at;
@@ -45,6 +47,8 @@ public final class SolverlabDriver {
             for (String each : Arrays.copyOfRange(args, 1, args.length)) describe(each);
             return;
         }
+        String counter = System.getProperty("solverlab.counter");
+        if (counter != null) countWith(Class.forName(counter));
         Class<?> owner = Class.forName(args[0], false, SolverlabDriver.class.getClassLoader());
         first = new Call(owner, args[1]);
         for (String each : Arrays.copyOfRange(args, 2, args.length)) methods.put(each.split(" ")[0], new Call(owner, each));
@@ -61,6 +65,13 @@ public final class SolverlabDriver {
             Runtime.getRuntime().halt(1);
         };
         new Thread(null, serve, "solution", 64L << 20).start();
+    }
+
+    private static void countWith(Class<?> counter) throws ReflectiveOperationException {
+        takeCounts = counter.getMethod("takeCounts");
+        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
+        java.util.function.LongSupplier allocated = () -> threads.getThreadAllocatedBytes(Thread.currentThread().getId());
+        counter.getField("allocated").set(null, allocated);
     }
 
     private static final class Call {
@@ -86,6 +97,8 @@ public final class SolverlabDriver {
             Object[] inputs = new Object[types.length];
             for (int place = 0; more(); place++) inputs[place] = read(types[place]);
             making = 0;
+            // Loading the classes and making the input are no part of a solve.
+            if (takeCounts != null && this == first) takeCounts.invoke(null);
             boolean needsObject = object == null && member instanceof Method && !Modifier.isStatic(member.getModifiers());
             Object owner = needsObject ? make(member.getDeclaringClass()) : object;
             try {
@@ -148,6 +161,7 @@ public final class SolverlabDriver {
 
     private static String solve(List<String> cases, long passes) throws ReflectiveOperationException {
         StringBuilder reply = new StringBuilder("{\"answers\":[");
+        StringJoiner counts = new StringJoiner(",");
         ns = 0;
         try {
             for (long pass = 1; pass <= passes; pass++) {
@@ -157,6 +171,7 @@ public final class SolverlabDriver {
                     StringBuilder out = pass == passes ? reply.append(index > 0 ? "," : "") : null;
                     if (methods.isEmpty()) first.run(null, out);
                     else useClass(out);
+                    if (takeCounts != null && out != null) counts.add((String) takeCounts.invoke(null));
                 }
             }
         } catch (InvocationTargetException thrown) {
@@ -166,7 +181,7 @@ public final class SolverlabDriver {
             write(thrown.getCause() + place, "", reply = new StringBuilder("{\"crash\":"));
             return reply.append('}').toString();
         }
-        return reply.append("],\"ns\":").append(ns).append('}').toString();
+        return reply.append("],\"counts\":[").append(counts).append("],\"ns\":").append(ns).append('}').toString();
     }
 
     private static void useClass(StringBuilder out) throws ReflectiveOperationException {

@@ -1,5 +1,7 @@
 //! Java. Reflection finds the method, and the types of its parameters.
 
+mod counting;
+
 use std::{ffi::OsString, fs, path::PathBuf, process::Command};
 
 use tree_sitter::Node;
@@ -39,6 +41,16 @@ fn package(syntax: &Syntax) -> (PathBuf, usize) {
     declaration
         .map(|item| (words(syntax.text(item)).skip(1).collect(), item.end_byte()))
         .unwrap_or_default()
+}
+
+/// What javac insists that the file is called.
+fn file_name(syntax: &Syntax) -> String {
+    let is_public = |item: &_| {
+        let first = children(Some(*item)).into_iter().next();
+        first.is_some_and(|first| words(syntax.text(first)).any(|word| word == "public"))
+    };
+    let public = syntax.top().into_iter().find(is_public);
+    format!("{}.java", public.map_or("solution", |item| syntax.field(item, "name")))
 }
 
 /// Whether it has a field that outlives an object and is no mere constant. Each case gets a fresh object, so
@@ -84,19 +96,7 @@ impl Java {
             (home, [&file.text[..end], imports, &file.text[end..]].concat())
         };
         let (syntax, (home, text)) = (parse(&source.text), with_imports(source));
-        let is_public = |item: &_| {
-            children(Some(*item))
-                .first()
-                .is_some_and(|first| words(syntax.text(*first)).any(|word| word == "public"))
-        };
-        let file = format!(
-            "{}.java",
-            syntax
-                .top()
-                .into_iter()
-                .find(is_public)
-                .map_or("solution", |item| syntax.field(item, "name"))
-        );
+        let file = file_name(&syntax);
 
         // javac compiles what is on the source path only if it is needed.
         let mut recipe = Recipe::new(source, &javac, "-version")?
@@ -172,7 +172,14 @@ impl Java {
     }
 }
 
-fn launch(source: &Source, classes: PathBuf, words: &[&str]) -> Result<Launch> {
+/// `words` are the class to run and its arguments.
+fn launch(source: &Source, classes: PathBuf, build: Build, words: &[&str]) -> Result<Launch> {
+    let (classes, own) = match build {
+        Build::Counting => counting::build(source, &classes, &file_name(&parse(&source.text)))
+            .map(|(classes, own)| (classes, own.into()))?,
+        Build::Interpreted => (classes, vec!["-Xint".into()]),
+        _ => (classes, Vec::new()),
+    };
     let heap = format!("-Xmx{MEMORY_MIB}m");
     let options = [
         "-XX:+UseSerialGC",
@@ -190,6 +197,7 @@ fn launch(source: &Source, classes: PathBuf, words: &[&str]) -> Result<Launch> {
         .into_iter()
         .chain(options.map(OsString::from))
         .chain([classes.into()])
+        .chain(own)
         .chain(words.iter().map(OsString::from));
     Ok(Launch { limits_itself: true, has_jit: true, ..Launch::new(all) })
 }
@@ -200,7 +208,7 @@ impl Language for Java {
     }
 
     fn has(&self, build: Build) -> bool {
-        matches!(build, Build::Plain | Build::Interpreted)
+        matches!(build, Build::Plain | Build::Interpreted | Build::Counting)
     }
 
     fn extensions(&self) -> &'static [&'static str] {
@@ -284,21 +292,28 @@ impl Language for Java {
             format!("{} {name} {count} {changes} {}", call.name, call.result)
         });
         let each: Vec<String> = each.collect();
-        let mode = if build == Build::Interpreted { "-Xint" } else { "-Xmixed" };
-        let words = [mode, "SolverlabDriver", &calls.first.function.callee];
+        let words = ["SolverlabDriver", &calls.first.function.callee];
         let words: Vec<&str> = words.into_iter().chain(each.iter().map(String::as_str)).collect();
         let used = source.uses()?.into_iter().map(|path| Source::read(&path, &Java));
         let is_stateless = !has_state(&source.text)
             && used.collect::<Result<Vec<_>>>()?.iter().all(|own| !has_state(&own.text));
-        Ok(Launch { is_stateless, ..launch(source, self.compile(source, IMPORTS)?.0, &words)? })
+        Ok(Launch {
+            is_stateless,
+            ..launch(source, self.compile(source, IMPORTS)?.0, build, &words)?
+        })
     }
 
-    fn program(&self, source: &Source, _: Build) -> Result<Launch> {
+    fn program(&self, source: &Source, build: Build) -> Result<Launch> {
         let (classes, methods) = self.compile(source, "")?;
         let mains = methods.lines().filter_map(|line| Some(line.split_once("\tmain\tstatic ")?.0));
         let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
         let main = mains.max_by_key(|class| (class.ends_with(&*stem), class.ends_with("Main")));
-        launch(source, classes, &[main.ok_or_else(|| source.fault("it has no method `main`"))?])
+        launch(
+            source,
+            classes,
+            build,
+            &[main.ok_or_else(|| source.fault("it has no method `main`"))?],
+        )
     }
 
     fn template(&self) -> &'static str {

@@ -140,12 +140,14 @@ function solve(cases, passes, { look, error: stopped, isExcused }) {
   const { name } = call.first;
   const found = look(call.owners[0] ?? name);
   if (!found) return JSON.stringify({ crash: `it cannot be run here: ${explain(stopped)}` });
-  const answers = [];
+  const [answers, counts] = [[], []];
   let ms = 0;
 
   /** Makes one call, and gives its answer as JSON. */
   function invoke(run, how, values, writes) {
     const inputs = values.map((value, at) => build(value, how.types[at], look));
+    // Loading the file and making the input are no part of a solve.
+    if (how === call.first) globalThis.solverlabTakeCounts?.();
     try {
       const start = performance.now();
       const answer = run(...inputs);
@@ -175,13 +177,14 @@ function solve(cases, passes, { look, error: stopped, isExcused }) {
         const writes = pass === passes;
         const answer = call.methods ? useClass(JSON.parse(line), writes) : invoke(run, call.first, JSON.parse(line), writes);
         if (writes) answers.push(answer);
+        if (writes && globalThis.solverlabTakeCounts) counts.push(solverlabTakeCounts());
       }
     }
   } catch (error) {
     const isOurs = isMissing(error) || (error instanceof ReferenceError && stopped);
     return JSON.stringify({ crash: isOurs ? `it cannot be run here: ${explain(stopped ?? error)}` : explain(error) });
   }
-  return `{"answers":[${answers}],"ns":${Math.round(ms * 1e6)}}`;
+  return `{"answers":[${answers}],"counts":[${counts}],"ns":${Math.round(ms * 1e6)}}`;
 }
 
 function* requests() {

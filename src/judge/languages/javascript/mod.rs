@@ -1,8 +1,15 @@
 //! JavaScript on Node.js, and TypeScript by way of it.
 
 mod annotations;
+mod steps;
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use walkdir::WalkDir;
 
 use super::{
     call::{Calls, Function},
@@ -14,7 +21,7 @@ use crate::{
     catalog::Build,
     error::{Error, Result},
     json,
-    judge::files::regex,
+    judge::files::{has_extension, regex},
     worker::{Launch, MEMORY_MIB},
 };
 
@@ -84,6 +91,24 @@ impl Script {
                 }
             })
     }
+
+    /// The same files, with a `solution.js` that counts, and the words that have Node.js load the counter.
+    fn prepare_to_count(self, source: &Source) -> Result<(PathBuf, [PathBuf; 2])> {
+        let plain = self.prepare(source)?;
+        let mut recipe = Recipe::default().key(&plain).mirror(source)?;
+        for entry in WalkDir::new(&plain).into_iter().flatten() {
+            let name = entry.path().strip_prefix(&plain).unwrap_or(entry.path());
+            let is_script = has_extension(name, &["js", "map", "json"]);
+            if let (true, Ok(text)) = (is_script, fs::read_to_string(entry.path())) {
+                let is_solution = name == Path::new("solution.js");
+                recipe =
+                    recipe.file(name, if is_solution { steps::with_steps(&text) } else { text });
+            }
+        }
+        let folder = recipe.file("counter.js", include_str!("counter.js")).make(|_| Ok(()))?;
+        let words = ["--require".into(), folder.join("counter.js")];
+        Ok((folder, words))
+    }
 }
 
 impl Language for Script {
@@ -96,7 +121,7 @@ impl Language for Script {
     }
 
     fn has(&self, build: Build) -> bool {
-        matches!(build, Build::Plain | Build::Interpreted)
+        matches!(build, Build::Plain | Build::Interpreted | Build::Counting)
     }
 
     fn extensions(&self) -> &'static [&'static str] {
@@ -154,15 +179,22 @@ impl Language for Script {
     }
 
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
-        let words = [
-            "--jitless".into(),
-            self.prepare(source)?.join("driver.js"),
-            calls.to_json(source.folder()).to_string().into(),
-        ];
-        launch(source, &words[usize::from(build != Build::Interpreted)..])
+        let (folder, options) = match build {
+            Build::Counting => {
+                self.prepare_to_count(source).map(|(own, words)| (own, words.into()))?
+            }
+            Build::Interpreted => (self.prepare(source)?, vec!["--jitless".into()]),
+            _ => (self.prepare(source)?, Vec::new()),
+        };
+        let call = calls.to_json(source.folder()).to_string();
+        launch(source, &[options, vec![folder.join("driver.js"), call.into()]].concat())
     }
 
-    fn program(&self, source: &Source, _: Build) -> Result<Launch> {
+    fn program(&self, source: &Source, build: Build) -> Result<Launch> {
+        if build == Build::Counting {
+            let (folder, [flag, counter]) = self.prepare_to_count(source)?;
+            return launch(source, &[flag, counter, folder.join("solution.js")]);
+        }
         let is_in_place = *self == Self::JavaScript && source.path.is_file();
         let script = if is_in_place {
             source.path.clone()

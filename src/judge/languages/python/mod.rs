@@ -20,11 +20,12 @@ use crate::{
 
 pub(super) struct Python;
 
-const HELPERS: [(&str, &str); 8] = [
+const HELPERS: [(&str, &str); 9] = [
     ("solverlab_forks.py", include_str!("solverlab_forks.py")),
     ("solverlab_limits.py", include_str!("solverlab_limits.py")),
     ("solverlab_describe.py", include_str!("solverlab_describe.py")),
     ("solverlab_steps.py", include_str!("solverlab_steps.py")),
+    ("solverlab_library.py", include_str!("solverlab_library.py")),
     ("solverlab_meters.py", include_str!("solverlab_meters.py")),
     ("solverlab_driver.py", include_str!("solverlab_driver.py")),
     ("solverlab_program.py", include_str!("solverlab_program.py")),
@@ -138,7 +139,10 @@ impl Language for Python {
     }
 
     fn has(&self, build: Build) -> bool {
-        !matches!(build, Build::Shifted(_) | Build::Strict | Build::Explaining | Build::Interpreted)
+        matches!(
+            build,
+            Build::Plain | Build::Direct | Build::Counting | Build::Space | Build::Recording
+        )
     }
 
     /// A package is used with all that is in it.

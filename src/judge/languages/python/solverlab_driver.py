@@ -264,8 +264,6 @@ def main() -> None:
     sys.modules["solution"] = module = type(sys)("solution")
     meter: Any = BUILD != "Plain" and __import__("solverlab_meters").start(BUILD, FOLDER)
     supply(vars(module))
-    if BUILD == "Counting" and "SortedList" in vars(module):
-        meter.count_sorted_lists(vars(module)["SortedList"])
     solverlab_forks.serve([3, 4, 2])
     CALL.update(json.loads(sys.argv[5]))
     sys.setrecursionlimit(550000)

@@ -1,36 +1,16 @@
-"""Measures a solution and the files of its folder that it imports: steps, space, or time by line."""
+"""Measures a solution and the user's modules that it imports: the steps at each line, or the space."""
 
 import ast
-import bisect
-import collections
-import heapq
-import itertools
-import json
-import math
 import numbers
 import os
 import sys
-import time
 from typing import Any
 
+import solverlab_library
 import solverlab_steps
 
-SIZED = (list, tuple, str, bytes, set, frozenset, dict, collections.deque, type(range(0)))
-SIZED_VIEWS: Any = (type({}.keys()), type({}.values()), type({}.items()))
-HALVING = {
-    bisect: ["bisect", "bisect_left", "bisect_right", "insort", "insort_left", "insort_right"],
-    heapq: ["heappush", "heappop", "heappushpop", "heapreplace"],
-}
-SORTED_LIST_METHODS = ["add", "discard", "remove", "pop", "bisect_left", "bisect_right", "index"]
 # About what a call in progress takes, which the tracing of memory does not see.
 FRAME_BYTES = 128
-
-
-def size(items: Any) -> int:
-    try:
-        return len(items) if isinstance(items, SIZED + SIZED_VIEWS) else 0
-    except OverflowError:
-        return sys.maxsize
 
 
 def publish(**hooks: Any) -> None:
@@ -41,63 +21,48 @@ def publish(**hooks: Any) -> None:
 
 
 class Steps:
-    """Counts steps, and estimates the comparisons and the values read inside built-ins."""
+    """Adds up the work of each line."""
 
     def __init__(self) -> None:
-        counter: Any = itertools.count(1)
-        self.step = getattr(counter, "__next__", None) or counter.next
-        self.running = {"sorting": 0, "scanning": 0}
-        self.before: dict[str, int] = {}
-        self.total: Any = collections.Counter()
-        publish(
-            step=self.step, sorting=self.sorting, scanning=self.scanning, contains=self.contains
-        )
-        for module, names in HALVING.items():
-            for name in names:
-                setattr(module, name, self.halving(getattr(module, name)))
+        self.work = solverlab_library.work
+        self.slots: dict[tuple[str, int], int] = {}
+        self.has_begun = False
+        hooks = ["calling", "reading", "built", "extending", "contains", "splicing"]
+        publish(**{name: getattr(solverlab_library, name) for name in hooks})
+        publish(work=self.work, step=self.step)
 
-    def count_sorted_lists(self, kind: Any) -> None:
-        for name in SORTED_LIST_METHODS:
-            setattr(kind, name, self.halving(getattr(kind, name), len))
+    def step(self, slot: int) -> bool:
+        self.work[slot] += 1
+        return True
 
-    def sorting(self, items: Any) -> Any:
-        self.running["sorting"] += int(size(items) * math.log(max(size(items), 1)) / math.log(2))
-        return items
+    def prepare(self, tree: ast.AST, file: str) -> None:
+        def slot_of(line: int) -> int:
+            if (file, line) not in self.slots:
+                self.slots[file, line] = len(self.work)
+                self.work.append(0)
+            return self.slots[file, line]
 
-    def scanning(self, items: Any) -> Any:
-        self.running["scanning"] += size(items)
-        return items
-
-    def contains(self, item: Any, items: Any) -> bool:
-        """A search that fails has gone through all of a sequence."""
-        is_found = item in items
-        if not is_found and isinstance(items, (list, tuple, str, collections.deque)):
-            self.running["scanning"] += len(items)
-        return is_found
-
-    def halving(self, function: Any, length: Any = size) -> Any:
-        def charged(*arguments: Any, **named: Any) -> Any:
-            self.running["sorting"] += length(arguments[0]).bit_length() if arguments else 0
-            return function(*arguments, **named)
-
-        return charged
-
-    def prepare(self, tree: ast.AST, _file: str) -> None:
-        solverlab_steps.BuiltIns().visit(tree)
-        solverlab_steps.add_steps(tree, "")
+        solverlab_steps.LibraryCalls(slot_of).visit(tree)
+        solverlab_steps.add_steps(tree, slot_of)
 
     def begin(self) -> None:
-        self.before = dict(self.running, steps=self.step() + 1)
+        # Loading the file and making the input are no part of a solve.
+        if not self.has_begun:
+            self.work[:] = [0] * len(self.work)
+        self.has_begun = True
 
     def end(self, _result: Any) -> None:
-        for name, count in dict(self.running, steps=self.step()).items():
-            self.total[name] += count - self.before[name]
+        pass
 
     def finish(self) -> Any:
         """The counts of all calls since the last time."""
-        total, self.total = self.total, collections.Counter()
-        counters = {name: min(total[name], sys.maxsize) for name in self.running if total[name]}
-        return {"steps": total["steps"], "counters": counters}
+        self.has_begun = False
+        lines = [
+            {"file": file or None, "line": line, "work": self.work[slot]}
+            for (file, line), slot in self.slots.items()
+            if self.work[slot]
+        ]
+        return {"steps": min(int(sum(self.work)), sys.maxsize), "lines": lines}
 
 
 class Space:
@@ -117,9 +82,10 @@ class Space:
 
     def prepare(self, tree: ast.AST, _file: str) -> None:
         solverlab_steps.add_calls(tree)
+        # The input is traced too, or a list of it that changes its size would seem to be new.
+        self.tracing.start()
 
     def begin(self) -> None:
-        self.tracing.start()
         self.before = self.tracing.get_traced_memory()[0]
         self.tracing.reset_peak()
 
@@ -131,86 +97,25 @@ class Space:
         self.kept += after - self.before - max(0, min(returned, after - self.before))
 
     def finish(self) -> Any:
-        self.tracing.stop()
-        return save({"space": self.most + FRAME_BYTES * self.deepest})
+        return {"heap": self.most, "stack": FRAME_BYTES * self.deepest}
 
 
-class Lines:
-    """Adds up the time of each line, without that of the functions of the folder which it calls."""
-
-    def __init__(self) -> None:
-        self.seconds: Any = collections.defaultdict(float)
-        self.runs: Any = collections.defaultdict(int)
-        self.first_runs: Any = None
-        self.callers: list[Any] = []
-        self.at: Any = None
-        self.since, self.overhead = time.perf_counter(), 0.0
-        self.overhead = 0.8 * min(self.time_of_empty_step() for _ in range(10))
-        publish(step=self.step, enter=lambda: self.callers.append(self.at), leave=self.leave)
-
-    def time_of_empty_step(self) -> float:
-        self.seconds.clear()
-        for _ in range(200):
-            self.step(None)
-        return float(self.seconds.pop(None)) / 200
-
-    def step(self, place: Any, runs: int = 1) -> bool:
-        now = time.perf_counter()
-        self.seconds[self.at] += now - self.since - self.overhead
-        self.runs[place] += runs
-        self.at = place
-        self.since = time.perf_counter()
-        return True
-
-    def leave(self) -> None:
-        self.step(self.callers.pop() if self.callers else None, 0)
-
-    def prepare(self, tree: ast.AST, file: str) -> None:
-        solverlab_steps.add_steps(tree, "(" + repr(file) + ", {})")
-        solverlab_steps.add_calls(tree)
-
-    def begin(self) -> None:
-        # What ran while the file was loaded is no part of a solve.
-        if self.at is not None:
-            self.seconds.clear()
-            self.runs.clear()
-        self.at = None
-
-    def end(self, _result: Any) -> None:
-        self.step(None)
-
-    def finish(self) -> Any:
-        self.first_runs = self.first_runs or self.runs.copy()
-        lines = [
-            {
-                "file": at[0] or None,
-                "line": at[1],
-                "cost": max(cost, 0),
-                "runs": self.first_runs[at],
-            }
-            for at, cost in self.seconds.items()
-            if at
-        ]
-        return save({"lines": lines})
-
-
-def save(profile: Any) -> Any:
-    with open(os.environ["SOLVERLAB_PROFILE"], "w") as file:
-        json.dump(profile, file)
-    return {}
+def is_users(path: str) -> bool:
+    """Whether a module is neither installed, nor Python's own, nor ours."""
+    others = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(__file__) + os.sep)
+    return not path.startswith(others) and "-packages" + os.sep not in path
 
 
 def start(build: str, folder: str) -> Any:
-    """The meter of a build. From now on it also measures what is imported from `folder`."""
-    kinds = {"Counting": Steps, "Profiling": Lines if os.environ.get("SOLVERLAB_LINES") else Space}
-    meter: Any = kinds[build]()
+    """The meter of a build. From now on it also measures what is imported, and names it from `folder`."""
+    meter: Any = Steps() if build == "Counting" else Space()
     # Python 2 has no such loader, and its imports stay as they are.
     if "_frozen_importlib_external" in sys.modules:
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
         usual = loader.get_code
 
         def get_code(self: Any, name: str) -> Any:
-            if not self.path.startswith(os.path.join(folder, "")) or "site-packages" in self.path:
+            if not is_users(self.path):
                 return usual(self, name)
             tree = ast.parse(self.get_data(self.path), self.path)
             meter.prepare(tree, os.path.relpath(self.path, folder))

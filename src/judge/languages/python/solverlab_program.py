@@ -93,7 +93,7 @@ is_fork = "SOLVERLAB_TIMED_FORKS" in os.environ and become_fork("")
 with open(path, "rb") as file:
     source = file.read()
 code = compile(source, "solution.py", "exec", 0, True)
-is_metered = build in ("Counting", "Profiling")
+is_metered = build in ("Counting", "Space")
 if is_metered:
     import ast
 

@@ -3,13 +3,8 @@
 import ast
 from typing import Any
 
-# The built-ins that go through all of their first argument, and the methods that go through all of
-# their object. Those that may stop early are not here: only the clock shows their work.
-READ_ARGUMENT = {"sum", "min", "max", "set", "frozenset", "list", "tuple", "Counter", "deque"}
-READ_ARGUMENT |= {"heapify", "join", "extend"}
-# With the most arguments: a further one may end the work early.
-READ_OBJECT = dict.fromkeys(["count", "copy", "reverse", "split", "lower", "upper", "translate"], 1)
-READ_OBJECT["replace"] = 3
+# These make a new sequence or set, unless they are given numbers.
+BUILDING = (ast.Add, ast.Mult, ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub)
 
 
 def parsed(text: str, place: ast.AST) -> Any:
@@ -19,72 +14,102 @@ def parsed(text: str, place: ast.AST) -> Any:
     return node
 
 
-def through(hook: str, value: Any) -> Any:
-    """Passes a value through a hook."""
-    call = parsed("_solverlab_" + hook + "(0)", value).value
-    call.args[0] = value
-    return call
+def is_number(node: Any) -> bool:
+    literal = node.value if type(node).__name__ == "Constant" else vars(node).get("n")
+    return isinstance(literal, (int, float))
 
 
-class BuiltIns(ast.NodeTransformer):
-    """Has the work inside the common built-ins charged by the size of what they get or give."""
+class LibraryCalls(ast.NodeTransformer):
+    """Shows the hooks of `solverlab_library` all that may hide a loop. `slot_of` numbers the lines."""
+
+    def __init__(self, slot_of: Any) -> None:
+        self.slot_of = slot_of
+
+    def through(self, hook: str, *values: Any) -> Any:
+        slot = str(self.slot_of(values[0].lineno))
+        call = parsed("_solverlab_" + hook + "(" + slot + ")", values[0]).value
+        call.args += values
+        return call
 
     def visit_Call(self, node: Any) -> Any:
         self.generic_visit(node)
-        is_method = isinstance(node.func, ast.Attribute)
-        name = getattr(node.func, "attr" if is_method else "id", "")
-        is_starred = any(type(each).__name__ == "Starred" for each in node.args)
-        if name in READ_ARGUMENT and len(node.args) == 1 and not is_starred:
-            node.args[0] = through("scanning", node.args[0])
-        elif is_method and (name == "sort" or len(node.args) <= READ_OBJECT.get(name, -1)):
-            node.func.value = through("sorting" if name == "sort" else "scanning", node.func.value)
-        return through("sorting", node) if name == "sorted" else node
+        node.func = self.through("calling", node.func)
+        return node
+
+    def visit_Starred(self, node: Any) -> Any:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Load):
+            node.value = self.through("reading", node.value)
+        return node
 
     def visit_Compare(self, node: Any) -> Any:
         self.generic_visit(node)
         if len(node.ops) > 1 or not isinstance(node.ops[0], (ast.In, ast.NotIn)):
             return node
-        call = through("contains", node.left)
-        call.args.append(node.comparators[0])
+        call = self.through("contains", node.left, node.comparators[0])
         is_negated = isinstance(node.ops[0], ast.NotIn)
         return ast.copy_location(ast.UnaryOp(ast.Not(), call), node) if is_negated else call
 
     def visit_Subscript(self, node: Any) -> Any:
         self.generic_visit(node)
-        is_copy = isinstance(node.slice, ast.Slice) and isinstance(node.ctx, ast.Load)
-        return through("scanning", node) if is_copy else node
+        is_slice = isinstance(node.slice, ast.Slice)
+        if isinstance(node.ctx, ast.Load):
+            return self.through("built", node) if is_slice else node
+        if is_slice or isinstance(node.ctx, ast.Del):
+            node.value = self.through("splicing", node.value)
+        return node
 
     def visit_BinOp(self, node: Any) -> Any:
         self.generic_visit(node)
-        is_repeat = isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List)
-        return through("scanning", node) if is_repeat else node
+        numbers = [is_number(node.left), is_number(node.right)]
+        is_arithmetic = all(numbers) if isinstance(node.op, ast.Mult) else any(numbers)
+        is_building = isinstance(node.op, BUILDING) and not is_arithmetic
+        return self.through("built", node) if is_building else node
+
+    def visit_Assign(self, node: Any) -> Any:
+        """In `s = s + t`, a string grows in place."""
+        name, value = getattr(node.targets[0], "id", None), node.value
+        is_sum = isinstance(getattr(value, "op", None), ast.Add)
+        if not (name and is_sum and getattr(value.left, "id", None) == name):
+            return self.generic_visit(node)
+        value.right = self.through("built", self.visit(value.right))
+        value.left = self.through("extending", value.left)
+        return node
+
+    def visit_AugAssign(self, node: Any) -> Any:
+        node.value = self.visit(node.value)
+        if isinstance(node.op, (ast.Add, ast.BitOr)) and not is_number(node.value):
+            node.value = self.through("built", node.value)
+        return node
 
 
-def add_steps(tree: ast.AST, place: str) -> None:
-    """Makes each statement, each round of a loop and each call of a lambda one step.
+def add_steps(tree: ast.AST, slot_of: Any) -> None:
+    """Makes each statement, each round of a loop and each call of a lambda one step."""
 
-    `place` is the argument of each step, with `{}` for its line.
-    """
+    def statement(node: Any) -> Any:
+        return parsed("_solverlab_work[" + str(slot_of(node.lineno)) + "] += 1", node)
 
-    def step(node: Any, rest: str = "") -> Any:
-        return parsed("_solverlab_step(" + place.replace("{}", str(node.lineno)) + ")" + rest, node)
+    def before(expression: Any) -> Any:
+        text = "_solverlab_step(" + str(slot_of(expression.lineno)) + ") and 0"
+        both = parsed(text, expression).value
+        both.values[1] = expression
+        return both
 
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.comprehension):
-            node.ifs.insert(0, step(node.iter).value)
+            node.ifs.insert(0, before(parsed("1", node.iter).value))
         elif isinstance(node, ast.Lambda):
-            both = step(node, " and 0").value
-            both.values[1], node.body = node.body, both
+            node.body = before(node.body)
         for field in ("body", "orelse", "finalbody"):
             block = getattr(node, field, None)
             if isinstance(block, list) and block:
                 is_loop = field == "body" and isinstance(node, (ast.For, ast.While))
-                counted = [step(node)] if is_loop else []
-                for statement in block:
-                    is_future = getattr(statement, "module", "") == "__future__"
-                    is_text = isinstance(getattr(getattr(statement, "value", 0), "value", 0), str)
-                    is_free = is_future or (isinstance(statement, ast.Expr) and is_text)
-                    counted += [statement] if is_free else [step(statement), statement]
+                counted = [statement(node)] if is_loop else []
+                for own in block:
+                    is_future = getattr(own, "module", "") == "__future__"
+                    is_text = isinstance(getattr(getattr(own, "value", 0), "value", 0), str)
+                    is_free = is_future or (isinstance(own, ast.Expr) and is_text)
+                    counted += [own] if is_free else [statement(own), own]
                 setattr(node, field, counted)
 
 

@@ -2,7 +2,11 @@
 
 mod call;
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use super::{
     call::{Calls, Function},
@@ -14,7 +18,10 @@ use crate::{
     catalog::Build,
     error::{Error, Result},
     judge::types::Type,
-    toolchain::layout::{Layout, Link, Relink, SHIFTS},
+    toolchain::{
+        counter,
+        layout::{Layout, Link, Relink, SHIFTS},
+    },
     worker::{Launch, execute},
 };
 
@@ -34,10 +41,16 @@ fn compile(
     let rustc = recipe::find("rustc", "Rust", source)?;
     let checks = format!("-Coverflow-checks={}", build == Build::Explaining);
     let is_shifted = matches!(build, Build::Shifted(_));
-    let recipe =
-        Recipe::new(source, &rustc, "-vV")?.mirror(source)?.key((&checks, flags, is_shifted));
+    let counting = (build == Build::Counting).then_some((counter::RUST_FLAGS, counter::SOURCE));
+    let recipe = Recipe::new(source, &rustc, "-vV")?.mirror(source)?;
+    let recipe = recipe.key((&checks, flags, is_shifted, counting));
     let recipe = files.into_iter().fold(recipe, |recipe, (name, text)| recipe.file(name, text));
     let folder = recipe.make(|folder| {
+        let mut added = Vec::new();
+        if let Some((own, _)) = counting {
+            added.extend(own.into_iter().chain(["--cfg=counted"]).map(String::from));
+            added.extend(counter::link_flags(folder)?.map(|flag| format!("-Clink-arg={flag}")));
+        }
         let in_edition = |edition| {
             let mut command = Command::new(&rustc);
             command.args([
@@ -55,11 +68,17 @@ fn compile(
                     .into_iter()
                     .flatten(),
             );
-            recipe::run(command.args(flags), folder, source).map(drop)
+            recipe::run(command.args(&added).args(flags), folder, source).map(drop)
         };
         in_edition("--edition=2024")
             .or_else(|error| in_edition("--edition=2021").or(Err(error)))?;
         let (program, record) = (folder.join("worker"), folder.join("link"));
+        if counting.is_some() {
+            counter::write_table(&program, &|file, line| match file.strip_prefix(folder).ok()? {
+                copy if copy == Path::new("solution.rs") => source.place(&source.path, line),
+                copy => source.place(&source.folder().join(copy), line),
+            })?;
+        }
         let link = Link { program, record, folder: folder.into() };
         for shift in SHIFTS.into_iter().filter(|_| is_shifted) {
             link.lay_out(Layout { seed: 0, shift })?;
@@ -120,7 +139,7 @@ impl Language for Rust {
     }
 
     fn has(&self, build: Build) -> bool {
-        matches!(build, Build::Plain | Build::Shifted(_) | Build::Explaining)
+        matches!(build, Build::Plain | Build::Shifted(_) | Build::Explaining | Build::Counting)
     }
 
     fn uses(&self, source: &Source) -> Result<Vec<PathBuf>> {
