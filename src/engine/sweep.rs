@@ -347,9 +347,15 @@ impl<'a> Curve<'a> {
             return self.stop(size, Reason::Memory);
         }
         let whole = |costs: &Costs| sweeper.guess(costs, size) * batch.len() as f64;
+        // The start of a program makes its times jump about, but they grow no faster than its steps.
+        let by_steps =
+            self.counting_time.last().zip(self.work.last()).filter(|(_, work)| work.1 > 0.0);
+        let by_steps = by_steps.filter(|_| self.solver.is_source());
+        let by_steps =
+            by_steps.map_or(f64::MAX, |(time, work)| time.1 * whole(&self.work) / work.1);
         self.is_counting &= whole(&self.work)
             <= sweeper.effort.time.as_secs_f64() * WORK_PER_SECOND
-            && whole(&self.counting_time) <= sweeper.limits_ns(lab)[0];
+            && whole(&self.counting_time).min(by_steps) <= sweeper.limits_ns(lab)[0];
         // Fewer sizes have no class, so those may take more.
         let total = sweeper.time_ns() * if self.paces.len() < FEWEST_SIZES { 2.0 } else { 1.0 };
         if self.spent_ns + whole(&self.time) * TURNS > total {

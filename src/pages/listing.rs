@@ -74,7 +74,7 @@ fn render(problem: &ProblemRecord, solver: &SolverRecord) -> String {
     let page = context! {
         name => &solver.name,
         time => summary.filter(|own| own.time.is_telling()).map(|own| own.form.clone().unwrap_or(brief(&own.time))),
-        misses_work => summary.is_some_and(|own| own.hot_line.is_none()),
+        misses_work => summary.is_some_and(|own| own.hot_line.is_none() && own.time.is_telling()),
         parts => Serde(parts.collect::<Vec<_>>()),
         style => include_str!("page.css"),
     };

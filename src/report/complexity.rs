@@ -60,6 +60,7 @@ fn work(own: &Complexity) -> Vec<String> {
             let name = lines::name(&Place { file: file.clone(), line: *line });
             vec![format!("{name}: {} of the time", lines::share(*line_share))]
         }
+        None if !own.time.is_telling() => Vec::new(),
         None if !own.lines.is_empty() => {
             vec![
                 "the steps miss work, such as that of a compiled library, so no line is named"

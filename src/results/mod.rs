@@ -34,7 +34,8 @@ pub(crate) use race::{
 pub(crate) use run::Run;
 pub(crate) use surface::{FormFit, FormRow, Surface};
 pub(crate) use sweep::{
-    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Growth, LineGrowth, Point, Reason, Series, Sweep, Verdict,
+    ClaimRow, Counts, Crossover, CutOff, Fit, FitRow, Growth, LineGrowth, Point, Reason, Series,
+    Sweep, Verdict,
 };
 pub(crate) use winners::{WinnerCell, WinnerMap};
 pub(crate) use worst::Worst;

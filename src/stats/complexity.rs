@@ -8,9 +8,7 @@ use super::{
     fit::{self, Source},
     lines,
 };
-use crate::thresholds::growth::{
-    COLD_NS, EXPONENT_MARGIN, FEWEST_SIZES, LARGEST_RISE, LEADING_SHARE, USUAL_RISE,
-};
+use crate::thresholds::growth::{COLD_NS, EXPONENT_MARGIN, FEWEST_SIZES, LARGEST_RISE, USUAL_RISE};
 use crate::{
     api::{Class, Metric},
     results::{Fit, Point},
@@ -62,10 +60,9 @@ fn counted(points: &[Point]) -> Option<Fit> {
     let whole =
         counts::fit(Some(steps.collect::<Vec<_>>()).filter(|own| own.len() >= FEWEST_SIZES)?);
     let last = points.iter().rfind(|point| point.counts.steps.is_some())?;
-    let is_leading = |work: f64| last.exact_steps().is_some_and(|all| work > LEADING_SHARE * all);
-    let leading = last.lines.iter().find(|(_, work)| is_leading(**work));
     let least = |fit: &Fit| fit.span().filter(|_| fit.is_telling()).map(|[least, _]| least.order());
-    let leading = leading.map(|(place, _)| Fit { formula: None, ..lines::fit(points, place) });
+    let leading =
+        lines::leading(last).map(|place| Fit { formula: None, ..lines::fit(points, place) });
     Some(leading.filter(|own| least(own) > least(&whole)).unwrap_or(whole))
 }
 

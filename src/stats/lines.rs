@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::counts;
 use crate::{
     results::{Fit, LineGrowth, Place, Point},
-    thresholds::growth::SHOWN_STEPS,
+    thresholds::growth::{LEADING_SHARE, SHOWN_STEPS},
 };
 
 /// Only so many of the lines with most work get a class.
@@ -17,12 +17,24 @@ pub(super) fn fit(points: &[Point], place: &Place) -> Fit {
     counts::fit(counted.map(|point| (point.size as f64, work(point))).collect())
 }
 
+/// The line that has most of the work, if one has.
+pub(super) fn leading(point: &Point) -> Option<&Place> {
+    let all = point.exact_steps()?;
+    point.lines.iter().find(|(_, work)| **work > LEADING_SHARE * all).map(|(place, _)| place)
+}
+
+/// The point at which the work is given. It does not depend on how far a run has got, unless a line takes the lead late.
+fn shown(points: &[Point]) -> Option<&Point> {
+    let counted: Vec<&Point> = points.iter().filter(|point| !point.lines.is_empty()).collect();
+    let usual =
+        counted.iter().rposition(|point| point.exact_steps() <= Some(SHOWN_STEPS)).unwrap_or(0);
+    let last = leading(counted.last()?);
+    counted[usual..].iter().copied().find(|point| last.is_none() || leading(point) == last)
+}
+
 /// The line with most work comes first.
 pub(crate) fn growth(points: &[Point]) -> Vec<LineGrowth> {
-    let mut counted = points.iter().filter(|point| !point.lines.is_empty());
-    let first = counted.clone().next();
-    let shown = counted.rfind(|point| point.exact_steps() <= Some(SHOWN_STEPS)).or(first);
-    let Some(Point { size, lines, .. }) = shown else { return Vec::new() };
+    let Some(Point { size, lines, .. }) = shown(points) else { return Vec::new() };
     let (total, mut lines): (f64, Vec<_>) = (lines.values().sum(), lines.iter().collect());
     lines.sort_by(|a, b| b.1.total_cmp(a.1));
     let each = lines.into_par_iter().enumerate().map(|(rank, (place, work))| {

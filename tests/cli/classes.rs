@@ -96,7 +96,7 @@ fn a_class_is_raced_scaled_and_searched() {
         .run("scale . --axis calls --sizes 16,32,64,128,256,512 --budget 1000 --json")
         .exits(0)
         .json();
-    find(&sweep["fits"], &[("solver", "halving.py"), ("metric", "steps"), ("class", "n")]);
+    find(&sweep["fits"], &[("solver", "halving.py"), ("metric", "steps"), ("class", "n log n")]);
     let race = lab.run("race . --workload medium --heats 6 --batch 1 --json").exits(0).json();
     find(&race["rows"], &[("solver", "halving.py"), ("state", "timed")]);
     let worst = lab
