@@ -2,7 +2,7 @@
 
 use crate::{
     api::{Class, Metric},
-    report::{check, document::listing, growth::brief, units},
+    report::{check, class::brief, document::listing, units},
     results::{Fit, Placing, ProblemRecord, Race, Status, Sweep},
 };
 

@@ -4,7 +4,7 @@ use minijinja::{Environment, context, value::Serde};
 use serde::Serialize;
 
 use crate::{
-    report::{Block, growth::brief, lines, units},
+    report::{Block, class::brief, lines, units},
     results::{LineGrowth, ProblemRecord, SolverRecord},
 };
 

@@ -2,7 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::{Block, check, conclusion, markdown, units, why};
+use super::{
+    Block, check, conclusion, markdown,
+    units::{self, percent},
+    why,
+};
 use crate::{
     api::Metric,
     json::Json,
@@ -157,10 +161,6 @@ fn changed_answer(changed: &ChangedAnswer) -> Block {
         shown(old),
         shown(new),
     ))
-}
-
-pub(crate) fn percent(change: f64) -> String {
-    format!("{:+.1}%", (change * 1000.0).round() / 10.0 + 0.0)
 }
 
 pub(super) fn with_interval(Estimate { value, low, high }: Estimate) -> String {

@@ -1,6 +1,6 @@
 //! How the summary of a folder's complexity reads.
 
-use super::{Block, document::listing, growth::brief, lines, units};
+use super::{Block, class::brief, document::listing, lines, units};
 use crate::{
     api::{Class, Metric},
     results::{AtLimit, Complexity, Fit, HotLine, Place, ProblemRecord},

@@ -2,8 +2,9 @@
 
 use super::{
     Block,
-    comparison::{self, percent, with_interval},
+    comparison::{self, with_interval},
     units,
+    units::percent,
 };
 use crate::results::{Estimate, History, HistoryRow, Step};
 

@@ -1,6 +1,6 @@
 //! How the work of the lines reads in a few words.
 
-use super::{growth::brief, units};
+use super::{class::brief, units};
 use crate::results::{LineGrowth, Place};
 
 /// A line with a smaller share of the work is not worth naming, unless it is the first.

@@ -5,6 +5,7 @@
 
 mod backup;
 pub(crate) mod check;
+pub(crate) mod class;
 pub(crate) mod comparison;
 pub(crate) mod complexity;
 pub(crate) mod conclusion;

@@ -81,6 +81,11 @@ fn scaled(mut value: f64, step: f64, units: &[&str]) -> String {
     format!("{}{}", number(value), units[unit])
 }
 
+/// A change that is given as a fraction, with its sign.
+pub(crate) fn percent(change: f64) -> String {
+    format!("{:+.1}%", (change * 1000.0).round() / 10.0 + 0.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

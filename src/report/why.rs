@@ -1,6 +1,9 @@
 //! How the reasons for a changed time read.
 
-use super::{Block, comparison::percent, units};
+use super::{
+    Block,
+    units::{self, percent},
+};
 use crate::results::{Comparison, LineChange, TimeRow};
 
 /// A smaller change of the steps cannot explain a change of time that has earned a verdict.

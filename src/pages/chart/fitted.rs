@@ -8,7 +8,7 @@ use super::{
 use crate::{
     api::Class,
     measurements::Named,
-    report::{document::Chart, growth::brief, units},
+    report::{class::brief, document::Chart, units},
     results::Fit,
 };
 

@@ -217,7 +217,7 @@ impl Project {
     ) -> Result<Command> {
         let (target, choice) = (&self.target, &self.choice);
         let mut command = cargo();
-        command.env("RUSTC", &self.rustc).args(["rustc", "--message-format=json"]);
+        command.args(["rustc", "--message-format=json"]);
         command
             .arg("--manifest-path")
             .arg(root.join("Cargo.toml"))
@@ -261,6 +261,8 @@ impl Project {
             #[cfg(unix)]
             command.env("RUSTC_WORKSPACE_WRAPPER", self.wrapper(&_script)?);
         }
+        // Setting `RUSTC` would make some build scripts run again, and Cargo compile all that depends on them.
+        command.arg(format!("--config=build.rustc={}", Value::from(self.rustc.to_string_lossy())));
         if self.build_directory != self.target_directory {
             command.arg(format!(
                 "--config=build.build-dir={}",
