@@ -61,9 +61,15 @@ fn counted(points: &[Point]) -> Option<Fit> {
         counts::fit(Some(steps.collect::<Vec<_>>()).filter(|own| own.len() >= FEWEST_SIZES)?);
     let last = points.iter().rfind(|point| point.counts.steps.is_some())?;
     let least = |fit: &Fit| fit.span().filter(|_| fit.is_telling()).map(|[least, _]| least.order());
-    let leading =
-        lines::leading(last).map(|place| Fit { formula: None, ..lines::fit(points, place) });
-    Some(leading.filter(|own| least(own) > least(&whole)).unwrap_or(whole))
+    let Some((heaviest, _)) = last.lines.iter().max_by(|a, b| a.1.total_cmp(b.1)) else {
+        return Some(whole);
+    };
+    let own = Fit { formula: None, ..lines::fit(points, heaviest) };
+    // Many linear lines can hide a sort for ever. A higher power that does not lead may be a branch that is rare at first.
+    let is_logarithm =
+        least(&own).zip(least(&whole)).is_some_and(|(own, all)| own < all + EXPONENT_MARGIN);
+    let decides = least(&own) > least(&whole) && (is_logarithm || lines::leading(last).is_some());
+    Some(if decides { own } else { whole })
 }
 
 /// How many times as long a step takes at the last sizes as it did at best.
@@ -115,6 +121,12 @@ mod tests {
     fn a_leading_line_decides_the_class_and_a_rare_one_does_not() {
         let sorted = verdict(&[|n| 9.0 * n, |n| n * n.log2()], |n| 12.0 * n * n.log2());
         assert_eq!(sorted, (vec![Class::Linearithmic], Metric::Steps));
+        let digits: fn(f64) -> f64 = |n| 12.0 * n;
+        let hidden =
+            verdict(&[digits, digits, digits, digits, digits, digits, |n| n * n.log2()], |n| {
+                90.0 * n
+            });
+        assert_eq!(hidden, (vec![Class::Linearithmic], Metric::Steps));
         let repeats = verdict(&[|n| 3.0 * n, |n| (n * n / 1e6).floor()], |n| 90.0 * n);
         assert_eq!(repeats, (vec![Class::Linear], Metric::Steps));
     }

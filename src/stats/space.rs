@@ -28,13 +28,17 @@ pub(crate) fn fit(mut bytes: Vec<(f64, f64)>) -> Fit {
     let is_plateau = fit.class == Some(Class::Constant) && fit.from.is_some();
     match whole_power(&bytes).filter(|_| !is_settled && !is_plateau) {
         Some(class) => Fit { class: Some(class), curve: bytes, ..Fit::default() },
-        None if is_plateau && fit.from.is_some_and(|from| last < LONGEST_STAIR * from) => Fit {
-            note: Some("it stands still for too few sizes".into()),
-            also: Class::ALL.into(),
-            ..Fit::default()
-        },
+        None if is_plateau && fit.from.is_some_and(|from| last < LONGEST_STAIR * from) => {
+            no_class("it stands still for too few sizes")
+        }
+        // A buffer that first appears at the last sizes suits any steep class.
+        None if fit.open().len() > 2 => no_class("it grows too unevenly"),
         None => fit,
     }
+}
+
+fn no_class(note: &str) -> Fit {
+    Fit { note: Some(note.into()), also: Class::ALL.into(), ..Fit::default() }
 }
 
 /// Stairs easily pass for a logarithm. A true one adds as much to each item whenever the size doubles.

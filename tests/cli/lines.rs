@@ -46,6 +46,12 @@ fn a_sort_in_go() {
 }
 
 #[test]
+fn a_search_of_a_string_in_go() {
+    let source = "func f(nums []int) (n int64) {\n\ts := strings.Repeat(\"a\", len(nums))\n\tfor range nums {\n\t\tn += int64(strings.Count(s, \"a\") + strings.Index(s, \"b\")) // here\n\t}\n\treturn\n}";
+    assert_finds("go", ("a.go", source), "n^2");
+}
+
+#[test]
 fn moved_bytes_in_cpp() {
     assert_finds("c++", ("a.cpp", textbook(CPP, "library-remove")), "n^2");
 }

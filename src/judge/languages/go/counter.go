@@ -48,6 +48,19 @@ func Copied[T any](items T) T {
 	return items
 }
 
+// For a search that goes through all of a text, and for one that gives the place where it ends or else -1.
+func Counted(length, count int) int {
+	solverlabWork[solverlabLine] += uint64(length)
+	return count
+}
+
+func Found(length, place int) int {
+	if place >= 0 {
+		length = place
+	}
+	return Counted(length, place)
+}
+
 // For the result of a `+`.
 func Added[T any](sum T) {
 	if text, is := any(sum).(string); is {

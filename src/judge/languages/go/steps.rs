@@ -55,6 +55,8 @@ pub(super) fn with_steps(text: &str, own_lines: usize) -> String {
             _ => {
                 if let Some((part, hook)) = copying(node, &syntax) {
                     added.add(part.byte_range(), format!("solverlab.{hook}("), ")");
+                } else if let Some(hook) = searching(node, &syntax) {
+                    added.add(node.byte_range(), format!("solverlab.{hook}, "), ")");
                 }
             }
         }
@@ -96,6 +98,18 @@ fn copying<'t>(node: Node<'t>, syntax: &Syntax) -> Option<(Node<'t>, &'static st
         }
         _ => is_slice(node.child_by_field_name("type").as_ref()).then_some((node, "Copied")),
     }
+}
+
+/// The library's searches end in assembly. This is the hook for one, up to the place of its result.
+fn searching(call: Node, syntax: &Syntax) -> Option<String> {
+    let (package, name) = syntax.field(call, "function").split_once('.')?;
+    let text = syntax.text(*children(call.child_by_field_name("arguments")).first()?);
+    let hook = match name {
+        "Count" | "CountString" => "Counted",
+        "Index" | "IndexString" | "IndexByte" | "IndexByteString" => "Found",
+        _ => return None,
+    };
+    ["bytealg", "stringslite"].contains(&package).then(|| format!("{hook}(len({text})"))
 }
 
 #[cfg(test)]

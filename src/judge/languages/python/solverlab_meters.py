@@ -1,6 +1,7 @@
 """Measures a solution and the user's modules that it imports: the steps at each line, or the space."""
 
 import ast
+import gc
 import numbers
 import os
 import sys
@@ -86,6 +87,9 @@ class Space:
         self.tracing.start()
 
     def begin(self) -> None:
+        # This empties the lists of freed objects, from which the solve would get room unseen.
+        if not self.before:
+            gc.collect()
         self.before = self.tracing.get_traced_memory()[0]
         self.tracing.reset_peak()
 
