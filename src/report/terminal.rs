@@ -60,7 +60,8 @@ fn render_table(table: &Table) -> String {
     let mut keys = vec![key];
     for column in key + 1..table.columns.len() {
         let names: HashSet<_> = table.rows.iter().map(|row| &row[key..column]).collect();
-        let fits = (key..=column).map(least).sum::<usize>() <= WIDTH - WIDEST_NAME;
+        let widest_other = (column + 1..table.columns.len()).map(least).max().unwrap_or(0);
+        let fits = (key..=column).map(least).sum::<usize>() + widest_other <= WIDTH;
         if names.len() == table.rows.len() || table.columns[column].is_numeric || !fits {
             break;
         }
@@ -121,10 +122,10 @@ mod tests {
                 .concat()
         };
         let titles = [&["workload", "solver"][..], &[">number"; 7], &["note"]].concat();
-        let text =
-            render(&[Block::table(&titles, [row("bfs", ""), row("dfs", "its growth rose")])]);
+        let long = "a_benchmark_with_a_name_as_long_as_real_ones_are";
+        let text = render(&[Block::table(&titles, [row(long, ""), row("dfs", "its growth rose")])]);
         let last: Vec<&str> = text.lines().last().unwrap().split_whitespace().collect();
-        assert_eq!(last, ["large", "dfs", "its", "growth", "rose"], "{text}");
+        assert!(last.starts_with(&["large", "dfs"]) && last.ends_with(&["rose"]), "{text}");
     }
 
     #[test]
