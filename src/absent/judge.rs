@@ -27,6 +27,10 @@ impl Conventions {
         Self
     }
 
+    pub fn problems_in(_: &Path, _: &mut Settings, _: &dyn Progress) -> Result<Vec<PathBuf>> {
+        absent()
+    }
+
     pub fn of_folder(
         _: &Path,
         _: (&[String], Build),

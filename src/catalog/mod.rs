@@ -2,6 +2,7 @@
 
 mod affordable;
 mod builds;
+mod doubts;
 mod extremes;
 mod generators;
 mod outside;
@@ -18,12 +19,13 @@ mod unknown_keys;
 
 pub(crate) use affordable::Affordable;
 pub(crate) use builds::{Build, Builds};
+pub(crate) use doubts::{Answers, Doubts, OtherReading};
 pub(crate) use extremes::Extreme;
 pub(crate) use generators::Drawn;
 pub(crate) use outside::Hints;
 pub(crate) use overruns::Overrun;
 pub(crate) use plane::Plane;
-pub(crate) use problem::{Doubts, Inputs, LeftOut, ProblemEntry, Reference, ReferenceKind};
+pub(crate) use problem::{Inputs, LeftOut, ProblemEntry, Reference, ReferenceKind};
 pub use registry::Registry;
 pub(crate) use schema::{GivenCases, Schema};
 pub(crate) use shapes::{Dimension, Extent, Shape, Shapes, sizes};

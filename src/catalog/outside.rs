@@ -1,5 +1,7 @@
 //! Solvers from outside the registry, such as those of a program that speaks the worker protocol.
 
+use std::path::PathBuf;
+
 use std::sync::Arc;
 
 use super::{
@@ -17,6 +19,9 @@ pub(crate) struct Hints {
     pub entry: Option<String>,
     pub order: Option<String>,
     pub no_sanitizers: bool,
+    /// The reference and the generator of a folder, whatever their names.
+    pub brute: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
 }
 
 impl ProblemEntry {

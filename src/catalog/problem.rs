@@ -8,6 +8,7 @@ use std::{
 
 use super::{
     affordable::Affordable,
+    doubts::Doubts,
     extremes::Extreme,
     generators::Drawn,
     plane::Plane,
@@ -19,7 +20,7 @@ use super::{
 use crate::{
     api::{Axis, Case, Family, Grid, Workload},
     error::{Error, Result},
-    results::{Contrast, Kind, ProblemRecord, SolverRecord},
+    results::{Contrast, ProblemRecord, SolverRecord},
 };
 
 const LONGEST_SHOWN_SOURCE: usize = 100_000;
@@ -91,17 +92,6 @@ pub(crate) enum ReferenceKind {
     Contender,
     /// It is ranked where it can keep up. What it can afford has to be found out.
     BruteForce(Arc<Mutex<Affordable>>),
-}
-
-/// What is not known of a problem that was read from its statement.
-#[derive(Clone, Default)]
-pub(crate) struct Doubts {
-    /// Whether only our own reading of a statement says that generated inputs are valid.
-    pub rests_on_statement: bool,
-    /// The constraints and promises that were not understood. While there are any, a generated input blames nobody.
-    pub unread: Vec<String>,
-    /// Whether an answer may be right that differs from the expected one, and no checker can tell.
-    pub allows_several: bool,
 }
 
 /// A solver that cannot be run here.
@@ -264,12 +254,6 @@ impl ProblemEntry {
 
     pub fn may_pose(&self, case: &Case) -> bool {
         !self.keeps_to_judge || case.suits_judge()
-    }
-
-    /// Whether a solver that goes wrong in this way on this case is known to be at fault.
-    pub fn may_blame(&self, test: &TestCase, kind: Kind) -> bool {
-        (test.expected.is_some() || self.doubts.unread.is_empty())
-            && !(kind == Kind::WrongAnswer && self.doubts.allows_several)
     }
 
     /// The solver that `solve` uses.

@@ -1,13 +1,13 @@
 //! `check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use serde::Serialize;
 
 use super::{
     context::Context,
-    open::Opened,
+    open::{Opened, Request},
     problem_flags::SourceFlags,
     shared_flags::{RunFlags, SolverFlag, announce},
 };
@@ -16,20 +16,22 @@ use crate::{
     commands::check,
     engine::{
         check::Checked,
+        ledger::State,
         plan::{Plan, Shard},
         settings::Settings,
     },
     error::{Error, Result},
     import::text::Text,
     json::Json,
-    progress::Progress,
-    report::{self, Block},
+    judge::Conventions,
+    progress::{Progress, Silent},
+    report,
     results::{Check, Failure},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Only this problem, or a folder
+    /// Only this problem, a folder, one source in a folder, or a folder of problems
     problem: Option<String>,
     /// Random cases for each problem, after the edge cases and the tiny ones [default: 1000, or for a source or a folder as many as fit in 10 s]
     #[arg(long, value_name = "N",  conflicts_with = "given",
@@ -67,59 +69,105 @@ struct Summary<'a> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
-    let all = || context.registry.problems.iter().map(|problem| problem.name.clone()).collect();
-    let names: Vec<String> = args.problem.clone().map_or_else(all, |name| vec![name]);
-    let opened = names.iter().map(|name| {
-        args.sources.request(&args.run, context).open(
-            Some(name),
-            &args.solvers.names,
-            Build::Strict,
-        )
-    });
-    let opened = opened.collect::<Result<Vec<_>>>()?;
-    ProblemEntry::require_known(
-        &opened.iter().map(|opened| &opened.problem).collect::<Vec<_>>(),
-        &args.solvers.names,
-    )?;
-
-    if args.keep && !opened[0].conventions.can_keep() {
-        return Err(Error::Usage("--keep needs a folder that is no package".into()));
-    }
-
-    let mut checks = Vec::new();
-    for opened in &opened {
-        let solvers = &opened.problem.select(&opened.selected);
-        if !solvers.is_empty() {
-            let checked = Checked { solvers, excuse_known_wrong: args.solvers.names.is_empty() };
-            let settings = Settings { apply_laws: !args.skip_laws, ..opened.settings.clone() };
-            let plan = plan(args, opened, context)?;
-            if let [only] = &opened.problem.solvers[..]
-                && opened.problem.is_reference(only)
-            {
-                context.console.note(&format!(
-                    "{} is its own reference, so a wrong answer may pass. Add a plain solver to hold it to",
-                    only.name
-                ));
-            }
-            let check = check::run(context.lab(&settings), &plan, checked)?;
-            store(&check, args, opened, context)?;
-            checks.push(check);
-        }
-    }
+    let mut request = args.sources.request(&args.run, context);
+    let folder =
+        args.problem.as_ref().filter(|name| context.registry.find(name).is_err()).map(Path::new);
+    let parts = match folder.filter(|own| own.is_dir()) {
+        Some(folder) => Conventions::problems_in(folder, &mut request.settings, context.console)?,
+        None => Vec::new(),
+    };
+    let (checks, unread) = match folder.filter(|_| !parts.is_empty()) {
+        Some(folder) => check_collection(folder, &parts, &request, args, context)?,
+        None => (check_named(&request, args, context)?, Vec::new()),
+    };
 
     if args.run.json {
         let failures = checks.iter().flat_map(|check| &check.failures).collect();
         let cases = checks.iter().map(|check| check.cases).sum();
-        context.json(&Summary { cases, failures, seed: args.run.seed, problems: &checks })?;
+        context.json(&Summary { cases, failures, seed: args.run.seed, problems: &checks })
+    } else if parts.is_empty() {
+        context.console.blocks(&checks.iter().flat_map(report::check::section).collect::<Vec<_>>())
     } else {
-        let sections = checks.iter().flat_map(|check| {
-            std::iter::once(Block::heading(2, report::check::heading(check)))
-                .chain(report::check::blocks(check))
-        });
-        context.console.blocks(&sections.collect::<Vec<_>>())?;
+        context.console.blocks(&report::collection::blocks(&checks, &unread))
     }
+}
 
-    Ok(())
+/// The problem that is named, or else all of the registry.
+fn check_named(request: &Request, args: &Args, context: &Context) -> Result<Vec<Check>> {
+    let all = || context.registry.problems.iter().map(|problem| problem.name.clone()).collect();
+    let names: Vec<String> = args.problem.clone().map_or_else(all, |name| vec![name]);
+    let opened =
+        names.iter().map(|name| request.open(Some(name), &args.solvers.names, Build::Strict));
+    let opened = opened.collect::<Result<Vec<_>>>()?;
+    let problems: Vec<_> = opened.iter().map(|opened| &opened.problem).collect();
+    ProblemEntry::require_known(&problems, &args.solvers.names)?;
+    let selected = opened.iter().filter(|own| !own.problem.select(&own.selected).is_empty());
+    selected.map(|opened| check_one(opened, args, context)).collect()
+}
+
+/// Goes on past a problem that cannot be judged. Those are returned too, each with the cause.
+fn check_collection(
+    folder: &Path,
+    parts: &[PathBuf],
+    request: &Request,
+    args: &Args,
+    context: &Context,
+) -> Result<(Vec<Check>, Vec<[String; 2]>)> {
+    if args.file.is_some()
+        || args.case.is_some()
+        || !args.solvers.names.is_empty()
+        || request.adds_files()
+    {
+        let cause = format!(
+            "it holds {} problems. For these flags, name one, such as {}",
+            parts.len(),
+            parts[0].display()
+        );
+        return Err(Error::in_file(&folder.display().to_string(), cause));
+    }
+    // The notes of so many problems would bury the table. A check of one shows its own.
+    let request = Request {
+        progress: &Silent,
+        settings: request.settings.clone(),
+        hints: request.hints.clone(),
+        ..*request
+    };
+    let (mut checks, mut unread) = (Vec::new(), Vec::new());
+    for (number, path) in (1..).zip(parts) {
+        let name = path.strip_prefix(folder).unwrap_or(path).display().to_string();
+        context.console.note(&format!("problem {number} of {}: {name}", parts.len()));
+        let argument = Path::new(".").join(path).display().to_string();
+        let checked = request.open(Some(&argument), &[], Build::Strict).and_then(|mut opened| {
+            opened.problem.name.clone_from(&name);
+            check_one(&opened, args, context)
+        });
+        checks.push(checked.unwrap_or_else(|error| {
+            context.ledger.enter(["", &name, ""], State::NotJudged(error.to_string()));
+            unread.push([name.clone(), error.to_string()]);
+            Check { problem: name, ..Check::default() }
+        }));
+    }
+    Ok((checks, unread))
+}
+
+fn check_one(opened: &Opened, args: &Args, context: &Context) -> Result<Check> {
+    if args.keep && !opened.conventions.can_keep() {
+        return Err(Error::Usage("--keep needs a folder that is no package".into()));
+    }
+    let solvers = &opened.problem.select(&opened.selected);
+    let checked = Checked { solvers, excuse_known_wrong: args.solvers.names.is_empty() };
+    let settings = Settings { apply_laws: !args.skip_laws, ..opened.settings.clone() };
+    let plan = plan(args, opened, context)?;
+    if let [only] = &opened.problem.solvers[..]
+        && opened.problem.is_reference(only)
+    {
+        context.console.note(&format!(
+            "{} is its own reference, so a wrong answer may pass. Add a plain solver to hold it to",
+            only.name
+        ));
+    }
+    let check = check::run(context.lab(&settings), &plan, checked)?;
+    store(&check, args, opened, context).map(|()| check)
 }
 
 fn plan<'a>(

@@ -35,6 +35,14 @@ pub(crate) struct Opened {
 }
 
 impl Request<'_> {
+    /// Whether the flags bring in files or programs, which are for one problem.
+    pub fn adds_files(&self) -> bool {
+        !self.sources.is_empty()
+            || !self.commands.is_empty()
+            || self.hints.brute.is_some()
+            || self.hints.generator.is_some()
+    }
+
     /// The problem that is meant where none is named: the one that the sources solve, or the only one.
     pub fn name(&self, named: Option<&str>) -> Result<String> {
         match (named, self.sources, &self.registry.problems[..]) {
@@ -57,10 +65,22 @@ impl Request<'_> {
         }
     }
 
-    /// `named` is a problem of the registry, or else a folder. The `selected` sources get their `build` now.
+    /// `named` is a problem of the registry, or else a folder or one source in it. The `selected` sources get their `build` now.
     pub fn open(&self, named: Option<&str>, selected: &[String], build: Build) -> Result<Opened> {
         let (name, mut settings) = (&self.name(named)?, self.settings.clone());
         settings.replays.flags.extend(self.hints.no_sanitizers.then(|| "--no-sanitizers".into()));
+        let helpers = [("brute", &self.hints.brute), ("gen", &self.hints.generator)];
+        let helpers = helpers
+            .into_iter()
+            .filter_map(|(flag, path)| Some(format!("--{flag}={}", path.as_ref()?.display())));
+        settings.replays.flags.extend(helpers.clone());
+        let is_own =
+            Path::new(name).join("problem.yaml").is_file() || self.registry.find(name).is_ok();
+        if is_own && helpers.count() > 0 {
+            return Err(Error::Usage(format!(
+                "{name} has its own reference and cases, so it takes no --brute or --gen"
+            )));
+        }
         let (conventions, problem) = match self.registry.find(name) {
             Ok(problem) => {
                 let mut problem = ProblemEntry {
@@ -70,7 +90,7 @@ impl Request<'_> {
                 problem.inputs.every.take_if(|_| self.beyond_judge);
                 (Conventions::of_registered(self.registry, name, &self.hints), problem)
             }
-            Err(_) if Path::new(name).is_dir() => Conventions::of_folder(
+            Err(_) if Path::new(name).exists() => Conventions::of_folder(
                 Path::new(name),
                 (selected, build),
                 &self.hints,
@@ -78,7 +98,7 @@ impl Request<'_> {
                 self.progress,
             )?,
             Err(_) if name.contains(['/', '\\', '.']) => {
-                return Err(Error::Usage(format!("there is no folder {name}")));
+                return Err(Error::Usage(format!("there is no folder or file {name}")));
             }
             Err(unknown) => return Err(unknown),
         };
@@ -123,6 +143,11 @@ impl Request<'_> {
             added.extend(own);
             return Ok(());
         }
+        // The flags may say what the folder could not.
+        let (folder, whole) = (Path::new(&problem.argument), path.canonicalize().ok());
+        problem
+            .left_out
+            .retain(|file| whole.is_none() || folder.join(&file.name).canonicalize().ok() != whole);
         self.progress.begin(&format!("build {}", path.display()), 1);
         for (mut solver, call) in conventions.solvers(problem, path, settings)? {
             solver.builds.get(build)?;

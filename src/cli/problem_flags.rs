@@ -20,6 +20,12 @@ pub(super) struct SourceFlags {
     /// Also give a source cases outside the judge's limits
     #[arg(long, requires = "sources")]
     beyond_judge: bool,
+    /// The brute force that the solvers of a folder or a file are held to
+    #[arg(long, value_name = "FILE", requires = "problem")]
+    brute: Option<PathBuf>,
+    /// The generator for a folder or a file. It gets a seed as its argument
+    #[arg(long = "gen", value_name = "FILE", requires = "problem")]
+    generator: Option<PathBuf>,
     /// Check C, C++ and Rust without sanitizers and overflow checks
     #[arg(long)]
     no_sanitizers: bool,
@@ -42,6 +48,8 @@ impl SourceFlags {
             entry: self.entry.clone(),
             order: self.order.order.clone(),
             no_sanitizers: self.no_sanitizers,
+            brute: self.brute.clone(),
+            generator: self.generator.clone(),
         };
         Request {
             registry: context.registry,

@@ -63,7 +63,7 @@ impl<'a> Account<'a> {
         for dispute in disputes {
             let state = match dispute.is_finding() {
                 true => State::Finding("solvers disagree".into()),
-                false => State::NotJudged("cannot tell whose fault the dispute is. Say what is valid with `assume` in a brute force, and what is right with a checker".into()),
+                false => State::NotJudged("cannot tell whose fault the dispute is. Settle it as it says, or say what is valid with `assume` in a brute force, and what is right with a checker".into()),
             };
             let parties = self.problem.solvers.iter().filter(|own| dispute.involves(&own.name));
             parties.for_each(|solver| self.enter(&solver.name, "", state.clone()));

@@ -42,9 +42,7 @@ pub(crate) fn run(
             Mark::Declined => (Ending::Skipped, String::new()),
             Mark::Fault(fault) => {
                 let ending = match answer {
-                    _ if fault.is_excused() || !problem.may_blame(test, fault.kind) => {
-                        Ending::Unjudged
-                    }
+                    _ if fault.is_excused() || !fault.is_certain(problem, test) => Ending::Unjudged,
                     Ok(_) => Ending::Wrong,
                     Err(_) => Ending::Failed,
                 };

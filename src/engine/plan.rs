@@ -1,6 +1,7 @@
 //! Which cases a check runs.
 
 use std::{
+    path::Path,
     str::FromStr,
     sync::{Mutex, PoisonError},
     time::Duration,
@@ -30,6 +31,8 @@ pub(crate) struct Plan<'a> {
     random: u64,
     /// Every valid input. These take the place of all random cases but the first.
     every: Vec<TestCase>,
+    /// How many random cases come before them.
+    before_every: u64,
     seed: u64,
     shard: Shard,
     /// How many of the random cases are small.
@@ -70,13 +73,16 @@ impl<'a> Plan<'a> {
             && problem.has_sources()
         {
             plan.every = every()?;
+            // Random cases would only repeat so few.
+            plan.before_every =
+                if plan.every.len() as u64 <= COMMON_CASES { 0 } else { COMMON_CASES };
             // In this order, a run that is cut short has still seen all parts.
             Rng::new(seed, "every", 0).shuffle(&mut plan.every);
         }
         if problem.inputs.families.is_empty() {
             (plan.time, plan.random) = (None, 0);
         } else if !plan.every.is_empty() {
-            plan.random = plan.random.min(COMMON_CASES + plan.every.len() as u64);
+            plan.random = plan.random.min(plan.before_every + plan.every.len() as u64);
         }
         Ok(plan)
     }
@@ -101,6 +107,7 @@ impl<'a> Plan<'a> {
             fixed,
             random: 0,
             every: Vec::new(),
+            before_every: 0,
             seed: 0,
             shard,
             small: 0,
@@ -142,6 +149,11 @@ impl<'a> Plan<'a> {
             true => self.positions_before(self.fixed.len() as u64 + COMMON_CASES),
             false => u64::MAX,
         }
+    }
+
+    /// Whether it has every valid input, and no random ones.
+    pub fn lists_few_inputs(&self) -> bool {
+        self.lists_every_input() && self.before_every == 0
     }
 
     pub fn lists_every_input(&self) -> bool {
@@ -201,8 +213,8 @@ impl<'a> Plan<'a> {
         let (random, all) =
             (cases.saturating_sub(self.fixed.len() as u64), self.every.len() as u64);
         (
-            self.time.and(Some(random)),
-            (all > 0 && self.shard.count == 1 && random == COMMON_CASES + all).then_some(all),
+            self.time.and(Some(if all > 0 { random.max(COMMON_CASES + 1) } else { random })),
+            (all > 0 && self.shard.count == 1 && random == self.before_every + all).then_some(all),
         )
     }
 
@@ -225,7 +237,9 @@ impl<'a> Plan<'a> {
     /// the judge's limits it need not.
     pub fn is_whole(&self) -> bool {
         self.is_generated
-            && (self.random >= DEFAULT_CASES || self.problem.inputs.families.is_empty())
+            && (self.random >= DEFAULT_CASES
+                || self.lists_few_inputs()
+                || self.problem.inputs.families.is_empty())
             && self.shard.count == 1
             && !self.problem.keeps_to_judge
     }
@@ -246,8 +260,10 @@ impl<'a> Plan<'a> {
         let index = self.index(position);
         match index.checked_sub(self.fixed.len() as u64) {
             None => Ok((self.fixed[index as usize].clone(), Part::Given)),
-            Some(index @ COMMON_CASES..) if self.lists_every_input() => {
-                Ok((self.every[(index - COMMON_CASES) as usize].clone(), Part::Generated))
+            Some(index) if self.lists_every_input() && index >= self.before_every => {
+                // With no random cases before them, they are the largest too.
+                let part = if self.lists_few_inputs() { Part::Largest } else { Part::Generated };
+                Ok((self.every[(index - self.before_every) as usize].clone(), part))
             }
             Some(index) => {
                 let (test, size) = self.random_case(index)?;
@@ -260,15 +276,16 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Whether the case is a file `NAME.in`.
+    /// Whether the case is a file of its own.
     pub fn is_file(&self, position: u64) -> bool {
         let test = self.fixed.get(self.index(position) as usize);
-        test.is_some_and(|test| test.origin.ends_with(".in") || test.origin.ends_with(".IN"))
+        test.is_some_and(|test| Path::new(&test.origin).is_file())
     }
 
     /// The extreme input that may take the place of this case, with the index of that case.
     pub fn extreme(&self, position: u64) -> Option<(&'a Extreme, u64)> {
         let index = self.index(position).checked_sub(self.fixed.len() as u64)?;
+        (!self.lists_few_inputs()).then_some(())?;
         let turn = index.checked_sub(self.small).filter(|past| past % EXTREME_EVERY == 0)?;
         let place = usize::try_from(turn / EXTREME_EVERY).ok()?.checked_sub(1)?;
         self.problem.inputs.extremes.get(place).map(|extreme| (extreme, index))

@@ -62,7 +62,7 @@ impl Sampler<'_> {
             return Ok(RowState::Unverified);
         }
         let is_doubtful = check.disputes.iter().any(|dispute| !dispute.is_finding())
-            || !oracle.problem.may_blame(&oracle.batch.cases[index], fault.kind);
+            || !fault.is_certain(oracle.problem, &oracle.batch.cases[index]);
         if is_doubtful && check.failures.is_empty() {
             self.lab.progress.note(&format!(
                 "{} is not timed on {}: it goes wrong on an input that may not be valid",

@@ -44,6 +44,7 @@ fn cases(text: &Text) -> bool {
             .map(|test| json_cases::line(&test.case.to_json(), test.expected.as_ref()) + "\n")
             .collect()
     };
+    fuzzing::try_bundle(text);
     let taken = REGISTRY.problems.iter().filter_map(|problem| {
         let form = Conventions::of_registered(&REGISTRY, &problem.name, &catalog::Hints::default());
         let printed = print(form.read_cases(&problem.schema, text).ok()?.cases);

@@ -88,6 +88,16 @@ impl Text {
     }
 }
 
+/// Without the characters that a web page has and nobody can see. Its other spaces become plain ones.
+pub(crate) fn with_plain_spaces(text: &str) -> String {
+    let plain = text.chars().filter_map(|character| match character {
+        '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}' => None,
+        space if space.is_whitespace() && !space.is_ascii() => Some(' '),
+        other => Some(other),
+    });
+    plain.collect()
+}
+
 pub(crate) fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
     at_most(
         &path.display().to_string(),

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::{
+    answers::Answers,
+    testlib::Verdict,
     tokens::Tokens,
     tool::{Ran, Tool},
 };
@@ -10,11 +12,12 @@ use crate::error::{Error, Result, excerpt};
 
 #[derive(Clone)]
 pub(super) enum Checker {
-    /// The items of the answer may come in any order, down to this depth.
     Compare {
         tokens: Tokens,
-        unordered: usize,
+        answers: Answers,
     },
+    /// For an interactor with no checker. What it writes to its output file, if anything, is held to a given answer.
+    OfInteractor(Tokens),
     Program(Program),
 }
 
@@ -27,10 +30,6 @@ pub(super) enum Program {
     OutputValidators(Arc<[Tool]>, Vec<String>),
 }
 
-/// An uncaught exception ends with 1, as a rejection does.
-pub(super) const CRASHES: [&str; 4] =
-    ["Traceback (most", "Exception in thread", "\nNode.js v", "goroutine "];
-
 impl Checker {
     /// For an interactive problem. Its interactor has accepted whatever comes this far.
     pub fn none() -> Self {
@@ -41,13 +40,14 @@ impl Checker {
     pub fn accepts_alone(&self, input: &[u8], output: &[u8]) -> Result<Option<bool>> {
         let tool = match self {
             Self::Program(Program::Testlib(tool)) => tool,
+            Self::OfInteractor(_) => return Ok(Some(true)),
             Self::Program(Program::OutputValidators(tools, _)) if tools.is_empty() => {
                 return Ok(Some(true));
             }
             _ => return Ok(None),
         };
         let (ran, verdict) = testlib(tool, [input, output, output])?;
-        if ran.has_read("answer") {
+        if ran.has_read("answer") || matches!(Verdict::of(&ran.done), Verdict::Points(_)) {
             return Ok(None);
         }
         // Where reading leaves no trace, another answer must make no difference.
@@ -99,28 +99,25 @@ pub(super) fn message(Ran { done, folder }: &Ran) -> String {
 
 /// The run, and the verdict or how the checker failed.
 fn testlib(tool: &Tool, [input, output, answer]: [&[u8]; 3]) -> Result<(Ran, Result<bool>)> {
-    let files = [("input", input), ("output", output), ("answer", answer)];
-    let ran = tool.run(tool.plain()?, &files.map(|(name, _)| name), &files, b"")?;
-    let says = |words: &&str| ran.done.stderr.contains(words);
-    let verdict = match ran.done.code() {
-        // The code of partial credit is the credit, and so may be 0.
-        Some(_)
-            if ["partially correct", "wrong output format", "unexpected eof"]
-                .iter()
-                .any(|words| ran.done.stderr.lines().any(|line| line.starts_with(words))) =>
-        {
-            Ok(false)
+    let run = |output| {
+        let files = [("input", input), ("output", output), ("answer", answer)];
+        tool.run(tool.plain()?, &files.map(|(name, _)| name), &files, b"")
+    };
+    let ran = run(output)?;
+    // An assertion is about the output, unless that is the expected answer itself.
+    let has_asserted = || {
+        matches!(ran.done.code(), Some(1 | 2))
+            && ran.done.stderr.contains("AssertionError")
+            && (answer != output || (ran.has_read("output") && !ran.has_read("answer")))
+    };
+    let verdict = match Verdict::of(&ran.done) {
+        Verdict::Accepted => Ok(true),
+        // Full marks are what the expected answer gets.
+        Verdict::Points(own) => {
+            Ok(matches!(Verdict::of(&run(answer)?.done), Verdict::Points(full) if own >= full))
         }
-        Some(0) => Ok(true),
-        Some(1 | 2) if !CRASHES.iter().any(says) => Ok(false),
-        // An assertion is about the output, unless that is the expected answer itself.
-        Some(1 | 2)
-            if says(&"AssertionError")
-                && (answer != output || (ran.has_read("output") && !ran.has_read("answer"))) =>
-        {
-            Ok(false)
-        }
-        _ => Err(failure(tool, &ran, input, output)),
+        Verdict::Broken if !has_asserted() => Err(failure(tool, &ran, input, output)),
+        Verdict::Rejected | Verdict::Broken => Ok(false),
     };
     Ok((ran, verdict))
 }

@@ -28,12 +28,18 @@ pub(crate) struct Conventions {
     remembered: Option<Remembered>,
 }
 
-fn read(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
+fn read(folder: &Path, hints: &Hints, progress: &dyn Progress) -> Result<Folder> {
     if folder.join("problem.yaml").is_file() {
         package::open(folder, progress)
     } else {
-        plain::open(folder, progress)
+        plain::open(folder, hints, progress)
     }
+}
+
+/// The folder itself, or the one that a file is in.
+fn home_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|folder| *folder != Path::new(""));
+    if path.is_file() { parent.unwrap_or(Path::new(".")) } else { path }
 }
 
 impl Conventions {
@@ -47,7 +53,21 @@ impl Conventions {
         }
     }
 
-    /// The folder's problem, with `build` made of its reference and of the solvers in `only`, or of all.
+    /// The problems in a folder that holds several. There are none in any other. `settings` keep all output out of it.
+    pub fn problems_in(
+        folder: &Path,
+        settings: &mut Settings,
+        progress: &dyn Progress,
+    ) -> Result<Vec<PathBuf>> {
+        let problems = plain::problems_in(folder, progress)?;
+        if !problems.is_empty() {
+            let out = cache::outside(folder, &settings.replays.out, "problems");
+            settings.adopt(Stated { out: Some(out), ..Stated::default() });
+        }
+        Ok(problems)
+    }
+
+    /// The problem of a folder or of one source in it, with `build` made of its reference and of the solvers in `only`, or of all.
     /// `settings` take on its limits.
     pub fn of_folder(
         path: &Path,
@@ -56,9 +76,10 @@ impl Conventions {
         settings: &mut Settings,
         progress: &dyn Progress,
     ) -> Result<(Self, ProblemEntry)> {
-        let mut folder = read(path, progress)?;
+        let mut folder = read(path, hints, progress)?;
+        let home = home_of(path);
         folder.problem.limit_factor.take_if(|_| settings.by_user.timeout.is_some());
-        let out = cache::outside(path, &settings.replays.out, &folder.problem.name);
+        let out = cache::outside(home, &settings.replays.out, &folder.problem.name);
         settings.adopt(Stated { out: Some(out), ..folder.limits.clone() });
         let no_sanitizers = hints.no_sanitizers || !folder.has_sanitizers;
         solvers::add(
@@ -72,7 +93,7 @@ impl Conventions {
             Self {
                 kind: folder.kind,
                 hints: Hints { no_sanitizers, ..hints.clone() },
-                folder: Some(path.into()),
+                folder: Some(home.into()),
                 remembered: folder.remembered,
             },
             folder.problem,
@@ -88,11 +109,10 @@ impl Conventions {
                 .candidates(&source, hints)
                 .is_ok()
         });
-        let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = home_of(path);
         Ok(match (fitting.next(), fitting.next()) {
             (Some(only), None) if !folder.join("problem.toml").is_file() => Some(only.name.clone()),
-            _ => read(folder, &Silent)
+            _ => read(folder, hints, &Silent)
                 .is_ok_and(|read| !read.problem.inputs.workloads.is_empty())
                 .then(|| folder.display().to_string()),
         })
@@ -112,7 +132,7 @@ impl Conventions {
     /// The names of the solvers that its folder held at an earlier revision, and holds no more. `then` finds a path there.
     pub fn removed_solvers(&self, then: &dyn Fn(&Path) -> Option<PathBuf>) -> Vec<String> {
         let Some(folder) = &self.folder else { return Vec::new() };
-        let earlier = then(folder).and_then(|folder| read(&folder, &Silent).ok());
+        let earlier = then(folder).and_then(|folder| read(&folder, &self.hints, &Silent).ok());
         let names = earlier.into_iter().flat_map(|folder| folder.solvers).map(|file| file.name);
         names
             .filter(|name| {

@@ -31,7 +31,7 @@ pub(super) fn is_header(path: &Path) -> bool {
     has_extension(path, &["h", "hpp", "hh"])
 }
 
-/// All that is not hidden, down to this depth and in the order of names. A missing folder is empty.
+/// All that is not hidden but for the tests of cph, down to this depth and in the order of names. A missing folder is empty.
 pub(super) fn entries(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
     entries_within(folder, depth, |_| true)
 }
@@ -45,7 +45,7 @@ pub(super) fn entries_within(
     let is_shown = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
-            || !(name.starts_with('.')
+            || !((name.starts_with('.') && name != ".cph" && !name.ends_with(".prob"))
                 || name == "__pycache__"
                 || (entry.file_type().is_dir() && !is_entered(entry.path())))
     };

@@ -1,6 +1,7 @@
 //! The readers in this folder that only the fuzzer calls by themselves.
 
 use super::{
+    case_files::Bundle,
     constraints::{Constraints, Style},
     languages::{self, Source},
     plain::Manifest,
@@ -18,6 +19,11 @@ pub(crate) fn try_source(text: &Text, names: &[String]) -> bool {
         .flat_map(languages::named)
         .flat_map(|language| language.functions(&Source::of("file", &text.content, language)));
     found.flatten().any(|function| names.contains(&function.name))
+}
+
+/// Reads the text as the tests that an editor has saved.
+pub(crate) fn try_bundle(text: &Text) {
+    Bundle::read(text).iter().flatten().for_each(|test| _ = test.answer());
 }
 
 /// Whether `text` is a manifest. Whatever is drawn from its constraints must be of the signature's types.
@@ -57,9 +63,11 @@ pub(crate) fn try_statement(text: &Text) -> bool {
     } else {
         "statement.txt"
     };
-    let Ok(reading) = statement::read(&Text::new(name, &text.content), &[]) else { return false };
+    let Ok(reading) = statement::read(&Text::new(name, &text.content), &[], &[]) else {
+        return false;
+    };
     let manifest =
-        Manifest::read(&Text::new("print", &reading.to_toml(|_| false))).expect("our own print");
+        Manifest::read(&Text::new("print", &reading.to_toml(None))).expect("our own print");
     manifest
         .interface()
         .is_ok_and(|own| own.is_some_and(|own| manifest.constraints(&own.keys()).is_ok()))

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use super::languages::Source;
+use super::{
+    case_files::{self, Bundle, as_typed},
+    languages::Source,
+};
 use crate::{
     catalog::{Build, Builds, GivenCases, Hints, Origin, Schema, SolverEntry, SourceFile},
     error::{Error, Result},
@@ -27,6 +30,11 @@ pub(super) trait Kind: Send + Sync {
 
     /// Whether the file is a solver by what it declares, whatever its name and whoever imports it.
     fn declares_solver(&self, _source: &Source) -> bool {
+        false
+    }
+
+    /// Whether the file cannot be a solver, but only a part of one.
+    fn is_library(&self, _source: &Source) -> bool {
         false
     }
 
@@ -65,31 +73,54 @@ pub(super) trait Kind: Send + Sync {
         Ok(GivenCases { notes: [notes, given.notes].concat(), ..given })
     }
 
-    /// A file of cases. `NAME.in` gets the answer that lies beside it.
+    /// A file of cases. The input of one test gets the answer that lies beside it.
     fn read_file(&self, schema: &Schema, path: &Path, order: Option<&str>) -> Result<GivenCases> {
-        let (text, is_input) = (Text::read(path)?, super::files::has_extension(path, &["in"]));
-        let mut given = match self.verbatim(&text.content).filter(|_| is_input) {
+        let text = Text::read(path)?;
+        if Bundle::source_of(path).is_some() {
+            let cases = (1..).zip(Bundle::read(&text)?).map(|(number, test)| {
+                let origin = format!("test {number} of {}", text.origin);
+                let answer = test.answer().map(|own| Text::new(&origin, own));
+                self.read_test(schema, &Text::new(&origin, &test.input), answer, order)
+            });
+            let cases = cases.collect::<Result<Vec<_>>>()?.into_iter().flat_map(|own| own.cases);
+            return Ok(GivenCases { cases: cases.collect(), notes: Vec::new() });
+        }
+        if !case_files::is_input(path) {
+            return self.read(schema, &text, order);
+        }
+        let answer = case_files::answer_of(path).map(|own| Text::read(&own)).transpose()?;
+        self.read_test(schema, &text, answer, order)
+    }
+
+    fn read_test(
+        &self,
+        schema: &Schema,
+        text: &Text,
+        answer: Option<Text>,
+        order: Option<&str>,
+    ) -> Result<GivenCases> {
+        let input = as_typed(&text.content);
+        let mut given = match self.verbatim(&input) {
             Some(instance) => {
-                schema.read(&text, Some(vec![Draft { line: 1, instance, expected: None }]))?
+                schema.read(text, Some(vec![Draft { line: 1, instance, expected: None }]))?
             }
-            None => self.read(schema, &text, order)?,
+            None => self.read(schema, text, order)?,
         };
-        if let ([only], true) = (&mut given.cases[..], is_input) {
+        if let [only] = &mut given.cases[..] {
             only.origin.clone_from(&text.origin);
         }
-        if let Some(answer) = super::files::beside(path, &["ans", "out"]).filter(|_| is_input) {
-            let ([only], answer) = (&mut given.cases[..], Text::read(&answer)?) else {
-                return Err(Error::in_file(
-                    &text.origin,
-                    "a file with an answer beside it holds one case",
-                ));
-            };
-            if let Some(whole) = self.with_answer(&text.content, &answer.content) {
-                only.case = (schema.parse_case)(&whole).map_err(Error::Usage)?;
-            }
-            let expected = (schema.parse_answer)(&self.answer(&answer.content));
-            only.expected = Some(expected.map_err(|cause| Error::in_file(&answer.origin, cause))?);
+        let Some(Text { origin, content }) = answer else { return Ok(given) };
+        let ([only], answer) = (&mut given.cases[..], as_typed(&content)) else {
+            return Err(Error::in_file(
+                &text.origin,
+                "a file with an answer beside it holds one case",
+            ));
+        };
+        if let Some(whole) = self.with_answer(&input, &answer) {
+            only.case = (schema.parse_case)(&whole).map_err(Error::Usage)?;
         }
+        let expected = (schema.parse_answer)(&self.answer(&answer));
+        only.expected = Some(expected.map_err(|cause| Error::in_file(&origin, cause))?);
         Ok(given)
     }
 }

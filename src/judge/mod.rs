@@ -8,8 +8,10 @@
 //! written. [`callable`] has what functions and classes share. [`constraints`] draws inputs, [`pasted`] reads
 //! examples, and [`languages`] builds and drives a source.
 
+mod answers;
 mod cache;
 mod callable;
+mod case_files;
 mod checker;
 mod choice;
 mod classes;
@@ -27,11 +29,13 @@ mod new;
 mod package;
 mod pasted;
 mod plain;
+mod powers;
 mod programs;
 mod remembered;
 mod simpler;
 mod solvers;
 mod statement;
+mod testlib;
 mod tokens;
 mod tool;
 mod types;

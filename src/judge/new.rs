@@ -22,7 +22,7 @@ pub(crate) fn write_from_statement(
     progress: &dyn Progress,
 ) -> Result<Vec<String>> {
     let (text, solutions) = (Text::read(path)?, plain::solutions_in(&files::entries(folder, 1)?));
-    let reading = statement::read(&text, &solutions)?;
+    let reading = statement::read(&text, &solutions, &[])?;
     let examples = reading.examples.iter().map(|draft| {
         let expected = draft.expected.as_deref().map(json::parse).transpose()?;
         Ok(json_cases::line(&json::parse(&draft.instance)?, expected.as_ref()) + "\n")
@@ -30,10 +30,8 @@ pub(crate) fn write_from_statement(
     let examples = examples
         .collect::<Result<String, String>>()
         .map_err(|cause| Error::in_file(&text.origin, cause))?;
-    let written = [
-        ("problem.toml".to_string(), reading.to_toml(|_| false)),
-        ("examples.jsonl".into(), examples),
-    ];
+    let written =
+        [("problem.toml".to_string(), reading.to_toml(None)), ("examples.jsonl".into(), examples)];
     if let Some((name, _)) = written.iter().find(|(name, _)| folder.join(name).exists()) {
         return Err(Error::Usage(format!(
             "{} is there already, and is not replaced",

@@ -1,12 +1,14 @@
 //! Compares what a program printed with the answer, by the rules of the ICPC's default validator.
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use regex::Regex;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tokens {
     pub is_case_sensitive: bool,
+    /// Whether the words yes and no may be in any case, even so.
+    pub frees_yes_and_no: bool,
     pub is_space_sensitive: bool,
     /// Whether a whole number in the answer must not come back as another whole number.
     pub keeps_whole_numbers: bool,
@@ -16,6 +18,19 @@ pub(crate) struct Tokens {
 
 fn is_space(c: char) -> bool {
     c.is_ascii_whitespace() || c == '\x0b'
+}
+
+fn is_yes_or_no(word: &str) -> bool {
+    word.eq_ignore_ascii_case("yes") || word.eq_ignore_ascii_case("no")
+}
+
+/// Whether these answers have both `YES` and `Yes`, or the like.
+pub(super) fn mix_spellings(answers: impl Iterator<Item = String>) -> bool {
+    let words = |text: String| {
+        Vec::from_iter(text.split(is_space).filter(|own| is_yes_or_no(own)).map(String::from))
+    };
+    let spellings: HashSet<String> = answers.flat_map(words).collect();
+    spellings.iter().any(|a| spellings.iter().any(|b| a != b && a.eq_ignore_ascii_case(b)))
 }
 
 /// `inf`, `nan` and hexadecimal are words, and no numbers.
@@ -131,7 +146,9 @@ impl Tokens {
         match self.absolute_tolerance.or(self.relative_tolerance).and_then(|_| number(answer)) {
             Some(_) if self.keeps_whole_numbers && are_other_integers(answer, output) => false,
             Some(answer) => number(output).is_some_and(|output| self.is_near(answer, output)),
-            None if self.is_case_sensitive => answer == output,
+            None if self.is_case_sensitive && !(self.frees_yes_and_no && is_yes_or_no(answer)) => {
+                answer == output
+            }
             None => answer.eq_ignore_ascii_case(output),
         }
     }

@@ -78,6 +78,11 @@ impl Tool {
         Self { plain, ..Self::unbuilt(origin, None, Some(folder)) }
     }
 
+    /// Whether its source has these words.
+    pub fn mentions(&self, words: &str) -> bool {
+        self.source.as_ref().is_some_and(|source| source.text.contains(words))
+    }
+
     pub fn origin(&self) -> &str {
         &self.origin
     }

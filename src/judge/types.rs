@@ -141,18 +141,51 @@ pub(crate) struct Key {
     pub aliases: Vec<String>,
     pub kind: Type,
     pub is_required: bool,
+    pub link: Option<Link>,
+}
+
+/// What a whole number stands for, where it points into the tree or the list before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Link {
+    /// The function gets the node of the tree that has this value.
+    Node,
+    /// The function does not get it. The last node of the list leads back to the node with this index, unless that is -1.
+    Cycle,
+}
+
+impl Link {
+    pub const ALL: [Self; 2] = [Self::Node, Self::Cycle];
+
+    /// As a signature writes it, in the place of a type.
+    pub fn name(self) -> &'static str {
+        if self == Self::Node { "TreeNode by value" } else { "cycle" }
+    }
+
+    /// The last of these keys that has nodes, if they are of the kind that it points into.
+    pub fn target(self, earlier: &[Key]) -> Option<&Key> {
+        let last =
+            earlier.iter().rfind(|key| matches!(key.kind.innermost(), Type::Tree | Type::List));
+        last.filter(|key| key.kind == if self == Self::Node { Type::Tree } else { Type::List })
+    }
 }
 
 impl Key {
+    /// Each key that is a link, with the key that it points into.
+    pub fn links(keys: &[Self]) -> impl Iterator<Item = (&Self, Link, &Self)> {
+        keys.iter()
+            .enumerate()
+            .filter_map(|(place, key)| Some((key, key.link?, key.link?.target(&keys[..place])?)))
+    }
+
     pub fn new(name: &str, kind: Type) -> Self {
-        Self { name: name.into(), aliases: Vec::new(), kind, is_required: true }
+        Self { name: name.into(), aliases: Vec::new(), kind, is_required: true, link: None }
     }
 
     pub fn of(&Field { name, aliases, kind, is_list, is_required }: &Field) -> Self {
         let aliases = aliases.iter().map(|alias| alias.to_string()).collect();
         let kind = if kind == FieldKind::Integer { Type::Int } else { Type::Text };
         let kind = if is_list { Type::Array(kind.into()) } else { kind };
-        Self { name: name.into(), aliases, kind, is_required }
+        Self { name: name.into(), aliases, kind, is_required, link: None }
     }
 
     /// Whether two neighbours are of one type, so that nothing would notice a wrong order.

@@ -9,6 +9,11 @@ use crate::{
 /// A longer input is cut short. It is whole in the saved file and in the JSON output.
 const LONGEST_INPUT: usize = 600;
 
+/// With its heading.
+pub(crate) fn section(check: &Check) -> Vec<Block> {
+    [Block::heading(2, heading(check))].into_iter().chain(blocks(check)).collect()
+}
+
 pub(crate) fn blocks(check: &Check) -> Vec<Block> {
     let mut blocks = table(check);
     blocks.extend(remarks(check));

@@ -6,6 +6,7 @@
 mod backup;
 pub(crate) mod check;
 pub(crate) mod class;
+pub(crate) mod collection;
 pub(crate) mod comparison;
 pub(crate) mod complexity;
 pub(crate) mod conclusion;

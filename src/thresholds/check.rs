@@ -52,3 +52,8 @@ pub(crate) const CASES_IN_A_ROW: usize = 100;
 pub(crate) const OTHER_HASH_SEEDS: u64 = 3;
 /// A failure is put down to our shortcuts only if this many direct runs pass, as chance may spare one or two.
 pub(crate) const DIRECT_RUNS: usize = 3;
+
+// Promises on the answer
+
+/// A number that has wrapped around at 32 bits has at least this many digits, 1,999 times in 2,000.
+pub(crate) const DIGITS_OF_OVERFLOW: usize = 7;

@@ -208,3 +208,65 @@ fn a_timeout_that_needs_a_graph_without_cycles_is_found() {
             .unwrap();
     }
 }
+
+#[test]
+fn a_verdict_holds_under_every_reading() {
+    check(&[
+        (
+            "any-order-guessed",
+            2,
+            "solution.py=cannot-tell",
+            r#"write `answers = \"any-order\"` or"#,
+        ),
+        ("any-order-all-methods", 1, "solution.py=wrong-answer", "history"),
+        ("any-order-nested-missed", 0, "solution.py=passed", ""),
+        ("fits32-wrapped-brute", 2, "solution.py=cannot-tell", "beyond its promised bounds"),
+        ("chinese-statement", 1, "wrong.py=wrong-answer", ""),
+        ("int-answer", 2, "sol.py=cannot-tell", "add a checker"),
+        ("i64d-format", 2, "sol.cpp=cannot-tell", "Write %lld"),
+    ]);
+    let Some(lab) = copy("true-230") else { return };
+    lab.run("check . --cases 60").exits(2).says(r#"`read_as.230 = "200 + 30"`"#);
+    for (meaning, code) in [("200 + 30", 0), ("2^30", 1)] {
+        lab.write("problem.toml", &format!("read_as.230 = '{meaning}'"));
+        lab.run("check . --cases 60").exits(code);
+    }
+}
+
+#[test]
+fn files_are_taken_as_people_and_judges_save_them() {
+    check(&[
+        ("upper-case-toml", 1, "solution.py=wrong-answer", ""),
+        ("nbsp-in-file", 0, "solution.c=passed", ""),
+        ("pkg-memory", 1, "", "out of memory"),
+        ("validator-args-split", 0, "", ""),
+        ("validator-name-flags", 0, "", ""),
+        ("yes-no-case", 0, "sol.py=passed", ""),
+        ("solver-as-jury", 1, "wrong.py=wrong-answer parity_checker.py=skipped", ""),
+        ("library-beside", 0, "sol.cpp=passed", "digits.cpp is no solver: it has no `main`"),
+        ("saved-tests-unread", 1, "sol.py=wrong-answer", "test 1 of .cph/"),
+        ("polygon-tests", 1, "right.py=passed wrong.py=wrong-answer", ""),
+        ("rotated-sorted", 1, "right.py=passed wrong.py=wrong-answer", ""),
+    ]);
+}
+
+#[test]
+fn each_problem_of_a_round_or_a_repository_is_checked_by_itself() {
+    let Some(lab) = copy("repository-root") else { return };
+    lab.write("unsolved/mine.py", "print(1)");
+    let run = lab.run("check . --cases 40").exits(1).says("3 problems");
+    run.says("FAILED: wrong.py").says("unsolved: it has no cases");
+    assert!(!lab.path("reports").exists());
+
+    let Some(lab) = crate::verdicts::folder(
+        "--- A.py\nprint(min(2 * int(input()), 8))\n--- A1.in\n2\n--- A1.out\n4\n--- B.py\nprint('b')\n--- B.in\n\n--- B.ans\nb\n\
+         --- old/slow.py\nprint(2 * int(input()))\n--- old/make.py\nimport sys; print(int(sys.argv[1]) % 9)\n",
+    ) else {
+        return;
+    };
+    lab.run("check .").exits(0).says("2 problems");
+    lab.run("race .").exits(2).says("Name one, such as A.py");
+    lab.run("check A.py").exits(0);
+    let helped = lab.run("check A.py --brute old/slow.py --gen old/make.py --cases 20");
+    helped.exits(1).says("check A.py --solver A.py '--brute=old/slow.py' '--gen=old/make.py'");
+}

@@ -28,6 +28,7 @@ mod isolation;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lines;
+mod links;
 mod map;
 mod packages;
 mod race;

@@ -42,8 +42,8 @@ fn a_statement_and_a_brute_force_give_a_small_counterexample() {
     lab.write("brute.py", include_str!("../../examples/tallest-run/brute.py"));
     lab.run("check . --cases 300")
         .exits(1)
-        .says("input     heights = [1,1,2]")
-        .says("\n            k = 2\n");
+        .says("input     heights = [1,1]")
+        .says("\n            k = 1\n");
     lab.run("explain . 'heights = [1,1,2], k = 2'")
         .exits(1)
         .says("brute.py: right")

@@ -223,12 +223,16 @@ fn nothing_is_left_out_in_silence() {
             "typo.py=skipped",
             "part.py is no solver",
         ),
-        (&[DOUBLE, "--- 2.ans\n4"], 2, "", "no NAME.in beside it"),
+        (&[DOUBLE, "--- 2.ans\n4"], 2, "", "no input beside it"),
+        (&[DOUBLE, "--- input.txt\n4\n--- output.txt\n9"], 0, "", "left out input.txt, output.txt"),
+        (&[DOUBLE, "--- input2.txt\n4\n--- output2.txt\n9"], 1, "right.py=wrong-answer", ""),
         (
-            &[DOUBLE, "--- input2.txt\n4\n--- output2.txt\n9"],
-            0,
+            &[
+                "--- a.py\nprint(3)\n--- tests/1.in\n--- tests/1.ans\n4\n--- old/b.py\nprint(4)\n--- old/2.in\n",
+            ],
+            1,
+            "a.py=wrong-answer",
             "",
-            "left out input2.txt, output2.txt",
         ),
         (
             &[DOUBLE, "--- more/cases.jsonl\n{\"stdin\": \"1\", \"expected\": \"3\"}"],

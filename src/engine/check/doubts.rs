@@ -1,11 +1,12 @@
 //! Keeps a failure from being held against a solver where our reading of a statement may be at fault.
 
 use crate::{
-    catalog::{Build, ProblemEntry, SolverEntry, TestCase},
+    catalog::{Answers, Build, Doubts, ProblemEntry, SolverEntry, TestCase},
     engine::{examiner::Examiner, lab::Lab},
     error::Result,
     json::Json,
     results::{Dispute, Failure, Kind},
+    thresholds::check::DIGITS_OF_OVERFLOW,
     worker::{Load, Stop, Task},
 };
 
@@ -16,13 +17,10 @@ pub(super) fn dispute(
     (solver, found): (&SolverEntry, &TestCase),
     failure: &Failure,
 ) -> Result<Option<Dispute>> {
-    let unread = if !problem.may_blame(found, failure.kind) {
-        problem.doubts.unread.clone()
-    } else if problem.doubts.rests_on_statement && found.expected.is_none() {
-        Vec::from_iter(sign_of_invalid_input(lab, problem, solver, failure)?.map(String::from))
-    } else {
-        Vec::new()
-    };
+    let mut unread = problem.doubts.about(&shrunk(problem, found, failure), answers(failure));
+    if unread.is_empty() && found.expected.is_none() {
+        unread.extend(sign_of_invalid_input(lab, problem, solver, failure)?.map(String::from));
+    }
     let other = match (&found.expected, &problem.reference) {
         (None, Some(reference)) => reference.name.as_str(),
         _ => "the example",
@@ -46,53 +44,82 @@ pub(super) fn dispute(
     }))
 }
 
-/// A statement need not say all that its judge's inputs keep to.
+fn answers(failure: &Failure) -> Answers<'_> {
+    failure.expected.as_ref().zip(failure.got.as_ref()).map(<[_; 2]>::from)
+}
+
+/// The case that the failure shows.
+fn shrunk(problem: &ProblemEntry, found: &TestCase, failure: &Failure) -> TestCase {
+    let case = (problem.schema.parse_case)(failure.input.text());
+    TestCase { case: case.unwrap_or_else(|_| found.case.clone()), ..found.clone() }
+}
+
+/// The most digits of any whole number in the answer.
+fn most_digits(answer: &Json) -> usize {
+    let words = answer.text().split(|c: char| "[], -".contains(c));
+    let numbers = words.filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+    numbers.map(str::len).max().unwrap_or(0)
+}
+
+/// A statement need not say all that its judge's inputs keep to, and a promise on the answer may have gone unchecked.
 fn sign_of_invalid_input(
     lab: Lab,
     problem: &ProblemEntry,
     solver: &SolverEntry,
     failure: &Failure,
 ) -> Result<Option<&'static str>> {
-    if problem.is_reference(solver) {
+    let Doubts { rests_on_statement, allows_answer, .. } = &problem.doubts;
+    if *rests_on_statement && problem.is_reference(solver) {
         return Ok(Some(
             "The reference has no proper answer, so the statement may rule this input out.",
         ));
     }
-    if failure.expected.is_some() {
+    let is_unanswered = *rests_on_statement && failure.expected.is_none();
+    if !is_unanswered && allows_answer.is_none() {
         return Ok(None);
     }
+    let others = outcomes_of_others(lab, problem, solver, failure)?;
+    let mut given = failure.got.iter().chain(others.iter().flatten());
     let is_proper = |answer: &Json| (problem.schema.parse_answer)(answer.text()).is_ok();
-    let is_too_large = |answer: &Json| {
-        let mut words = answer.text().split(|c: char| "[], -".contains(c));
-        !is_proper(answer)
-            && words.any(|word| word.len() > 9 && word.bytes().all(|byte| byte.is_ascii_digit()))
-    };
-    if failure.got.as_ref().is_some_and(is_too_large) {
+    if let Some(allows) = allows_answer
+        && (given.clone().any(|answer| !allows(answer))
+            || failure.expected.iter().any(|answer| most_digits(answer) >= DIGITS_OF_OVERFLOW))
+    {
         return Ok(Some(
-            "The answer does not fit its type, so the statement may rule this input out.",
+            "The true answer may be beyond its promised bounds, and then this input is not valid. A brute force in Python would tell, as its numbers do not overflow.",
         ));
     }
+    if !is_unanswered {
+        return Ok(None);
+    }
+    if given.any(|answer| !is_proper(answer) && most_digits(answer) > 9) {
+        return Ok(Some(
+            "An answer does not fit its type, so the statement may rule this input out.",
+        ));
+    }
+    let says_nothing = |outcome: &Result<Json, Stop>| match outcome {
+        Err(Stop::Timeout(_)) => failure.kind != Kind::Timeout,
+        outcome => matches!(outcome, Err(Stop::Declined)),
+    };
+    let have_all_failed =
+        !others.iter().flatten().any(is_proper) && !others.iter().all(says_nothing);
+    Ok(have_all_failed
+        .then_some("No solution has a proper answer, so the statement may rule this input out."))
+}
+
+/// The brute force is not asked. If it has not answered already it is too slow, which says nothing.
+fn outcomes_of_others(
+    lab: Lab,
+    problem: &ProblemEntry,
+    solver: &SolverEntry,
+    failure: &Failure,
+) -> Result<Vec<Result<Json, Stop>>> {
     let (mut examiner, load) =
         (Examiner::new(lab, Build::Strict), Load::new(&problem.name, vec![failure.input.clone()]));
-    let mut has_sign = false;
-    // A brute force that has not answered is too slow, which says nothing.
-    for other in problem
-        .solvers
-        .iter()
-        .filter(|other| other.name != solver.name && !problem.is_reference(other))
-    {
-        match examiner.run(other, &load, Task::SOLVE, lab.settings.limit)? {
-            Ok(done) if is_too_large(&done.answers[0]) => {
-                return Ok(Some(
-                    "Another solution's answer does not fit its type, so the statement may rule this input out.",
-                ));
-            }
-            Ok(done) if is_proper(&done.answers[0]) => return Ok(None),
-            Err(Stop::Declined) => {}
-            Err(Stop::Timeout(_)) if failure.kind != Kind::Timeout => {}
-            _ => has_sign = true,
-        }
-    }
-    Ok(has_sign
-        .then_some("No solution has a proper answer, so the statement may rule this input out."))
+    let is_other = |other: &&SolverEntry| other.name != solver.name && !problem.is_reference(other);
+    let each = problem.solvers.iter().filter(is_other).map(|other| {
+        let outcome = examiner.run(other, &load, Task::SOLVE, lab.settings.limit)?;
+        Ok(outcome.map(|mut done| done.answers.remove(0)))
+    });
+    each.collect()
 }

@@ -45,7 +45,7 @@ pub(super) fn announce(
     let is_certain =
         solver.source().is_some_and(|own| own.excuse.is_none() && own.alternatives.is_empty());
     let is_news = solver.role == Role::Contender && !problem.is_reference(solver);
-    if is_news && is_certain && !fault.is_excused() && problem.may_blame(test, fault.kind) {
+    if is_news && is_certain && !fault.is_excused() && fault.is_certain(problem, test) {
         let what = match fault.got.as_ref().zip(fault.expected.as_ref()) {
             Some((got, expected)) => {
                 format!("it gives {}, not {}", excerpt(got.text()), excerpt(expected.text()))
@@ -151,13 +151,18 @@ fn shrunk(
         examiner.limit = examiner.limit.for_shrinking(starts_anew);
     }
     let lab = lab.share(if fault.is_runaway() || has_doubts { 3 } else { 1 });
+    let was_open = fault.depends_on_reading(problem, found);
     let (smallest, shrinking) = shrink(lab, problem, found, may_swap, &mut |candidate| {
         if problem.may_pose(&found.case) && !problem.may_pose(candidate) {
             return Ok(false);
         }
         // A case that cannot be judged is no counterexample, and must not cost the one that was found.
-        let other = examiner.fault(problem, unanswered(candidate), solver).unwrap_or(None);
-        Ok(other.filter(|other| !other.is_excused()).is_some_and(|other| {
+        let candidate = unanswered(candidate);
+        let other = examiner.fault(problem, candidate.clone(), solver).unwrap_or(None);
+        let is_as_strong = |other: &Fault| {
+            !other.is_excused() && (was_open || !other.depends_on_reading(problem, &candidate))
+        };
+        Ok(other.filter(is_as_strong).is_some_and(|other| {
             if fault.is_runaway() { other.is_runaway() } else { other.kind == fault.kind }
         }))
     })?;

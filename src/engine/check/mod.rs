@@ -40,6 +40,9 @@ fn run_in_pool(lab: Lab, plan: &Plan, checked: Checked) -> Result<Option<Check>>
     let solvers: Vec<&SolverEntry> = problem.reference().into_iter().chain(others).collect();
 
     let mut tallies = threads::run(lab, plan, &solvers)?;
+    for tally in &mut tallies.solvers {
+        tally.first_fault = tally.first_fault.take().or(tally.open_fault.take());
+    }
     if problem.reference().is_some_and(|reference| !checked.has(reference))
         && the_given_answer_stands_alone(&tallies.solvers)
     {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    catalog::{SolverEntry, TestCase},
+    catalog::{ProblemEntry, SolverEntry, TestCase},
     engine::oracle::{Fault, Mark},
     json::Json,
     results::{Coverage, Part},
@@ -36,6 +36,8 @@ pub(super) struct Tally {
     pub first_fault: Option<Sighting>,
     /// For a solver with expectations, `first_fault` is one that they forbid. This is the first that they allow.
     pub allowed_fault: Option<Sighting>,
+    /// The first fault that another reading of the statement excuses. The check goes on, in search of one that none does.
+    pub open_fault: Option<Sighting>,
     /// Its longest solve, with the origin of the case.
     pub slowest: Option<(Duration, String)>,
     /// The places of the expectations for which a required verdict has come.
@@ -70,7 +72,7 @@ impl Tally {
         &mut self,
         mark: Mark,
         (test, part): (&TestCase, Part),
-        solver: &SolverEntry,
+        (problem, solver): (&ProblemEntry, &SolverEntry),
         seen: impl FnOnce(Fault) -> Sighting,
     ) {
         let verdict = match &mark {
@@ -97,13 +99,17 @@ impl Tally {
             Mark::Unjudged => counts.unjudged += 1,
             Mark::Fault(fault) => {
                 counts.failed += 1;
+                // To go on after a timeout would cost a whole time limit for each large case.
+                let is_open = !fault.is_runaway() && fault.depends_on_reading(problem, test);
                 let mut seen = seen(fault);
                 // One that is required shows best what the solver is for, so the others come after all of those.
                 seen.position += u64::from(is_permitted && !is_required) << 62;
-                keep_first(
-                    if is_permitted { &mut self.allowed_fault } else { &mut self.first_fault },
-                    Some(seen),
-                );
+                let place = match (is_permitted, is_open) {
+                    (true, _) => &mut self.allowed_fault,
+                    (_, true) => &mut self.open_fault,
+                    _ => &mut self.first_fault,
+                };
+                keep_first(place, Some(seen));
             }
         }
     }
@@ -133,6 +139,7 @@ impl Tallies {
             ours.met.extend(theirs.met);
             ours.has_passed_wrongly |= theirs.has_passed_wrongly;
             keep_first(&mut ours.first_fault, theirs.first_fault);
+            keep_first(&mut ours.open_fault, theirs.open_fault);
             keep_first(&mut ours.allowed_fault, theirs.allowed_fault);
         }
         (self.cases, self.end) = (self.cases + other.cases, self.end.max(other.end));

@@ -208,7 +208,7 @@ impl Thread<'_> {
             };
             let cases = &oracle.batch.cases;
             for (index, mark) in marks.into_iter().enumerate() {
-                tally.add(mark, (&cases[index], parts[index]), solver, |fault| {
+                tally.add(mark, (&cases[index], parts[index]), (problem, solver), |fault| {
                     let mut earlier: Vec<_> =
                         history.iter().chain(&cases[..index]).cloned().collect();
                     earlier.drain(..earlier.len().saturating_sub(CASES_IN_A_ROW - 1));
@@ -233,7 +233,9 @@ impl Thread<'_> {
             {
                 tallies.disputed.insert(position, test.clone());
             }
-            if position < CASES_IN_A_ROW as u64 && parts[index] != Part::Largest {
+            if position < CASES_IN_A_ROW as u64
+                && (parts[index] != Part::Largest || plan.lists_few_inputs())
+            {
                 tallies
                     .first_cases
                     .insert(position, (test.clone(), oracle.expected(index).cloned()));

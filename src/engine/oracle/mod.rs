@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::batch::Batch;
 use crate::{
     api::Score,
-    catalog::{ProblemEntry, Role, SolverEntry, TestCase},
+    catalog::{Answers, OtherReading, ProblemEntry, Role, SolverEntry, TestCase},
     error::Result,
     json::Json,
     results::{Dispute, Failure, Kind, Shrinking},
@@ -52,6 +52,19 @@ impl Fault {
 
     pub fn is_excused(&self) -> bool {
         self.stop.as_ref().is_some_and(Stop::is_excused)
+    }
+
+    fn answers(&self) -> Answers<'_> {
+        self.expected.as_ref().zip(self.got.as_ref()).map(<[_; 2]>::from)
+    }
+
+    /// Whether the solver is at fault however the statement is read, and whatever is unread in it.
+    pub fn is_certain(&self, problem: &ProblemEntry, test: &TestCase) -> bool {
+        problem.doubts.about(test, self.answers()).is_empty()
+    }
+
+    pub fn depends_on_reading(&self, problem: &ProblemEntry, test: &TestCase) -> bool {
+        !problem.doubts.excuses(test, self.answers()).is_empty()
     }
 
     pub fn is_runaway(&self) -> bool {
@@ -331,7 +344,13 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         }
         let (problem, input) = (self.problem.name.clone(), test.case.to_json());
-        let (shown, unread) = (test.case.shown(), self.problem.doubts.unread.clone());
+        let doubts = &self.problem.doubts;
+        let reconciles = |reading: &&OtherReading| {
+            answers[1..].iter().all(|(_, got)| (reading.excuses)(test, Some([&answers[0].1, got])))
+        };
+        let readings = doubts.other_readings.iter().filter(reconciles);
+        let unread = doubts.unread.iter().chain(readings.map(|own| &own.about)).cloned().collect();
+        let shown = test.case.shown();
         Ok(Some(Dispute { problem, input, origin: test.origin.clone(), answers, shown, unread }))
     }
 }

@@ -1,6 +1,6 @@
 //! An input of a function or a class, and how its answer is judged.
 
-use std::sync::Arc;
+use std::{cell::LazyCell, sync::Arc};
 
 use serde_json::Value;
 
@@ -11,8 +11,9 @@ use crate::{
     error::{Error, Result, excerpt},
     json::{self, Json},
     judge::{
+        answers::Leeway,
         checker::Checker,
-        constraints::{Constraints, order},
+        constraints::{CALLS, Constraints, order},
         tokens::Tokens,
     },
 };
@@ -138,18 +139,21 @@ impl Arguments {
             (Ok(expected), Ok(got)) => (expected, got),
             (_, Err(cause)) | (Err(cause), _) => return Ok(Some(cause)),
         };
-        let (tokens, unordered) = match (&self.cases.function, &self.cases.checker) {
+        let (tokens, answers) = match (&self.cases.function, &self.cases.checker) {
             (Some(function), _) => return function.objection(&self.json, &got, &expected),
             (_, Checker::Program(program)) => {
                 return program
                     .objection(self.files(&got, &expected).each_ref().map(String::as_bytes));
             }
-            (_, Checker::Compare { tokens, unordered }) => (tokens, *unordered),
+            (_, Checker::OfInteractor(_)) => unreachable!("an interactor talks to programs"),
+            (_, Checker::Compare { tokens, answers }) => (tokens, answers),
         };
+        let input = LazyCell::new(|| self.input());
         for (part, (mut expected, mut got)) in expected_parts.into_iter().zip(parts).enumerate() {
-            [&mut expected, &mut got].into_iter().for_each(|answer| sort(answer, unordered));
-            if !is_equal(&expected, &got, tokens) {
-                let name = self.cases.interface.name_part(&self.input(), part);
+            let leeway = answers.of(|| input.get(CALLS)?[part].as_str().map(String::from));
+            [&mut expected, &mut got].into_iter().for_each(|own| sort(own, leeway.unordered()));
+            if leeway != Leeway::Several && !is_equal(&expected, &got, tokens) {
+                let name = self.cases.interface.name_part(&input, part);
                 let said = name.map(|name| {
                     format!(
                         "{name} is the first wrong one: it gives {}, not {}",

@@ -53,7 +53,14 @@ impl FunctionChecker {
             function.returns.to_lowercase().contains("str") || function.returns.contains("char");
         let result = if says_why { Type::Text } else { Type::Bool };
         let calls = Calls {
-            first: Call { name: "check".into(), function, arguments, result, changes: None },
+            first: Call {
+                has_cycle: false,
+                name: "check".into(),
+                function,
+                arguments,
+                result,
+                changes: None,
+            },
             methods: Vec::new(),
         };
         let function = kind::solver(source, &Hints::default(), false, move |source, build| {

@@ -12,7 +12,6 @@ use crate::{
     api::Case,
     catalog::{Affordable, SolverEntry},
     error::{Error, Result},
-    judge::{files::regex, languages::Source},
 };
 
 pub(in crate::judge) struct Screen {
@@ -27,22 +26,10 @@ impl Screen {
         Self { reference, limit, affordable: Mutex::default(), began: Instant::now() }
     }
 
-    /// Whether it calls `assume` outside a comment.
-    pub fn is_wanted_by(source: &Source) -> bool {
-        let call = regex(r"(?m)^(?:[^#/\n]*[^#/\w.\[\n])?assume\s*\(");
-        let defines = || {
-            source
-                .language
-                .functions(source)
-                .is_ok_and(|all| all.iter().any(|own| own.name == "assume"))
-        };
-        call.is_match(&source.text) && !defines()
-    }
-
     /// The reference's answer. A crash gives `null`, and is reported when the case is judged.
     ///
     /// A check has many sizes to choose from, so unless `is_patient` it waits only briefly for large ones.
-    pub(super) fn answer(&self, case: &Case, is_patient: bool) -> Result<Value> {
+    pub fn answer(&self, case: &Case, is_patient: bool) -> Result<Value> {
         let known = || self.affordable.lock().unwrap_or_else(PoisonError::into_inner);
         let patience = if is_patient {
             Some(self.limit)

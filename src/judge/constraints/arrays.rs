@@ -55,6 +55,9 @@ impl Draw<'_> {
             None => self.style.length(range),
         };
         let count = self.choose(&term.length(), &Type::Int, range, proposal) as usize;
+        if depth == 0 {
+            self.style.rows = count;
+        }
         if let Some(parents) = (depth == 0).then(|| self.graph(term, count, is_flat)).flatten() {
             return parents;
         }
@@ -68,11 +71,15 @@ impl Draw<'_> {
             proposed =
                 if depth == 0 { [first[0].min(last[0]), first[1].max(last[1])] } else { first };
             proposals = self.proposals(item_kind, proposed, count);
-            proposals
-                .iter_mut()
-                .zip(recalled.into_iter().flatten())
-                .for_each(|(own, old)| *own = old);
-            self.style.remember(item_kind, &proposals);
+            // One of a list is proposed by its place, which is another in a string with other characters.
+            let listed = self.constraints.one_of(&widest);
+            for (own, old) in proposals.iter_mut().zip(recalled.into_iter().flatten()) {
+                *own =
+                    listed.map_or(old, |all| all.binary_search(&old).map_or(*own, |at| at as i128));
+            }
+            let value =
+                |own: &i128| listed.and_then(|all| all.get(*own as usize)).copied().unwrap_or(*own);
+            self.style.remember(item_kind, proposals.iter().map(value));
         }
         let (mut seen, mut growth) = (
             HashSet::new(),

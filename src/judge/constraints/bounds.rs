@@ -23,6 +23,8 @@ pub(crate) struct Constraints {
     pub(super) ranges: Vec<Range>,
     /// Of each argument that is a graph.
     pub(super) nodes: Vec<Nodes>,
+    /// Whether some phrase allows more inputs than its rules do.
+    pub(super) is_narrower: bool,
 }
 
 /// The numbers of a graph's nodes, as far as the bounds of its edges tell them.
@@ -35,7 +37,7 @@ pub(super) struct Nodes {
 }
 
 impl Constraints {
-    pub fn new(keys: &[Key], rules: Vec<(usize, Rule)>) -> Result<Self, LineError> {
+    pub(super) fn new(keys: &[Key], rules: Vec<(usize, Rule)>) -> Result<Self, LineError> {
         let is_on_answer = |(_, rule): &(usize, Rule)| {
             keys.iter().all(|key| key.name != ANSWER)
                 && rule.terms().iter().any(|term| term.name == ANSWER)
@@ -57,6 +59,7 @@ impl Constraints {
             terms,
             ranges: Vec::new(),
             nodes: Vec::new(),
+            is_narrower: false,
         };
         constraints.add(rules)?;
         let implied = constraints.implied();

@@ -8,10 +8,11 @@ use serde_json::Value;
 
 use super::{
     bounds::Constraints,
+    forms::step_of,
     intervals::{Range, apply, in_units, may_hold, meet, unit},
-    rule::{Expression, Form, ONE, Operator, Rule, Term},
+    rule::{Fold, Form, ONE, Rule, Term},
     style::Style,
-    values::{Input, values_of},
+    values::Input,
 };
 use crate::{
     api::Rng,
@@ -73,16 +74,15 @@ impl Constraints {
         Err(broken)
     }
 
-    /// Whether drawing reaches every valid input. It does not for doubles, graphs and calls, nor where the
-    /// items of an array that may be empty bound something else.
+    /// Whether drawing reaches every valid input. It does not for doubles, calls and what is constructed, nor
+    /// where a phrase was read as less than it says, or the items of an array that may be empty bound something else.
     pub fn can_be_listed(&self) -> bool {
         let mixes = |rule: &Rule| {
             rule.terms().len() > 1 && rule.terms().iter().any(|term| !term.indices.is_empty())
         };
         self.terms.iter().all(|(term, kind)| *kind != Type::Double && term.name != super::CALLS)
-            && !self.rules.iter().any(|(_, rule)| {
-                matches!(rule, Rule::Graph(..) | Rule::Among(..) | Rule::Form(_, Form::Palindrome))
-            })
+            && !self.is_narrower
+            && !self.rules.iter().any(|(_, rule)| rule.is_constructed())
             && (self.axes().all(|(term, [low, _])| !term.is_length || low > 0)
                 || !self.rules.iter().any(|(_, rule)| mixes(rule)))
     }
@@ -105,7 +105,7 @@ impl<'a> Draw<'a> {
             .terms
             .iter()
             .enumerate()
-            .filter(|(_, (term, _))| term.fold == Some(Operator::Sum));
+            .filter(|(_, (term, _))| term.fold == Some(Fold::Sum));
         let sums = sums.map(|(place, (term, _))| (term.unfolded(), place, 0));
         Self {
             constraints,
@@ -167,7 +167,7 @@ impl<'a> Draw<'a> {
         for key in keys {
             input.insert(key.name.clone(), self.argument(key)?);
         }
-        self.take_from_others(&mut input);
+        self.construct(&mut input);
         Ok(input)
     }
 
@@ -196,36 +196,6 @@ impl<'a> Draw<'a> {
             }
         }
         Ok(value)
-    }
-
-    /// Replaces each value that must come among others by one of those.
-    fn take_from_others(&mut self, input: &mut Input) {
-        fn replace(value: &mut Value, indices: &[Option<usize>], by: &mut dyn FnMut() -> Value) {
-            match (indices.split_first(), value) {
-                (None, value) => *value = by(),
-                (Some((index, deeper)), Value::Array(items)) => (items.iter_mut().enumerate())
-                    .filter(|(place, item)| {
-                        index.is_none_or(|own| own == *place) && !item.is_null()
-                    })
-                    .for_each(|(_, item)| replace(item, deeper, by)),
-                _ => {}
-            }
-        }
-        for (_, rule) in &self.constraints.rules {
-            let Rule::Among(Expression::Term(term), among) = rule else { continue };
-            let mut all = values_of(input, among);
-            let is_distinct = self.taken.iter().any(|(member, ..)| member.covers(term));
-            if let Some(value) = input.get_mut(&term.name).filter(|_| !all.is_empty()) {
-                replace(value, &term.indices, &mut || {
-                    let place = self.rng.below(all.len() as u64) as usize;
-                    if is_distinct && all.len() > 1 {
-                        all.swap_remove(place)
-                    } else {
-                        all[place].clone()
-                    }
-                });
-            }
-        }
     }
 
     /// What the term can be now, in the units that are drawn. For one of a list, those are its places.
@@ -292,6 +262,13 @@ impl<'a> Draw<'a> {
     ) -> i128 {
         let proposal =
             if (low..=high).contains(&proposal) { proposal } else { self.style.uniform(range) };
+        if let Some(step) = (*kind == Type::Double).then(|| self.step(term)).flatten() {
+            let [low, high] = [-(-low).div_euclid(step), high.div_euclid(step)];
+            let high = high.max(low);
+            let value = step * self.rng.choose(low, high, |_| (proposal / step).clamp(low, high));
+            self.note(term, value);
+            return value;
+        }
         let mut value = self.rng.choose(low, high, |_| proposal);
         let list = self.constraints.one_of(term);
         let real = |value: i128| list.map_or(value, |values| values[value as usize]);
@@ -307,6 +284,11 @@ impl<'a> Draw<'a> {
                     .any(|(rule, _)| rule.has_gaps() && !may_hold(rule, &known))
         };
         let distinct = self.taken.iter().position(|(member, ..)| member.covers(term));
+        if distinct.is_none() && value == high {
+            // The largest that is allowed, and not the least, which comes next.
+            value =
+                (low..=high).rev().take(MOST_PROBES).find(|&own| !is_barred(own)).unwrap_or(value);
+        }
         let (mut passed, mut has_wrapped) = (Vec::new(), false);
         while let Some(next) = distinct
             .and_then(|place| self.taken[place].2.get(&value).copied())
@@ -332,6 +314,16 @@ impl<'a> Draw<'a> {
         }
         self.note(term, real(value) * unit(kind));
         real(value)
+    }
+
+    /// From one value of a double to the next, if its decimals are limited.
+    fn step(&self, term: &Term) -> Option<i128> {
+        self.constraints.rules.iter().find_map(|(_, rule)| match rule {
+            Rule::Form(general, Form::Decimals(decimals)) if general.covers(term) => {
+                Some(step_of(*decimals))
+            }
+            _ => None,
+        })
     }
 
     /// Keeps what later values depend on.

@@ -9,7 +9,7 @@ use super::{
     draw::Draw,
     intervals::{Range, range_of},
     rule::{Graph, ONE, Rule, Term},
-    shape::Links,
+    shape::{Links, funnel},
 };
 
 /// An edge that is there already is drawn again at most this often, and then the next free one is taken.
@@ -51,10 +51,14 @@ impl Constraints {
         let (first, last) = self.nodes_of(term, ranges);
         let ends = || edges.iter().flatten().copied();
         let first = first.or(ends().min()).unwrap_or(0);
-        is(graph, &edges, first, last.or(ends().max()).unwrap_or(first))
+        let last = last.or(ends().max()).unwrap_or(first);
+        let backwards = || edges.iter().map(|&[from, to]| [to, from]).collect::<Vec<_>>();
+        is(graph, &edges, first, last)
+            && (graph != Graph::StronglyConnected || is(graph, &backwards(), first, last))
     }
 }
 
+/// A graph passes for strongly connected here if the first node reaches all.
 fn is(graph: Graph, edges: &[[i128; 2]], first: i128, last: i128) -> bool {
     let is_tree = matches!(graph, Graph::Tree | Graph::Rooted);
     let spare = edges.len() as i128 - (last - first);
@@ -75,6 +79,7 @@ fn is(graph: Graph, edges: &[[i128; 2]], first: i128, last: i128) -> bool {
         next[from].push(to);
         match graph {
             Graph::Tree | Graph::Connected => next[to].push(from),
+            Graph::StronglyConnected => {}
             _ => waiting[to] += 1,
         }
     }
@@ -123,9 +128,7 @@ impl Draw<'_> {
         let ends = [0, 1].map(|end| term.item(None).item(Some(end)));
         let (first, most) =
             (first.unwrap_or(0), self.constraints.range_in(&self.ranges, &ends[1])[1] / ONE);
-        let spans = graphs
-            .iter()
-            .any(|graph| matches!(graph, Graph::Tree | Graph::Rooted | Graph::Connected));
+        let spans = graphs.iter().any(|graph| graph.spans());
         // Many more nodes than edges would leave nearly every edge by itself.
         let enough = first + if spans { count } else { 2 * count + 1 } as i128;
         let nodes = (last.unwrap_or(most).min(enough) - first + 1).max(1) as usize;
@@ -144,12 +147,35 @@ impl Draw<'_> {
         None
     }
 
+    /// Every strongly connected graph is made of ears: paths that leave the nodes so far, pass new ones, and come back.
+    fn ears(&mut self, nodes: usize, count: usize) -> Vec<[usize; 2]> {
+        let (mut edges, mut from, mut earlier) = (Vec::new(), 0, 1);
+        for node in 1..nodes {
+            edges.push([from, node]);
+            from = node;
+            let has_spare_edge = edges.len() + (nodes - node) < count;
+            if node + 1 == nodes || (has_spare_edge && self.rng.chance(0.3)) {
+                edges.push([node, self.rng.below(earlier) as usize]);
+                earlier = node as u64 + 1;
+                from = self.rng.below(earlier) as usize;
+            }
+        }
+        edges
+    }
+
     /// Edges between nodes that are numbered from 0. They are made from earlier nodes to later ones,
     /// which leaves no cycle, and the nodes are then numbered anew.
     fn edges_of(&mut self, nodes: usize, count: usize, graphs: &[Graph]) -> Vec<[usize; 2]> {
         let has = |graph| graphs.contains(&graph);
         let mut edges = Vec::new();
-        if has(Graph::Tree) || has(Graph::Rooted) || has(Graph::Connected) {
+        let is_tree = has(Graph::Tree) || has(Graph::Rooted);
+        if has(Graph::StronglyConnected) {
+            edges = self.ears(nodes, count);
+        } else if self.style.links() == Some(Links::Funnel) && !is_tree {
+            let each =
+                (0..count as i128).map_while(|place| funnel(place, count as i128, nodes as i128));
+            edges.extend(each.map(|[from, to, _]| [from as usize, to as usize]));
+        } else if is_tree || has(Graph::Connected) {
             let shape = self.style.parent_shape();
             for node in 1..nodes.min(count + 1) {
                 let proposal = shape(node, &mut self.style.rng) as i128;
@@ -157,8 +183,10 @@ impl Draw<'_> {
             }
         }
         // Two edges between the same nodes are allowed in an acyclic graph, but few solutions expect them.
-        let (mut seen, may_repeat): (HashSet<[usize; 2]>, _) =
-            (edges.iter().copied().collect(), !has(Graph::Simple) && !has(Graph::Acyclic));
+        let (mut seen, may_repeat): (HashSet<[usize; 2]>, _) = (
+            edges.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect(),
+            !has(Graph::Simple) && !has(Graph::Acyclic),
+        );
         let mut free = (1..nodes).flat_map(|to| (0..to).map(move |from| [from, to]));
         let others = self.style.edge_shape(nodes);
         while edges.len() < count && nodes > 1 {
@@ -184,8 +212,9 @@ impl Draw<'_> {
             self.rng.shuffle(&mut labels[usize::from(has(Graph::Rooted))..]);
             self.rng.shuffle(&mut edges);
         }
-        let may_turn =
-            links.is_none() && !has(Graph::Rooted) && !has(Graph::Acyclic) && self.rng.chance(0.8);
+        let is_directed =
+            has(Graph::Rooted) || has(Graph::Acyclic) || has(Graph::StronglyConnected);
+        let may_turn = links.is_none() && !is_directed && self.rng.chance(0.8);
         let labelled = edges.into_iter().map(|[from, to]| match may_turn && self.rng.chance(0.5) {
             true => [labels[to], labels[from]],
             false => [labels[from], labels[to]],

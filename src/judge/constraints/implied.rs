@@ -2,7 +2,7 @@
 
 use super::{
     bounds::{Constraints, Nodes},
-    rule::{Expression, Graph, Group, ONE, Operator, Rule, Term, VAST},
+    rule::{Expression, Fold, Form, Graph, Group, ONE, Operator, Rule, Term, VAST},
 };
 
 fn of(term: &Term) -> Expression {
@@ -25,6 +25,19 @@ impl Constraints {
                 Rule::Permutation(array) => self.of_permutation(array),
                 Rule::OneOfWords(term, words) => of_words(term, words),
                 Rule::Graph(edges, graph) => self.of_graph(edges, *graph),
+                Rule::Form(array, form) => of_form(array, *form),
+                Rule::OnePair([array, _]) => vec![Rule::AtMost([whole(2), of(&array.length())])],
+                Rule::Anagram([own, other]) => self.of_anagram(own, other),
+                Rule::Traversal { orders: [own, inorder], .. } => {
+                    let distinct =
+                        Rule::Distinct(Group { members: vec![inorder.item(None)], scope: 0 });
+                    [
+                        self.of_anagram(own, inorder),
+                        self.of_among(&inorder.item(None), &own.item(None)),
+                        vec![distinct],
+                    ]
+                    .concat()
+                }
                 _ => Vec::new(),
             });
             all.extend(own.into_iter().map(|rule| (line, rule)));
@@ -38,18 +51,21 @@ impl Constraints {
         let open: Vec<usize> =
             (0..item.indices.len()).filter(|&depth| item.indices[depth].is_none()).collect();
         let mut rules = Vec::new();
-        if fold.fold == Some(Operator::Min) {
+        if let Some(Fold::Count(_)) = fold.fold {
+            let most = (open.len() == 1).then(|| [of(fold), of(&item.outer(open[0]).length())]);
+            return most.into_iter().chain([[whole(0), of(fold)]]).map(Rule::AtMost).collect();
+        } else if fold.fold == Some(Fold::Min) {
             rules.push([of(fold), of(&item)]);
-        } else if fold.fold == Some(Operator::Max) || low >= 0 {
+        } else if fold.fold == Some(Fold::Max) || low >= 0 {
             rules.push([of(&item), of(fold)]);
         }
         match (fold.fold, &open[..]) {
-            (Some(Operator::Sum), [depth]) => {
+            (Some(Fold::Sum), [depth]) => {
                 let count = of(&item.outer(*depth).length());
                 rules.push([count.clone().times(low), of(fold)]);
                 rules.push([of(fold), count.times(high)]);
             }
-            (Some(Operator::Sum), _) => {}
+            (Some(Fold::Sum), _) => {}
             _ => rules.extend([
                 [Expression::Number(low), of(fold)],
                 [of(fold), Expression::Number(high)],
@@ -86,6 +102,12 @@ impl Constraints {
             }
             (None, None) => Vec::new(),
         }
+    }
+
+    fn of_anagram(&self, own: &Term, other: &Term) -> Vec<Rule> {
+        let [a, b] = [own, other].map(|array| of(&array.length()));
+        let lengths = [[a.clone(), b.clone()], [b, a]].map(Rule::AtMost);
+        lengths.into_iter().chain(self.of_among(&own.item(None), &other.item(None))).collect()
     }
 
     fn of_permutation(&self, array: &Term) -> Vec<Rule> {
@@ -138,12 +160,34 @@ impl Constraints {
         match graph {
             Graph::Tree | Graph::Rooted => bounds.push([count.clone(), others.clone()]),
             Graph::Simple => bounds.push([count.clone(), pairs.times(ONE / 2)]),
-            Graph::Connected | Graph::Acyclic => {}
+            Graph::Connected | Graph::StronglyConnected | Graph::Acyclic => {}
         }
-        if is_counted && matches!(graph, Graph::Tree | Graph::Rooted | Graph::Connected) {
+        if is_counted && graph.spans() {
             bounds.push([others, count]);
         }
         bounds.into_iter().map(Rule::AtMost).collect()
+    }
+}
+
+fn of_form(array: &Term, form: Form) -> Vec<Rule> {
+    let length = of(&array.length());
+    let at_least = |count| Rule::AtMost([whole(count), length.clone()]);
+    let in_steps = |step: usize, rest: usize| {
+        let beyond = length.clone().plus(-(rest as i128) * ONE);
+        Rule::AtMost([Expression::of(Operator::Remainder, beyond, whole(step)), whole(0)])
+    };
+    match form {
+        Form::Mountain => vec![at_least(3)],
+        Form::Majority => vec![at_least(1)],
+        Form::Repeats { times, singles } => vec![at_least(singles), in_steps(times, singles)],
+        Form::Balanced => {
+            vec![in_steps(2, 0), Rule::OneOf(array.item(None), vec![b'('.into(), b')'.into()])]
+        }
+        Form::Disjoint => {
+            let width = of(&array.item(None).length());
+            vec![Rule::AtMost([whole(2), width.clone()]), Rule::AtMost([width, whole(2)])]
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -65,6 +65,10 @@ fn raise(base: i128, exponent: i128) -> i128 {
     power.map_or(VAST, |power| power.saturating_mul(ONE))
 }
 
+fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
 pub(super) fn range_of(expression: &Expression, known: Known) -> Range {
     let (operator, [a, b]) = match expression {
         Expression::Number(number) => return [*number; 2],
@@ -86,6 +90,8 @@ pub(super) fn range_of(expression: &Expression, known: Known) -> Range {
         Operator::Remainder => [0, b[0].abs().max(b[1].abs())],
         Operator::Power if a[0] >= 0 && b[0] >= 0 => over_corners(a, b, raise),
         Operator::Power => ANY,
+        Operator::Gcd if a[0] == a[1] && b[0] == b[1] => [gcd(a[0].abs(), b[0].abs()); 2],
+        Operator::Gcd => [0, VAST],
         Operator::Min => [a[0].min(b[0]), a[1].min(b[1])],
         Operator::Max => [a[0].max(b[0]), a[1].max(b[1])],
     };
@@ -133,8 +139,26 @@ pub(super) fn apply(rule: &Rule, known: Known, narrow: &mut dyn FnMut(&Term, Ran
         Rule::OneOf(term, values) => {
             narrow(term, [values[0] * ONE, values[values.len() - 1] * ONE])
         }
+        Rule::Either(options) => {
+            for term in rule.terms() {
+                let ranges = options.iter().filter_map(|rules| allowed_by(rules, term, known));
+                narrow(term, ranges.fold([VAST, -VAST], |a, b| [a[0].min(b[0]), a[1].max(b[1])]));
+            }
+        }
         _ => {}
     }
+}
+
+/// What the term must be for all the rules to hold. `None` if they cannot.
+fn allowed_by(rules: &[Rule], term: &Term, known: Known) -> Option<Range> {
+    let mut range = ANY;
+    for rule in rules {
+        may_hold(rule, known).then_some(())?;
+        apply(rule, known, &mut |own, allowed| {
+            range = if own == term { meet(range, allowed) } else { range }
+        });
+    }
+    Some(range).filter(|[low, high]| low <= high)
 }
 
 /// False if a numeric rule is broken, whatever values its terms take in their ranges.
@@ -146,6 +170,9 @@ pub(super) fn may_hold(rule: &Rule, known: Known) -> bool {
         Rule::Differ(sides) => {
             let [a, b] = sides.each_ref().map(|side| range_of(side, known));
             a != b || a[0] != a[1]
+        }
+        Rule::Either(options) => {
+            options.iter().any(|rules| rules.iter().all(|own| may_hold(own, known)))
         }
         Rule::OneOf(term, values) => whole(term).is_none_or(|value| values.contains(&value)),
         Rule::Form(term, Form::Prime) => whole(term).is_none_or(|value| {

@@ -71,7 +71,7 @@ impl Names {
     }
 
     fn meaning(&self, name: &str) -> Option<String> {
-        if self.key(name).is_some() || name == "in" {
+        if self.key(name).is_some() || ["in", "or"].contains(&name) {
             return None;
         }
         let plain = name.replace('_', "");
@@ -116,6 +116,7 @@ impl Names {
             "strings" => all(&|key| matches!(key.kind.innermost(), Type::Text | Type::Char)),
             "arrays" => all(&|key| key.kind.item().is_some()),
             "array" => only(all(&|key| key.kind.item().is_some())),
+            "number" => only(all(&|key| matches!(key.kind, Type::Int | Type::Long))),
             "rows" => only(all(&|key| matches!(key.kind.item(), Some(Type::Array(_))))),
             "edges" => {
                 let usual =

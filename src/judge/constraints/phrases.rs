@@ -13,19 +13,32 @@ static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:,? and|, but|,? where|[,;.]) ").expect("the pattern is valid")
 });
 
-/// Each way to say the line in other lines, the likeliest first. Those may be phrases again.
+/// A line in other lines. Those may be phrases again.
+pub(super) struct Rewriting {
+    pub lines: Vec<String>,
+    pub is_narrower: bool,
+}
+
+/// Each way to say the line, the likeliest first.
 pub(super) fn rewritings<'a>(
     line: &'a str,
     names: &'a Names,
-) -> impl Iterator<Item = Vec<String>> + 'a {
+) -> impl Iterator<Item = Rewriting> + 'a {
     let by_table = TABLE.section("").iter().flat_map(move |phrase| {
         let found = phrase.find(line).pop();
-        found.map_or_else(Vec::new, |found| filled(phrase.meaning, &found.parts, names))
+        let all = found.map_or_else(Vec::new, |found| filled(phrase.meaning, &found.parts, names));
+        all.into_iter().map(|lines| Rewriting { lines, is_narrower: phrase.is_narrower })
     });
-    let halves = JOINT
-        .find_iter(line)
-        .map(|joint| vec![line[..joint.start()].into(), line[joint.end()..].into()]);
+    let halves = JOINT.find_iter(line).map(|joint| Rewriting {
+        lines: vec![line[..joint.start()].into(), line[joint.end()..].into()],
+        is_narrower: false,
+    });
     by_table.chain(halves)
+}
+
+/// How to say it clearly, if the line is a phrase with two meanings.
+pub(super) fn ambiguity(line: &str) -> Option<&'static str> {
+    TABLE.section("ambiguous").iter().find(|phrase| phrase.is_in(line)).map(|phrase| phrase.meaning)
 }
 
 /// For each alternative of a meaning that can be filled in, its lines.

@@ -10,7 +10,8 @@ use super::{
 };
 use crate::{
     error::{Error, excerpt},
-    judge::types::Key,
+    import::text::with_plain_spaces,
+    judge::types::{Key, Link},
 };
 
 const LONGEST_LINE: usize = 400;
@@ -20,10 +21,13 @@ const MOST_DEPTH: usize = 6;
 const MOST_REWRITINGS: usize = 120;
 
 /// A line of the notation, with its rules.
-type Understood = (String, Vec<Rule>);
-
-/// The number of a line, and what is wrong there.
-type Fault = (usize, String);
+#[derive(Clone)]
+struct Understood {
+    line: String,
+    rules: Vec<Rule>,
+    /// Whether it allows fewer inputs than the phrase that it came from.
+    is_narrower: bool,
+}
 
 /// Whether a reading is to be believed, given the constraints that it would make.
 pub(crate) type Judge<'a> = &'a dyn Fn(&Constraints) -> bool;
@@ -35,15 +39,15 @@ pub(crate) struct Reader {
     read: Vec<(usize, Understood)>,
 }
 
-/// Each rule with its line, or else all lines that are at fault, each with the cause. Lines are counted from 0.
-pub(crate) fn read(text: &str, keys: &[Key]) -> Result<Vec<(usize, Rule)>, Vec<Fault>> {
+/// The error has all lines that are at fault, each with the cause. Lines are counted from 0.
+pub(crate) fn read(text: &str, keys: &[Key]) -> Result<Constraints, Vec<LineError>> {
     if let Some(number) = text
         .lines()
         .enumerate()
         .position(|(number, line)| line.len() > LONGEST_LINE || number >= MOST_LINES)
     {
         return Err(vec![(
-            number,
+            Some(number),
             format!("constraints have a limit of {MOST_LINES} lines of {LONGEST_LINE} bytes"),
         )]);
     }
@@ -57,20 +61,24 @@ pub(crate) fn read(text: &str, keys: &[Key]) -> Result<Vec<(usize, Rule)>, Vec<F
     lines().for_each(|(_, line)| drop(reader.names.learn(&line)));
     for (number, line) in lines() {
         if let Err(cause) = reader.add(number, &line, None) {
-            faults.push((number, format!("`{}` is not understood: {cause}", excerpt(&line))));
+            faults.push((Some(number), format!("`{}` is not understood: {cause}", excerpt(&line))));
         }
     }
     for (number, name) in reader.loose_names() {
         let unknown = Error::unknown("argument", &name, keys.iter().map(|key| key.name.as_str()));
-        faults.push((number, format!("{unknown} To name a length, write `{name} == x.length`")));
+        faults.push((
+            Some(number),
+            format!("{unknown} To name a length, write `{name} == x.length`"),
+        ));
     }
     faults.sort();
     faults.dedup_by_key(|(number, _)| *number);
-    if faults.is_empty() { Ok(reader.rules()) } else { Err(faults) }
+    if faults.is_empty() { reader.constraints().map_err(|fault| vec![fault]) } else { Err(faults) }
 }
 
 fn tidy(line: &str) -> String {
-    line.replace('`', "")
+    with_plain_spaces(line)
+        .replace('`', "")
         .trim()
         .trim_start_matches(['•', '*'])
         .trim_end_matches(['.', ','])
@@ -83,6 +91,13 @@ impl Reader {
         let mut reader = Self { names: Names::new(keys), read: Vec::new() };
         if reader.names.key(CALLS).is_some() {
             let _ = reader.add(0, &format!("1 <= {CALLS}"), None);
+        }
+        for (Key { name, .. }, link, Key { name: target, .. }) in Key::links(keys) {
+            let lines = match link {
+                Link::Node => [format!("distinct({target})"), format!("{name} in {target}")],
+                Link::Cycle => [format!("-1 <= {name}"), format!("{name} < {target}.length")],
+            };
+            lines.iter().for_each(|line| drop(reader.add(0, line, None)));
         }
         reader
     }
@@ -98,7 +113,7 @@ impl Reader {
         let line = self.names.learn(&line).unwrap_or(line);
         let cause = || match parse::line(&self.names.resolve(&line), &self.names) {
             Ok(_) => "an example breaks it".into(),
-            Err(cause) => cause,
+            Err(cause) => phrases::ambiguity(&line).map_or(cause, String::from),
         };
         if line.len() > LONGEST_LINE || self.read.len() >= 4 * MOST_LINES {
             return Err("it is too long".into());
@@ -126,8 +141,8 @@ impl Reader {
 
     fn keep(&mut self, number: usize, read: Vec<Understood>) {
         for own in read {
-            let turned = own.0.rsplit(" == ").collect::<Vec<_>>().join(" == ");
-            if self.read.iter().all(|(_, (known, _))| *known != own.0 && *known != turned) {
+            let turned = own.line.rsplit(" == ").collect::<Vec<_>>().join(" == ");
+            if self.lines().all(|known| known != own.line && known != turned) {
                 self.read.push((number, own));
             }
         }
@@ -141,11 +156,18 @@ impl Reader {
         left: &Cell<usize>,
     ) -> Option<Vec<Understood>> {
         let resolved = self.names.resolve(line);
-        let plain = parse::line(&resolved, &self.names).ok().map(|rules| vec![(resolved, rules)]);
+        let plain = match parse::line(&resolved, &self.names) {
+            Ok(rules) => Some(vec![Understood { line: resolved, rules, is_narrower: false }]),
+            Err(cause) if cause == parse::AMBIGUOUS => return None,
+            Err(_) => None,
+        };
         plain.filter(|read| self.is_believed(read, judge)).or_else(|| {
             left.set(left.get().checked_sub(1).filter(|_| depth < MOST_DEPTH)?);
-            phrases::rewritings(line, &self.names)
-                .find_map(|lines| self.understand_all(&lines, judge, depth + 1, left))
+            phrases::rewritings(line, &self.names).find_map(|rewriting| {
+                let mut read = self.understand_all(&rewriting.lines, judge, depth + 1, left)?;
+                read.iter_mut().for_each(|own| own.is_narrower |= rewriting.is_narrower);
+                Some(read)
+            })
         })
     }
 
@@ -171,7 +193,7 @@ impl Reader {
         };
         let has_stray = all
             .iter()
-            .flat_map(|(_, rules)| rules)
+            .flat_map(|own| &own.rules)
             .flat_map(Rule::terms)
             .any(|term| is_stray(&term.name));
         (!has_stray && (lines.len() < 2 || self.is_believed(&all, judge))).then_some(all)
@@ -179,7 +201,7 @@ impl Reader {
 
     fn is_believed(&self, read: &[Understood], judge: Option<Judge>) -> bool {
         judge.is_none_or(|judge| {
-            let new = read.iter().flat_map(|(_, rules)| rules).map(|rule| (0, rule.clone()));
+            let new = read.iter().flat_map(|own| &own.rules).map(|rule| (0, rule.clone()));
             Constraints::new(&self.names.keys, self.rules().into_iter().chain(new).collect())
                 .is_ok_and(|constraints| judge(&constraints))
         })
@@ -187,18 +209,18 @@ impl Reader {
 
     fn rules(&self) -> Vec<(usize, Rule)> {
         let all = self.read.iter();
-        all.flat_map(|(number, (_, rules))| rules.iter().map(|rule| (*number, rule.clone())))
-            .collect()
+        all.flat_map(|(number, own)| own.rules.iter().map(|rule| (*number, rule.clone()))).collect()
     }
 
     /// It fails if the lines contradict each other.
     pub fn constraints(&self) -> Result<Constraints, LineError> {
-        Constraints::new(&self.names.keys, self.rules())
+        let is_narrower = self.read.iter().any(|(_, own)| own.is_narrower);
+        Ok(Constraints { is_narrower, ..Constraints::new(&self.names.keys, self.rules())? })
     }
 
     /// What has been read, in the notation.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.read.iter().map(|(_, (line, _))| line.as_str())
+        self.read.iter().map(|(_, own)| own.line.as_str())
     }
 
     /// Takes back all that came from this line.

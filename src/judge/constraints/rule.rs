@@ -18,8 +18,17 @@ pub(crate) struct Term {
     /// `None` stands for every index.
     pub indices: Vec<Option<usize>>,
     pub is_length: bool,
-    /// Makes one number of the values at all indices: their sum, the least or the greatest.
-    pub fold: Option<Operator>,
+    pub fold: Option<Fold>,
+}
+
+/// Makes one number of the values at all indices.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fold {
+    Sum,
+    Min,
+    Max,
+    /// How many of them are this whole number, or have this code.
+    Count(i128),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,9 +41,10 @@ pub(crate) enum Operator {
     Power,
     Min,
     Max,
+    Gcd,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Expression {
     Number(i128),
     Term(Term),
@@ -58,6 +68,8 @@ pub(crate) enum Graph {
     /// A tree whose root is the first node, and whose edges lead from parent to child.
     Rooted,
     Connected,
+    /// Along its directed edges, every node can be reached from every other.
+    StronglyConnected,
     /// As a directed graph.
     Acyclic,
     /// No loops, and no two edges between the same nodes.
@@ -74,6 +86,23 @@ pub(crate) enum Form {
     Palindrome,
     /// A binary tree with no gap before its last node.
     Complete,
+    /// A number with at most this many digits after its point.
+    Decimals(u32),
+    /// In rising order, and then with some of the first items moved to the end.
+    Rotated,
+    /// It rises strictly, and then falls strictly.
+    Mountain,
+    /// One value makes up more than half of it.
+    Majority,
+    /// Each value comes so many `times`, but for these `singles`, which come once.
+    Repeats {
+        times: usize,
+        singles: usize,
+    },
+    /// Round brackets, each with its partner.
+    Balanced,
+    /// Pairs of a start and an end, each wholly before the next.
+    Disjoint,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +126,24 @@ pub(crate) enum Rule {
     Permutation(Term),
     Graph(Term, Graph),
     Form(Term, Form),
+    /// All the numeric rules of at least one of these lists hold.
+    Either(Vec<Vec<Rule>>),
+    /// Exactly two items of the array add up to the number.
+    OnePair([Term; 2]),
+    /// The first has the items of the second, in any order.
+    Anagram([Term; 2]),
+    /// The first lists the nodes of a binary tree in preorder or in postorder, and the second lists them in inorder.
+    Traversal {
+        orders: [Term; 2],
+        is_postorder: bool,
+    },
+}
+
+impl Graph {
+    /// Whether every node has an edge.
+    pub fn spans(self) -> bool {
+        matches!(self, Self::Tree | Self::Rooted | Self::Connected | Self::StronglyConnected)
+    }
 }
 
 impl Term {
@@ -164,7 +211,11 @@ impl Rule {
             Self::AtMost(sides) | Self::Differ(sides) => {
                 sides.iter().flat_map(Expression::terms).collect()
             }
-            Self::DifferAsWholes(terms) => terms.iter().collect(),
+            Self::DifferAsWholes(terms)
+            | Self::OnePair(terms)
+            | Self::Anagram(terms)
+            | Self::Traversal { orders: terms, .. } => terms.iter().collect(),
+            Self::Either(options) => options.iter().flatten().flat_map(Self::terms).collect(),
             Self::Among(value, among) => [value.terms(), vec![among]].concat(),
             Self::Distinct(group) | Self::Sorted { group, .. } => group.members.iter().collect(),
             Self::OneOf(term, _)
@@ -179,24 +230,32 @@ impl Rule {
     pub fn is_numeric(&self) -> bool {
         matches!(
             self,
-            Self::AtMost(_) | Self::Differ(_) | Self::OneOf(..) | Self::Form(_, Form::Prime)
+            Self::AtMost(_)
+                | Self::Differ(_)
+                | Self::OneOf(..)
+                | Self::Either(_)
+                | Self::Form(_, Form::Prime)
         )
     }
 
     /// Whether the values that it allows have gaps, so that each must be tried.
     pub(super) fn has_gaps(&self) -> bool {
-        let uneven = [Operator::Remainder, Operator::Power, Operator::Max];
+        let uneven = [Operator::Remainder, Operator::Power, Operator::Max, Operator::Gcd];
         match self {
             Self::AtMost(sides) => sides.iter().any(|side| side.has(&uneven)),
-            _ => matches!(self, Self::Differ(_) | Self::Form(_, Form::Prime)),
+            _ => matches!(self, Self::Differ(_) | Self::Either(_) | Self::Form(_, Form::Prime)),
         }
     }
 }
 
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(fold) = self.fold {
-            return write!(f, "{}({})", format!("{fold:?}").to_lowercase(), self.unfolded());
+        match self.fold {
+            Some(Fold::Count(value)) => return write!(f, "count({}, {value})", self.unfolded()),
+            Some(fold) => {
+                return write!(f, "{}({})", format!("{fold:?}").to_lowercase(), self.unfolded());
+            }
+            None => {}
         }
         f.write_str(&self.name)?;
         for (index, letter) in self.indices.iter().zip('i'..) {

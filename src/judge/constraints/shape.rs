@@ -1,7 +1,11 @@
 //! The shapes that an input can keep at every size, such as ascending values or a tree that is one path.
 
-use super::{bounds::Constraints, intervals::Range};
-use crate::{api::Rng, engine::moves::is_prime, judge::types::Type};
+use super::{bounds::Constraints, collisions, intervals::Range};
+use crate::{
+    api::Rng,
+    engine::moves::is_prime,
+    judge::types::{Key, Type},
+};
 
 /// Testing a larger number for primality by division would take too long.
 const LARGEST_PRIME: i128 = 1 << 40;
@@ -35,6 +39,10 @@ pub(crate) enum Pattern {
     EqualButLast,
     Mirrored,
     Sparse,
+    /// The odd numbers rising, and then the even ones falling.
+    OrganPipe,
+    CollidingInCpp,
+    CollidingInPython,
 }
 
 /// How the lengths and the whole arguments compare.
@@ -61,12 +69,15 @@ pub(super) enum Links {
     PathBackwards,
     Star,
     Ladder,
+    Funnel,
 }
 
 impl Pattern {
     /// Every check tries the largest input with each of these first ones.
-    pub const EXTREMES: usize = 7;
-    pub const ALL: [(Self, &str); 15] = [
+    pub const EXTREMES: usize = 9;
+    /// The last ones are only for programs. At a contest, a rival may submit such an input. No judge of functions has one.
+    const OF_CONTESTS: usize = 2;
+    pub const ALL: [(Self, &str); 18] = [
         (Self::AllHighest, "all values at their most"),
         (Self::AllLowest, "all values at their least"),
         (Self::AllEqual, "all values in the middle"),
@@ -75,6 +86,7 @@ impl Pattern {
         (Self::Ascending, "ascending values"),
         (Self::Descending, "descending values"),
         (Self::CountingUp, "values that ascend by 1"),
+        (Self::OrganPipe, "values that rise and then fall"),
         (Self::CountingDown, "values that descend by 1"),
         (Self::Small, "values no larger than the size"),
         (Self::Few, "three small values"),
@@ -82,6 +94,8 @@ impl Pattern {
         (Self::EqualButLast, "equal values but for the last"),
         (Self::Mirrored, "palindromes"),
         (Self::Sparse, "zeros among uniform values"),
+        (Self::CollidingInCpp, "values that collide in GCC's hash tables"),
+        (Self::CollidingInPython, "values that collide in Python's dict"),
     ];
 
     /// `count` values. They follow `before` others of the same argument, in an input of this `size`.
@@ -92,12 +106,17 @@ impl Pattern {
         size: i128,
         rng: &mut Rng,
     ) -> Vec<i128> {
+        match self {
+            Self::CollidingInCpp => return collisions::in_cpp([low, high], count),
+            Self::CollidingInPython => return collisions::in_python([low, high], count),
+            _ => {}
+        }
         let (zero, size) = (0.clamp(low, high), size.min(high - low));
         let any = |[low, high]: Range, rng: &mut Rng| low + rng.up_to((high - low) as u128) as i128;
         let counted = |at: usize| (before + at) as i128 % (high - low + 1);
         let item = |at: usize| match self {
             Self::AllHighest => high,
-            Self::AllLowest => low,
+            Self::AllLowest | Self::CollidingInCpp | Self::CollidingInPython => low,
             Self::AllEqual => low.midpoint(high),
             Self::TwoValues => rng.pick(&[low, high]),
             Self::Alternating => [low, high][at % 2],
@@ -105,6 +124,7 @@ impl Pattern {
             Self::Sparse if rng.chance(0.5) => zero,
             Self::Sparse => any([low, high], rng),
             Self::CountingUp => low + counted(at),
+            Self::OrganPipe => low + counted((2 * at).min(2 * (count - at) - 1)),
             Self::CountingDown => high - counted(at),
             Self::Small => any([zero, high.min(zero + size)], rng),
             Self::Few => any([zero, high.min(zero + 2)], rng),
@@ -163,11 +183,12 @@ impl Tree {
 }
 
 impl Links {
-    const ALL: [(Self, &str); 4] = [
+    const ALL: [(Self, &str); 5] = [
         (Self::Path, "pairs that form a path"),
         (Self::PathBackwards, "pairs that form a path backwards"),
         (Self::Star, "pairs that form a star"),
         (Self::Ladder, "an acyclic graph with many paths"),
+        (Self::Funnel, "many routes into one node, each cheaper than the last"),
     ];
 
     /// The edge at this place, among `nodes` that are numbered from 0. Once the edges have come to the
@@ -188,6 +209,20 @@ impl Links {
     }
 }
 
+/// The ends and the weight of the edge at this place, in a graph that fills a priority queue with stale entries.
+///
+/// The first node has an edge to each of many others, and each of those has one to a hub. The later a search comes
+/// to one, the cheaper its route to the hub is. The remaining edges leave the hub. `None` once they have reached all nodes.
+pub(super) fn funnel(place: i128, edges: i128, nodes: i128) -> Option<[i128; 3]> {
+    let routes = (edges / 3).min(nodes / 2 - 1).max(0);
+    let hub = if routes == 0 { 0 } else { routes + 1 };
+    match place - routes {
+        ..0 => Some([0, place + 1, place + 1]),
+        route if route < routes => Some([route + 1, hub, 2 * (routes - route)]),
+        later => Some([hub, hub + 1 + later - routes, 1]).filter(|edge| edge[1] < nodes),
+    }
+}
+
 const METHODS: [(usize, &str); 3] = [
     (0, "mostly calls of the first method"),
     (1, "mostly calls of the second method"),
@@ -196,24 +231,54 @@ const METHODS: [(usize, &str); 3] = [
 
 impl Shape {
     /// For each trait, its variants in words. One that these inputs cannot have has none.
-    pub fn traits(constraints: &Constraints) -> Vec<Vec<String>> {
+    pub fn traits(constraints: &Constraints, is_program: bool) -> Vec<Vec<String>> {
         fn words<T>(all: &[(T, &'static str)], applies: bool) -> Vec<String> {
             all.iter().filter(|_| applies).map(|(_, words)| words.to_string()).collect()
         }
         let has =
             |is_it: &dyn Fn(&Type) -> bool| constraints.keys.iter().any(|key| is_it(&key.kind));
         let has_calls = constraints.keys.iter().any(|key| key.name == super::names::CALLS);
-        let has_rows = has(&|kind| kind.item().and_then(Type::item) == Some(&Type::Int));
+        let has_keys = Self::may_collide(constraints, is_program);
+        let patterns =
+            &Pattern::ALL[..Pattern::ALL.len() - if has_keys { 0 } else { Pattern::OF_CONTESTS }];
         vec![
-            words(&Pattern::ALL, has_calls || has(&|kind| kind.item().is_some())),
+            words(patterns, has_calls || has(&|kind| kind.item().is_some())),
             words(
                 &Sizes::ALL,
                 constraints.axes().count() > 1 || has(&|kind| kind.item().is_none()),
             ),
             words(&Tree::ALL, has(&|kind| *kind == Type::Tree)),
-            words(&Links::ALL, has_rows || !constraints.nodes.is_empty()),
+            words(&Links::ALL, Self::may_be_graph(constraints)),
             words(&METHODS, has_calls),
         ]
+    }
+
+    fn may_be_graph(constraints: &Constraints) -> bool {
+        let has_rows = |key: &Key| matches!(key.kind.item(), Some(Type::Array(item)) if matches!(**item, Type::Int | Type::Long));
+        !constraints.nodes.is_empty() || constraints.keys.iter().any(has_rows)
+    }
+
+    fn may_collide(constraints: &Constraints, is_program: bool) -> bool {
+        is_program
+            && constraints.largest_item().is_some_and(|(_, most)| most >= collisions::LEAST_RANGE)
+    }
+
+    /// The shapes that are built to defeat one common algorithm, each in words. They cost any other little, so
+    /// a check tries each at the largest size, and does not wait for a search to come upon it.
+    pub fn killers(constraints: &Constraints, is_program: bool) -> Vec<(Self, &'static str)> {
+        let patterns = Pattern::ALL
+            .into_iter()
+            .rev()
+            .take(Pattern::OF_CONTESTS)
+            .filter(|_| Self::may_collide(constraints, is_program));
+        let links = Links::ALL
+            .into_iter()
+            .filter(|(own, _)| *own == Links::Funnel && Self::may_be_graph(constraints));
+        let patterns =
+            patterns.map(|(own, words)| (Self { pattern: Some(own), ..Self::default() }, words));
+        patterns
+            .chain(links.map(|(own, words)| (Self { links: Some(own), ..Self::default() }, words)))
+            .collect()
     }
 
     /// From the place of a variant for each of [`Self::traits`].

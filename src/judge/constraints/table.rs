@@ -12,6 +12,10 @@ pub(crate) struct Phrase {
     regex: Regex,
     /// What stands behind `=>`. It is empty if nothing does.
     pub meaning: &'static str,
+    /// Whether the meaning allows fewer inputs than the phrase. It then stands behind `=> ~`.
+    pub is_narrower: bool,
+    /// What stands behind `&&`.
+    context: Option<Regex>,
 }
 
 /// Where a phrase was found, and the text of each of its placeholders.
@@ -23,7 +27,7 @@ pub(crate) struct Found {
 impl Table {
     /// Panics on a bad line, as a test would have shown.
     pub fn new(text: &'static str) -> Self {
-        let placeholder = Regex::new(r"\{([A-Za-z]+)\}").expect("the pattern is valid");
+        let placeholder = Regex::new(r"\{([A-Za-z_]+)\}").expect("the pattern is valid");
         let (mut words, mut sections) = (HashMap::<&str, String>::new(), HashMap::new());
         let mut section = "";
         let lines = include_str!("words.txt").lines().chain(text.lines());
@@ -46,15 +50,21 @@ impl Table {
                 words.extend(names.split(' ').map(|name| (name, pattern.clone())));
             } else {
                 let (pattern, meaning) = line.split_once(" =>").unwrap_or((line, ""));
-                let pattern = match section {
-                    "" => format!("(?i)^(?:{})$", expand(pattern)),
-                    _ => format!("(?i){}", expand(pattern)),
+                let (pattern, context) = pattern
+                    .split_once(" && ")
+                    .map_or((pattern, None), |(own, context)| (own, Some(context)));
+                let whole =
+                    |pattern| if section.is_empty() { format!("^(?:{pattern})$") } else { pattern };
+                let compile = |pattern: String| {
+                    Regex::new(&format!("(?i){pattern}"))
+                        .unwrap_or_else(|error| panic!("{line}: {error}"))
                 };
-                let regex = Regex::new(&pattern).unwrap_or_else(|error| panic!("{line}: {error}"));
-                sections
-                    .entry(section)
-                    .or_insert_with(Vec::new)
-                    .push(Phrase { regex, meaning: meaning.trim() });
+                sections.entry(section).or_insert_with(Vec::new).push(Phrase {
+                    regex: compile(whole(expand(pattern))),
+                    context: context.map(|own| compile(expand(own))),
+                    is_narrower: meaning.starts_with(" ~"),
+                    meaning: meaning.trim_start_matches(" ~").trim(),
+                });
             }
         }
         Self { sections }
@@ -69,6 +79,11 @@ impl Table {
 impl Phrase {
     pub fn is_in(&self, text: &str) -> bool {
         self.regex.is_match(text)
+    }
+
+    /// Whether a statement has the context that the phrase needs, if it needs any.
+    pub fn holds_in(&self, statement: &str) -> bool {
+        self.context.as_ref().is_none_or(|context| context.is_match(statement))
     }
 
     /// A placeholder that comes twice must have the same text both times.

@@ -10,7 +10,7 @@ use crate::{
 
 fn constraints(parameters: &str, lines: &str) -> Constraints {
     let keys = Signature::read(&format!("f({parameters}) -> int"), false).unwrap().keys;
-    Constraints::new(&keys, read(&lines.replace("; ", "\n"), &keys).unwrap()).unwrap()
+    read(&lines.replace("; ", "\n"), &keys).unwrap()
 }
 
 /// Inputs of all sizes but the largest.
@@ -104,6 +104,30 @@ fn a_stock_phrase_allows_and_forbids_what_it_says() {
         ("s: int[]", "s is sorted in non-increasing order", json!([2, 1]), json!([1, 2])),
         ("s: int[]", "1 <= s[i] < s[i + 1] <= 9", json!([1, 2]), json!([1, 1])),
         ("s: int[]", "s is a permutation of [0, 1, ..., n - 1]", json!([1, 0]), json!([1, 2])),
+        ("s: int", "s is a power of two", json!(1 << 17), json!(6)),
+        ("s: int[]", "s[i] == -1 or 5 <= s[i] <= 9", json!([-1, 5]), json!([0])),
+        ("s: int[][]", "(s[i][0], s[i][1]) != (1, 1)", json!([[1, 2], [2, 1]]), json!([[1, 1]])),
+        ("s: int[]", "gcd(s[0], s[1]) = 1", json!([4, 9]), json!([4, 6])),
+        ("s: int[]", "s[0] + s[1] is at most 16", json!([8, 8]), json!([8, 9])),
+        ("s: int[]", "1 <= s[0] <= s[2], s[0] <= s[1] <= s[2]", json!([1, 1, 2]), json!([2, 1, 2])),
+        ("s: string[]", "There is exactly one 'S' in s", json!([".S", ".."]), json!([".S", "S."])),
+        (
+            "s: int[]",
+            "s is sorted and rotated between 1 and n times",
+            json!([3, 1, 2]),
+            json!([3, 2, 1]),
+        ),
+        ("s: int[]", "s is a mountain array", json!([1, 3, 2]), json!([1, 3, 3, 2])),
+        ("s: int[]", "The majority element always exists", json!([1, 2, 1]), json!([1, 2])),
+        (
+            "s: int[]",
+            "Each element in s appears twice except for one",
+            json!([2, 1, 2]),
+            json!([2, 2, 2]),
+        ),
+        ("s: string", "s is a valid parentheses string", json!("(())"), json!("())(")),
+        ("s: int[][]", "disjoint(s)", json!([[1, 1], [2, 5]]), json!([[1, 2], [2, 5]])),
+        ("s: int[][]", "strongly_connected(s)", json!([[0, 1], [1, 0]]), json!([[0, 1], [0, 1]])),
         ("s: int[]", "s.length is even", json!([1, 0]), json!([1])),
         (
             "s: int[][]",
@@ -216,4 +240,83 @@ fn sums_columns_and_permutations_are_kept_to() {
             "{input}"
         );
     }
+}
+
+#[test]
+fn a_line_that_says_more_than_is_understood_or_has_two_meanings_is_refused() {
+    let keys = Signature::read("f(a: int, b: int, c: int, s: int[], edges: int[][]) -> int", false)
+        .unwrap()
+        .keys;
+    for (line, cause) in [
+        ("s[i] >= 1 for all i except the last", "not understood"),
+        (
+            "s is a permutation of the integers from 1 to a in which 1 comes before a",
+            "not understood",
+        ),
+        ("0 <= a <= b, c <= s.length <= 9", "its comma"),
+        ("Every vertex is reachable from every other vertex.", "strongly_connected"),
+        ("s[i] == 1 or s[j] == 2", "two letters"),
+    ] {
+        let faults = read(line, &keys).err().unwrap_or_else(|| panic!("{line}"));
+        assert!(faults[0].1.contains(cause), "{faults:?}");
+    }
+}
+
+#[test]
+fn only_an_exact_reading_can_be_listed() {
+    let bounds = "1 <= root.length <= 3; 0 <= root[i] <= 1";
+    assert!(constraints("root: TreeNode", bounds).can_be_listed());
+    let deep = format!("{bounds}; The depth of the tree is at most 2");
+    assert!(!constraints("root: TreeNode", &deep).can_be_listed());
+}
+
+/// `draw` has the last word on what is valid, so this is about the sizes that it reaches.
+#[test]
+fn promises_that_chance_would_not_keep_are_kept_at_a_large_size() {
+    let numbers = "1 <= a.length <= 3001; -10^4 <= a[i], k <= 10^4";
+    for (parameters, lines) in [
+        ("a: int[], k: int", format!("{numbers}; one_pair(a, k)")),
+        ("a: int[], k: int", format!("{numbers}; one_pair(a, k); sorted(a)")),
+        ("a: int[], k: int", format!("{numbers}; rotated(a); distinct(a); k in a")),
+        ("a: int[], k: int", format!("{numbers}; majority(a)")),
+        ("a: int[], k: int", format!("{numbers}; mountain(a)")),
+        ("a: int[], k: int", format!("{numbers}; repeats(a, 3, 1); sorted(a)")),
+        ("a: int[], b: int[], k: int", format!("{numbers}; anagram(b, a)")),
+        ("a: int[], b: int[], k: int", format!("{numbers}; preorder(a, b)")),
+        ("a: int[], b: int[], k: int", format!("{numbers}; postorder(a, b)")),
+        ("a: int[][]", "1 <= a.length <= 3001; 0 <= a[i][j] <= 10^4; disjoint(a)".into()),
+        ("a: string", "1 <= a.length <= 3001; balanced(a)".into()),
+        ("a: string", "2 <= a.length <= 3001; a[i] in '.SG'; count(a, 'S') == 1; count(a, 'G') == 1".into()),
+        ("n: int, a: int[][]", "2 <= n <= 999; n <= a.length <= 3001; a[i] = [u, v]; 0 <= u, v < n; strongly_connected(a)".into()),
+    ] {
+        assert_eq!(drawn(parameters, &lines).len(), 150);
+        let mut constraints = constraints(parameters, &lines);
+        constraints.complete().unwrap();
+        let rng = &mut Rng::new(3, &lines, 0);
+        let input = constraints.draw(&mut Style::plain(3001, Vec::new(), rng), rng).unwrap();
+        assert!(super::values::places(&input["a"]) >= 3000, "{lines}");
+    }
+}
+
+#[test]
+fn a_good_share_of_the_inputs_is_ordinary() {
+    let inputs = drawn("a: int[]", "1 <= a.length <= 2000; 1 <= a[i] <= 10^9");
+    let of_middling_size = inputs.iter().skip(1).step_by(3).map(|input| numbers(&input["a"]));
+    let is_ordinary = |all: &Vec<i64>| {
+        all.len() >= 8 && !all.is_sorted() && all.iter().collect::<BTreeSet<_>>().len() == all.len()
+    };
+    assert!((12..35).contains(&of_middling_size.filter(is_ordinary).count()));
+}
+
+#[test]
+fn one_string_is_often_a_part_of_another_though_their_characters_differ() {
+    let lines = "3 <= s.length, t.length <= 50; s[i] in '?a-z'; t[i] in 'a-z'";
+    let constraints = constraints("s: string, t: string", lines);
+    let is_part = |&index: &u64| {
+        let rng = &mut Rng::new(3, lines, index);
+        let input = constraints.draw(&mut Style::of_size(Size::Judge, rng), rng).unwrap();
+        let [s, t] = ["s", "t"].map(|name| input[name].as_str().unwrap());
+        s.contains(t) && t.bytes().any(|own| own != t.as_bytes()[0])
+    };
+    assert!((0..2000).filter(is_part).count() >= 40);
 }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, cmp::Ordering};
 
 use serde_json::{Map, Value};
 
-use super::rule::{LAST, ONE, Operator, Term};
+use super::rule::{Fold, LAST, ONE, Term};
 
 /// Arguments by their names.
 pub(super) type Input = Map<String, Value>;
@@ -55,9 +55,12 @@ pub(super) fn look_up(input: &Input, term: &Term, at: &[usize]) -> Option<i128> 
     let whole = input.get(&term.name)?;
     let all = || values_of(input, &term.unfolded()).into_iter().filter_map(|one| number(&one));
     match term.fold {
-        Some(Operator::Min) => all().min(),
-        Some(Operator::Max) => all().max(),
-        Some(_) => Some(all().sum()),
+        Some(Fold::Min) => all().min(),
+        Some(Fold::Max) => all().max(),
+        Some(Fold::Sum) => Some(all().sum()),
+        Some(Fold::Count(value)) => {
+            Some(all().filter(|own| *own == value * ONE).count() as i128 * ONE)
+        }
         None if term.is_length => Some(length(&*value_at(whole, &term.indices, at)?) as i128 * ONE),
         None => number(&*value_at(whole, &term.indices, at)?),
     }
@@ -71,6 +74,30 @@ pub(super) fn all_at(whole: &Value, indices: &[Option<usize>]) -> Vec<Value> {
     let places = index.map_or(0..=places(whole), |index| index..=index);
     let items = places.filter_map(|place| value_at(whole, &[Some(place)], &[]));
     items.flat_map(|item| all_at(&item, deeper)).collect()
+}
+
+/// Replaces all that lies at these indices, in the order of [`all_at`].
+pub(super) fn replace_at(
+    whole: &mut Value,
+    indices: &[Option<usize>],
+    by: &mut dyn FnMut() -> Value,
+) {
+    let Some((index, deeper)) = indices.split_first() else { return *whole = by() };
+    let last = places(whole).wrapping_sub(1);
+    let is_meant =
+        |place: usize| index.is_none_or(|own| own == place || (own, place) == (LAST, last));
+    match whole {
+        Value::Array(items) => (items.iter_mut().enumerate())
+            .filter(|(place, item)| is_meant(*place) && !item.is_null())
+            .for_each(|(_, item)| replace_at(item, deeper, by)),
+        Value::String(text) => {
+            let each = text.chars().enumerate().map(|(place, old)| {
+                is_meant(place).then(|| by().as_str()?.chars().next()).flatten().unwrap_or(old)
+            });
+            *text = each.collect();
+        }
+        _ => {}
+    }
 }
 
 /// All that a term stands for.

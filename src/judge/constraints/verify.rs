@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::{
     bounds::Constraints,
+    forms::{are_orders_of_one_tree, has_form, has_one_pair},
     intervals::{ANY, Range, may_hold},
     names::ANSWER,
-    rule::{Expression, Form, Group, ONE, Rule, Term},
+    rule::{Expression, Group, ONE, Rule, Term},
     values::{Input, all_at, in_order, look_up, number, order, places, value_at, values_of},
 };
 use crate::judge::types::Type;
@@ -93,6 +94,22 @@ impl Constraints {
             Rule::Form(term, form) => {
                 values_of(input, term).iter().all(|value| has_form(value, *form))
             }
+            Rule::OnePair([array, sum]) => (input.get(&array.name).zip(input.get(&sum.name)))
+                .is_none_or(|(array, sum)| has_one_pair(array, sum)),
+            Rule::Traversal { orders, is_postorder } => {
+                let [mut own, mut inorder] =
+                    orders.each_ref().map(|own| values_of(input, &own.item(None)));
+                [&mut own, &mut inorder]
+                    .into_iter()
+                    .filter(|_| *is_postorder)
+                    .for_each(|items| items.reverse());
+                are_orders_of_one_tree(own, &inorder)
+            }
+            Rule::Anagram(arrays) => {
+                let [mut a, mut b] = arrays.each_ref().map(|own| values_of(input, &own.item(None)));
+                [&mut a, &mut b].into_iter().for_each(|items| items.sort_by(order));
+                a == b
+            }
             // The rules that a permutation implies say it all.
             _ => true,
         }
@@ -149,20 +166,5 @@ impl Constraints {
             (0..columns[0].len()).map(row).collect()
         });
         parts.collect()
-    }
-}
-
-fn has_form(value: &Value, form: Form) -> bool {
-    match (form, value) {
-        (Form::Complete, _) => value.as_array().is_some_and(|nodes| !nodes.contains(&Value::Null)),
-        (Form::Palindrome, _) => {
-            let items = all_at(value, &[None]);
-            items.iter().eq(items.iter().rev())
-        }
-        (Form::Sentence, Value::String(text)) => {
-            text.is_empty() || !text.split(' ').any(str::is_empty)
-        }
-        (_, Value::String(text)) => text.len() < 2 || !text.starts_with('0'),
-        _ => places(value) < 2 || value[0] != 0,
     }
 }

@@ -81,6 +81,7 @@ impl Keys {
             let depth = variable.counts.len() - usize::from(variable.is_parameter);
             let kind = match variable.leaf {
                 Leaf::Number => (0..depth).fold(Type::Long, |item, _| array(item)),
+                Leaf::Decimal(_) => (0..depth).fold(Type::Double, |item, _| array(item)),
                 Leaf::Character if depth == 0 => Type::Char,
                 Leaf::Character => (1..depth).fold(Type::Text, |item, _| array(item)),
                 _ => (0..depth).fold(Type::Text, |item, _| array(item)),
@@ -260,8 +261,7 @@ impl Keys {
 }
 
 /// Such as `tree(u, v)`.
-pub(super) const GRAPH: &str =
-    r"(?m)^(tree|rooted|connected|acyclic|simple)\((\w+?)(?:_i)?, ?(\w+?)(?:_i)?\)$";
+pub(super) const GRAPH: &str = r"(?m)^(tree|rooted|connected|strongly_connected|acyclic|simple)\((\w+?)(?:_i)?, ?(\w+?)(?:_i)?\)$";
 
 /// Whether a subscript stands for all.
 pub(super) fn is_letter(subscript: &str) -> bool {

@@ -1,16 +1,19 @@
 //! Turns what is pasted from a statement into plain text, and finds the variables in it.
 
-use crate::judge::files::regex;
+use crate::{
+    import::text::with_plain_spaces,
+    judge::{constraints::FUNCTIONS, files::regex},
+};
 
 /// What every kind of dots becomes.
 pub(super) const DOTS: char = '…';
 
 /// Each pattern with its replacement, in the order in which they are applied.
-const REPLACEMENTS: [(&str, &str); 24] = [
+const REPLACEMENTS: [(&str, &str); 27] = [
     (r"[$`]|\{\}|\\[()]|\\(?:left|right|displaystyle)\b", ""),
     (r"(\d)(?:\\,|\{,\}|\\ )(\d{3})\b", "$1$2"),
     (r"(\d)(?:\\,|\{,\}|\\ )(\d{3})\b", "$1$2"),
-    (r"\\\\|\\[ ,;:]|\\$|\\q?quad|\\hspace\{[^}]*\}|[~\u{3000}\u{a0}\t]", " "),
+    (r"\\\\|\\[ ,;:]|\\$|\\q?quad|\\hspace\{[^}]*\}|[~\t]", " "),
     (r"\\_", "_"),
     (r"\\(?:math|text)[a-z]* ?\{([^{}]*)\}|\{\\(?:rm|it|tt) ([^{}]*)\}", "$1$2"),
     (r"\\[lcvd]?dots|\.{3,}|([\w} ])\.\.([\w ])|[…‥⋯⋮︙]+|[・．]{2,}|\. \. \.", "$1…$2"),
@@ -22,7 +25,10 @@ const REPLACEMENTS: [(&str, &str); 24] = [
     (r"\\times|\\cdot|[×·⋅]", " * "),
     (r"\\[lr]vert", "|"),
     (r"\\in\b|∈", " in "),
-    (r"\\(min|max|sum)", "$1"),
+    (r"\\(min|max|sum|gcd)", "$1"),
+    (r"\\lfloor", "floor("),
+    (r"\\rfloor", ")"),
+    ("[⁄∕÷]", "/"),
     (r"\\d?frac ?\{([^{}]*)\} ?\{([^{}]*)\}", "(($1) / ($2))"),
     (r"\\\{", "["),
     (r"\\\}", "]"),
@@ -35,8 +41,8 @@ const REPLACEMENTS: [(&str, &str); 24] = [
 
 /// Braces become round brackets. What stands in quotes is left alone.
 pub(super) fn plain(line: &str) -> String {
-    let parts = regex(r#"'[^']*'|"[^"]*"|[^'"]+|."#);
-    let parts = parts.find_iter(line).map(|part| part.as_str()).map(|part| {
+    let (line, parts) = (with_plain_spaces(line), regex(r#"'[^']*'|"[^"]*"|[^'"]+|."#));
+    let parts = parts.find_iter(&line).map(|part| part.as_str()).map(|part| {
         let replacements = REPLACEMENTS.iter().filter(|_| !part.starts_with(['\'', '"']));
         replacements.fold(part.to_string(), |text, (pattern, by)| {
             regex(pattern).replace_all(&text, *by).into_owned()
@@ -129,8 +135,8 @@ pub(super) fn tokens(mut text: &str) -> Vec<Token> {
 /// The tokens in the notation of constraints. `term` knows the variables. In mathematics, a product
 /// needs no sign, as in `2N` and `HW`.
 pub(super) fn in_notation(tokens: &[Token], term: &dyn Fn(&Mention) -> Option<String>) -> String {
-    const FUNCTIONS: [&str; 9] =
-        ["min", "max", "sum", "total", "abs", "floor", "len", "each", "in"];
+    let is_notation =
+        |word: &str| FUNCTIONS.contains(&word) || ["total", "in", "or"].contains(&word);
     let factors = |own: &Mention| {
         let letters = own.stem.chars().map(|c| Mention { stem: c.into(), subscripts: Vec::new() });
         let all = letters.map(|letter| term(&letter)).collect::<Option<Vec<_>>>()?;
@@ -140,7 +146,7 @@ pub(super) fn in_notation(tokens: &[Token], term: &dyn Fn(&Mention) -> Option<St
     let known = |own: &Mention| term(own).or_else(|| factors(own));
     let is_english = tokens.iter().any(|token| {
         matches!(token, Token::Mention(own, _)
-            if own.stem.len() > 1 && known(own).is_none() && !FUNCTIONS.contains(&&*own.stem))
+            if own.stem.len() > 1 && known(own).is_none() && !is_notation(&own.stem))
     });
     let (mut text, mut follows_factor) = (String::new(), false);
     for token in tokens {

@@ -65,6 +65,8 @@ pub(super) enum Size {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Leaf {
     Number,
+    /// With this many digits after its point.
+    Decimal(usize),
     Word,
     /// One of several with no space between them.
     Character,

@@ -21,6 +21,7 @@ use text::Cursor;
 
 use super::{
     constraints::{Constraints, Formula, LineError, Style},
+    files::regex,
     simpler,
     types::Key,
 };
@@ -70,15 +71,31 @@ pub(super) struct Format {
 }
 
 impl Format {
-    /// The `samples` settle whether a row has spaces, if they do not fit the format as it is written.
+    /// Where the `samples` do not fit the format as it is written, they settle whether a row has spaces, and
+    /// whether the input has the commas of the format.
     pub fn new(written: &Written, samples: &[String]) -> Result<Self, Fault> {
         let fits = |format: &Self| samples.iter().all(|sample| format.read(sample).is_ok());
         let plain = Self::with_turned(written, None);
-        if plain.as_ref().is_ok_and(fits) || samples.is_empty() {
+        if plain.as_ref().is_ok_and(fits) && !(samples.is_empty() && written.input.contains(", ")) {
             return plain;
         }
-        let mut others = (0..MOST_TURNED).flat_map(|run| Self::with_turned(written, Some(run)));
-        others.find(fits).map_or(plain, Ok)
+        // Commas within brackets part subscripts.
+        let commas = regex(r"(\{[^}]*\}|\([^)]*\)|\[[^\]]*\]|\\,)|,");
+        let spaced = commas.replace_all(written.input, |found: &regex::Captures| {
+            found.get(1).map_or(" ", |kept| kept.as_str()).to_string()
+        });
+        let spaced = Written { input: &spaced, queries: written.queries.clone(), ..*written };
+        if samples.is_empty() && spaced.input != written.input {
+            let line = written.input.lines().zip(spaced.input.lines()).position(|(a, b)| a != b);
+            let cause = "does the input have these commas? If not, take them out. If so, add a sample NAME.in";
+            return Err(Fault::Input(line.unwrap_or(0), cause.into()));
+        }
+        let turns = [None].into_iter().chain((0..MOST_TURNED).map(Some));
+        let mut others = turns
+            .flat_map(|run| [written, &spaced].map(|own| Self::with_turned(own, run)))
+            .flatten();
+        let fitting = others.find(|own| !samples.is_empty() && fits(own));
+        fitting.map_or_else(|| plain.or_else(|_| Self::with_turned(&spaced, None)), Ok)
     }
 
     fn with_turned(written: &Written, turned: Option<usize>) -> Result<Self, Fault> {

@@ -57,6 +57,7 @@ pub(super) fn read(
         }
     }
     let all: String = lines.iter().map(|(_, line)| format!("{line}\n")).collect();
+    find_decimals(layout, &all);
     find_numbers(layout, &all);
     let layout = &*layout;
     let keys = Keys::new(layout, &all);
@@ -130,10 +131,20 @@ fn gap(layout: &Layout, Rules { constraints, tests, .. }: &Rules) -> Option<Stri
     ))
 }
 
+/// A variable has a point if a line says how many decimals it has.
+fn find_decimals(layout: &mut Layout, lines: &str) {
+    for found in regex(r"(?m)^decimals\((.+), ?(\d\d?)\)$").captures_iter(lines) {
+        let variable = Mention::read(&found[1]).and_then(|(own, _)| Keys::find(layout, &own));
+        if let Some(((place, _), places)) = variable.zip(found[2].parse().ok()) {
+            layout.variables[place].leaf = Leaf::Decimal(places);
+        }
+    }
+}
+
 /// A variable is a string if a line speaks of its characters or its length.
 fn find_numbers(layout: &mut Layout, lines: &str) {
     let subjects = regex(
-        r#"(?im)^([^<=\n]*?)(?: (?:is|are|consists?|contains?)\b| in | ==? ).*(?:['"]|\b(?:strings?|letters?|characters?|digits)\b)|^(.* (?:character|letter)s? (?:in|of) .*?) (?:is|are)\b"#,
+        r#"(?im)^([^<=\n]*?)(?: (?:is|are|consists?|contains?)\b| in | ==? ).*(?:['"]|\b(?:strings?|letters?|characters?|digits)\b)|^(.* (?:character|letter)s? (?:in|of) .*?) (?:is|are)\b|^count\((.+), ?['"]"#,
     );
     let lengths =
         regex(r"(\S+)\.length|[<=] ?\|([^|]+)\||\|([^|]+)\| ?=|\|([sStT]\b[^|]*|[sStT]_[^|]*)\|");

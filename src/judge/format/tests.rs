@@ -44,6 +44,8 @@ fn formats_are_read_as_statements_write_them() {
             "1 / 1 / 9",
             "1 / 2 / 9",
         ),
+        ("N / A_1, A_2, ..., A_N", "2 / 7 8", "2 / 7"),
+        ("N / A_1\u{200b} ... A_N\u{200b}", "2 / 7 8", "2 / 7"),
         ("N / x_1 y_1 ... x_N y_N", "2 / 1 2 3 4", "2 / 1 2 3"),
         ("h:m / x_1 y_1 x_2 y_2", "9:30 / 1 2 3 4", "930 / 1 2 3 4"),
         ("N M / A_1 ... A_M / S", "3 0 / ab", "3 1 / ab"),
@@ -57,7 +59,27 @@ fn formats_are_read_as_statements_write_them() {
 }
 
 /// A format, its constraints, a valid input, and one that breaks them.
-const PROBLEMS: [[&str; 4]; 13] = [
+const PROBLEMS: [[&str; 4]; 18] = [
+    ["A B", r"1 <= A, B <= 16; A+B is at most 16; \gcd(A,B)=1", "7 9", "6 9"],
+    [
+        "N M / X_1 Y_1 / : / X_M Y_M",
+        r"2 <= N <= 50; 1 <= M <= N(N−1)⁄2; 1 <= X_i, Y_i <= N; (X_i,Y_i) \neq (1,1)",
+        "3 2 / 1 2 / 2 1",
+        "3 2 / 1 2 / 1 1",
+    ],
+    [
+        "N / p_1 ... p_N",
+        "1 <= N <= 99; 0 < p_i < 1; p_i is a real number and has two decimal places.",
+        "1 / 0.25",
+        "1 / 0.255",
+    ],
+    ["N", r"1 \leq N < 10^{200000}", "123456789012345678901234567890", "012"],
+    [
+        "H W / c_{1,1}...c_{1,W} / : / c_{H,1}...c_{H,W}",
+        "2 <= H, W <= 30; c_{i,j} is ., # or S; S occurs exactly once in the whole grid.",
+        "2 2 / .S / #.",
+        "2 2 / .S / S.",
+    ],
     [
         "N K / A_1 ... A_N",
         r"1 \leq K \leq N \leq 2 \times 10^3; |A_i| ≦ 100,000 \ (1 \le i \le N); All values in input are integers.",
@@ -152,7 +174,7 @@ fn what_is_drawn_is_valid_and_shrinks_to_next_to_nothing() {
             };
             let mut text = format.draw(&constraints, &mut style, rng).unwrap();
             assert_eq!(format.objection(&text), None, "{text}");
-            if index % 8 == 7 {
+            if index % 8 == 7 && index >= Pattern::EXTREMES {
                 while let Some(smaller) = format.smaller(&text).next() {
                     text = smaller;
                 }

@@ -207,6 +207,15 @@ impl Layout {
         let value = match variable.leaf {
             Leaf::Query => self.read_query(values, cursor)?.into(),
             Leaf::Word | Leaf::Character => cursor.take(length).into(),
+            Leaf::Decimal(_) => {
+                let word = cursor.take(length);
+                let number = word.parse::<f64>().ok().filter(|own| own.is_finite());
+                number
+                    .ok_or_else(|| {
+                        format!("{} is `{}`, which is no number", variable.name, excerpt(word))
+                    })?
+                    .into()
+            }
             Leaf::Number => {
                 let (word, name) = (cursor.take(length), &variable.name);
                 let number = word.parse::<i64>().ok().filter(|own| own.to_string() == word);
@@ -276,7 +285,12 @@ impl Layout {
                         self.write_parts(parts, true, (values, at), text);
                         continue;
                     }
-                    number => write!(text, "{space}{number}"),
+                    number => match (self.variables[*own].leaf, number.as_f64()) {
+                        (Leaf::Decimal(places), Some(number)) => {
+                            write!(text, "{space}{number:.places$}")
+                        }
+                        _ => write!(text, "{space}{number}"),
+                    },
                 },
                 Piece::Run { unit, is_glued: is_run_glued, .. } => {
                     for index in 0..part.variable().map_or(0, |own| items(value(own))) {

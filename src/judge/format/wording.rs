@@ -3,7 +3,10 @@
 use std::sync::LazyLock;
 
 use super::{latex, layout::Layout};
-use crate::judge::{constraints::Table, files::regex};
+use crate::{
+    import::text::with_plain_spaces,
+    judge::{constraints::Table, files::regex},
+};
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("phrases.txt")));
 
@@ -12,7 +15,7 @@ const MOST_REWRITINGS: usize = 40;
 
 /// Its variables are still named as in the format. `None` if it says more than the notation can.
 pub(super) fn lines(line: &str, layout: &Layout) -> Option<Vec<String>> {
-    let line = line.replace('`', "");
+    let line = with_plain_spaces(line).replace('`', "");
     let line = regex(r"^(?:[•*]|- )|([^ ])[.,;]$").replace_all(line.trim(), "$1");
     let line = latex::plain(&with_quotes(line.trim(), layout));
     let thousands = regex(r"\b\d{1,3}(?:[, ]\d{3})+\b");
@@ -20,6 +23,7 @@ pub(super) fn lines(line: &str, layout: &Layout) -> Option<Vec<String>> {
         thousands.replace_all(&line, |found: &regex::Captures| found[0].replace([',', ' '], ""));
     let (mut open, mut done, mut left) = (vec![line.into_owned()], Vec::new(), MOST_REWRITINGS);
     while let Some(line) = open.pop() {
+        let line = with_quotes(&line, layout);
         let mut phrases = TABLE.section("").iter().filter(|_| left > 0);
         let Some((meaning, found)) =
             phrases.find_map(|phrase| Some((phrase.meaning, phrase.find(&line).pop()?)))

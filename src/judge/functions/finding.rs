@@ -70,7 +70,7 @@ pub(super) fn functions(
             other.parameters.len()
         ))),
         None => Err(source.fault(format!(
-            "it defines none of {}. Name its function with --entry",
+            "it defines none of {}. Rename its function, or pass the file as --source and name the function with --entry",
             names.join(", ")
         ))),
     }

@@ -12,7 +12,7 @@ use crate::{
         callable::{Input, Interface, count_values, shortened},
         constraints::{Constraints, Style},
         kind::Kind,
-        types::{Key, Type},
+        types::{Key, Link, Type},
     },
 };
 
@@ -33,10 +33,28 @@ impl Interface for Signature {
         self.keys.iter().try_for_each(|Key { name, kind, .. }| {
             kind.normalize(input.get_mut(name).ok_or(format!("{name} is missing"))?)
                 .map_err(|cause| format!("{name}: {cause}"))
+        })?;
+        Key::links(&self.keys).try_for_each(|(key, link, target)| {
+            let (value, nodes) =
+                (&input[&key.name], input[&target.name].as_array().map_or(&[][..], Vec::as_slice));
+            let is_there = match link {
+                Link::Node => nodes.iter().filter(|node| *node == value).count() == 1,
+                Link::Cycle => {
+                    value.as_i64().is_some_and(|index| (-1..nodes.len() as i64).contains(&index))
+                }
+            };
+            is_there
+                .then_some(())
+                .ok_or(format!("{}: {value} does not name one node of {}", key.name, target.name))
         })
     }
 
     fn normalize_answer(&self, answer: &mut Value) -> Result<(), String> {
+        if self.returns_node && !answer.is_number() {
+            Type::Tree.normalize(answer)?;
+            *answer = answer[0].clone();
+            return Ok(());
+        }
         self.result.normalize(answer)
     }
 

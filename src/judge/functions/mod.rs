@@ -13,7 +13,7 @@ use super::{
     kind::{self, Candidate, Kind},
     languages::{Calls, Function, Source},
     pasted,
-    types::{Key, Type},
+    types::{Key, Link, Type},
 };
 use crate::{
     api::{Case, Field},
@@ -34,7 +34,14 @@ impl Functions {
             names.iter().map(|name| name.to_string()).collect(),
             fields.iter().map(Key::of).collect(),
         );
-        Self(Signature { names, keys, result: Type::Int, changes: None, is_positional: false })
+        Self(Signature {
+            names,
+            keys,
+            result: Type::Int,
+            changes: None,
+            returns_node: false,
+            is_positional: false,
+        })
     }
 
     fn solver(
@@ -44,7 +51,8 @@ impl Functions {
         order: &[&Key],
         hints: &Hints,
     ) -> SolverEntry {
-        let names: Vec<String> = order.iter().map(|key| key.name.clone()).collect();
+        let sent = order.iter().copied().chain(self.0.cycle());
+        let names: Vec<String> = sent.map(|key| key.name.clone()).collect();
         let Signature { keys, is_positional, .. } = self.0.clone();
         let calls = Calls { first: self.0.call(function, order), methods: Vec::new() };
         let solver = kind::solver(source, hints, false, move |source, build| {
@@ -60,7 +68,8 @@ impl Functions {
 
 impl Kind for Functions {
     fn candidates(&self, source: &Source, hints: &Hints) -> Result<Vec<Vec<Candidate>>> {
-        let keys = pasted::key_order(&self.0.keys, hints.order.as_deref())?;
+        let mut keys = pasted::key_order(&self.0.keys, hints.order.as_deref())?;
+        keys.retain(|key| key.link != Some(Link::Cycle));
         let functions = finding::functions(source, &self.0, keys.len(), hints.entry.as_deref())?;
         let solvers = functions.iter().map(|function| {
             let is_ordered = self.0.is_positional || hints.order.is_some();

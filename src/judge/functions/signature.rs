@@ -5,7 +5,7 @@ use std::fmt;
 use crate::judge::{
     files::regex,
     languages::{Call, Function},
-    types::{Key, Type},
+    types::{Key, Link, Type},
 };
 
 const MOST_PARAMETERS: usize = 32;
@@ -18,6 +18,8 @@ pub(in crate::judge) struct Signature {
     pub result: Type,
     /// The argument that holds the answer afterwards, if none is returned.
     pub changes: Option<String>,
+    /// Whether it returns a node of a tree, whose value is the answer.
+    pub returns_node: bool,
     /// Whether every solution has its parameters in this order.
     pub is_positional: bool,
 }
@@ -42,14 +44,23 @@ impl Signature {
                     "there are at most {MOST_PARAMETERS} parameters, with different names and none called `expected`"
                 ));
             }
-            keys.push(Key::new(&parts[1], parts[2].parse()?));
+            let link = Link::ALL.into_iter().find(|link| link.name() == parts[2].trim());
+            if link.is_some_and(|link| is_method || link.target(&keys).is_none())
+                || keys.last().is_some_and(|key| key.link == Some(Link::Cycle))
+            {
+                return Err("a function may have a `TreeNode by value` after its tree, and a `cycle` as the last parameter after its list".into());
+            }
+            let kind = link.map_or_else(|| parts[2].parse(), |_| Ok(Type::Int))?;
+            keys.push(Key { link, ..Key::new(&parts[1], kind) });
         }
         let changed = keys.iter().find(|key| key.name == returned);
         if changed.is_some_and(|key| !matches!(key.kind, Type::Array(_) | Type::List | Type::Tree))
         {
             return Err("only an array, a list or a tree can be changed in place".into());
         }
+        let returns_node = !is_method && returned == Link::Node.name();
         let result = match changed {
+            None if returns_node => Ok(Type::Int),
             Some(key) => Ok(key.kind.clone()),
             None if is_method && returned == "void" => Ok(Type::Void),
             None => returned.parse(),
@@ -62,8 +73,14 @@ impl Signature {
             result,
             changes: changed.map(|key| key.name.clone()),
             keys,
+            returns_node,
             is_positional: true,
         })
+    }
+
+    /// The key that the function does not get.
+    pub fn cycle(&self) -> Option<&Key> {
+        self.keys.last().filter(|key| key.link == Some(Link::Cycle))
     }
 
     /// How a function that takes the keys in this order is called.
@@ -71,8 +88,12 @@ impl Signature {
         Call {
             name: self.names.first().unwrap_or(&function.name).clone(),
             function: function.clone(),
-            arguments: order.iter().map(|key| key.kind.clone()).collect(),
-            result: self.result.clone(),
+            arguments: order
+                .iter()
+                .map(|key| key.link.map_or(key.kind.clone(), |_| Type::Tree))
+                .collect(),
+            has_cycle: self.cycle().is_some(),
+            result: if self.returns_node { Type::Tree } else { self.result.clone() },
             changes: order.iter().position(|key| self.changes.as_ref() == Some(&key.name)),
         }
     }
@@ -80,11 +101,13 @@ impl Signature {
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = |key: &Key| key.link.map_or(key.kind.to_string(), |link| link.name().into());
         let parameters: Vec<String> =
-            self.keys.iter().map(|key| format!("{}: {}", key.name, key.kind)).collect();
+            self.keys.iter().map(|key| format!("{}: {}", key.name, kind(key))).collect();
         write!(f, "{}({})", self.names[0], parameters.join(", "))?;
         match (&self.changes, &self.result) {
             (Some(name), _) => write!(f, " -> {name}"),
+            _ if self.returns_node => write!(f, " -> {}", Link::Node.name()),
             (None, Type::Void) => Ok(()),
             (None, result) => write!(f, " -> {result}"),
         }

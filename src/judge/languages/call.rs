@@ -37,6 +37,8 @@ pub(crate) struct Call {
     pub name: String,
     pub function: Function,
     pub arguments: Vec<Type>,
+    /// Whether the index for the cycle of a list follows the arguments.
+    pub has_cycle: bool,
     pub result: Type,
     /// The argument that holds the answer afterwards, if none is returned.
     pub changes: Option<usize>,

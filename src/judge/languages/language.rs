@@ -10,11 +10,14 @@ use crate::{
     catalog::Build,
     error::{Error, Result},
     import::text::read_bytes,
+    judge::files::regex,
     results::Place,
     worker::Launch,
 };
 
 const MOST_MIB: u64 = 1;
+/// Java writes this by itself, as the name of what is thrown.
+pub(crate) const FAILED_ASSUME: &str = "solverlab.Assumption";
 
 /// A file of code, as its author saved it.
 #[derive(Clone)]
@@ -61,7 +64,7 @@ pub(crate) trait Language: Sync {
     /// A driver that serves a function or a class. `mod.rs` says what a driver reads and writes.
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch>;
 
-    /// The file as a program of its own.
+    /// The file as a program of its own. A failed `assume` ends it, with [`FAILED_ASSUME`] on standard error.
     fn program(&self, source: &Source, build: Build) -> Result<Launch>;
 
     /// A program that does nothing, to measure start-up with.
@@ -126,11 +129,26 @@ impl Source {
         self.uses.get_or_init(ask).clone()
     }
 
-    /// What to say if it fails, as a missing header may have changed it.
+    /// What to say if it fails, as it may be another program here than at its judge.
     pub fn excuse(&self) -> Option<String> {
+        let missing = self.uses.get().map(|_| self.missing()).filter(|own| !own.is_empty());
         let missing =
-            self.uses.get().map(|_| self.missing()).filter(|missing| !missing.is_empty())?;
-        Some(format!("it includes {}, which is missing here", missing.join(", ")))
+            missing.map(|own| format!("it includes {}, which is missing here", own.join(", ")));
+        let is_for_windows =
+            !cfg!(windows) && regex(r#""[^"\n]*%[-\d]*I64[diux]"#).is_match(&self.text);
+        missing.or(is_for_windows
+            .then(|| "it uses the format %I64d, which only Windows knows. Write %lld".into()))
+    }
+
+    /// Whether it calls `assume` outside a comment, and leaves it to us to define.
+    pub fn needs_assume(&self) -> bool {
+        let call = regex(r"(?m)^(?:[^#/\n]*[^#/\w.\[\n])?assume\s*\(");
+        let defines = || {
+            self.language
+                .functions(self)
+                .is_ok_and(|all| all.iter().any(|own| own.name == "assume"))
+        };
+        call.is_match(&self.text) && !defines()
     }
 
     /// The files that it asks for and that are not there.

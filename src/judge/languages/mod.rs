@@ -12,7 +12,8 @@
 //! writes the greeting and the replies of `docs/protocol.md` to descriptor 4:
 //!
 //! - `load N`: N lines follow, each a JSON array of the arguments of one case. For a class, those are the names
-//!   of the calls and their arguments.
+//!   of the calls and their arguments. A number in the place of a tree stands for the node with that value, in the
+//!   tree before it. One more number than there are parameters is the index of the node that the last list leads back to.
 //! - `solve TAKE PASSES`: as the protocol's `solve`. A call in which `assume` fails has the answer
 //!   `{"assume":false}`.
 //!
@@ -34,7 +35,7 @@ mod syntax;
 use std::path::Path;
 
 pub(super) use call::{Call, Calls, Function, is_same_name};
-pub(super) use language::{Language, Source};
+pub(super) use language::{FAILED_ASSUME, Language, Source};
 pub(super) use recipe::Recipe;
 
 use crate::error::{Error, Result};

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use settings::{Package, words};
 
 use super::{
+    answers::Answers,
     checker::{Checker, Program},
     files,
     folder::{self, Folder},
@@ -75,10 +76,10 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
             None => Checker::Compare {
                 tokens: Tokens::from_flags(&flags)
                     .map_err(|cause| Error::in_file(&origin, cause))?,
-                unordered: 0,
+                answers: Answers::default(),
             },
         };
-        Ok::<_, Error>(Texts::new(checker, None))
+        Ok::<_, Error>(Texts::new(checker, None, None))
     };
 
     let title = about["name"].as_str().or(about["name"]["en"].as_str());
@@ -125,7 +126,7 @@ pub(super) fn open(folder: &Path, progress: &dyn Progress) -> Result<Folder> {
         let objections = validated.par_iter().map(|(origin, input, flags)| {
             validators.iter().try_for_each(|(name, validator)| {
                 let objection = validator.objection(
-                    &words(if flags.is_mapping() { &flags[name] } else { flags }),
+                    &settings::validator_arguments(flags, name),
                     input,
                     &[42],
                 )?;

@@ -15,12 +15,35 @@ pub(super) struct Package {
     pub about: Value,
 }
 
-/// The words of a string, or of a list.
+/// The words of a string, or the items of a list. An item is one word, even with a space in it.
 pub(super) fn words(value: &Value) -> Vec<String> {
     match value {
-        Value::Sequence(items) => items.iter().flat_map(words).collect(),
+        Value::Sequence(items) => items
+            .iter()
+            .flat_map(|item| item.as_str().map_or_else(|| words(item), |own| vec![own.into()]))
+            .collect(),
         Value::Number(number) => vec![number.to_string()],
         _ => value.as_str().unwrap_or_default().split_whitespace().map(String::from).collect(),
+    }
+}
+
+/// The arguments of the input validator with this name. The setting is for all, or a map from names. The legacy
+/// format has maps with the keys `name` and `flags` too.
+pub(super) fn validator_arguments(setting: &Value, name: &str) -> Vec<String> {
+    match setting {
+        Value::Sequence(all) if all.iter().any(Value::is_mapping) => {
+            all.iter().flat_map(|own| validator_arguments(own, name)).collect()
+        }
+        Value::Mapping(map) if map.contains_key("flags") => {
+            let meant = setting["name"].as_str().map(|own| Path::new(own).with_extension(""));
+            if meant.is_none_or(|own| own == Path::new(name)) {
+                words(&setting["flags"])
+            } else {
+                Vec::new()
+            }
+        }
+        Value::Mapping(_) => words(&setting[name]),
+        _ => words(setting),
     }
 }
 

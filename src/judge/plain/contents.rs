@@ -1,14 +1,19 @@
 //! Which files of a folder belong to its problem, and the cases among them.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use super::manifest::Manifest;
 use crate::{
     catalog::{Schema, TestCase},
     error::{Error, Result},
     judge::{
-        files::{self, regex},
+        case_files::{self, Bundle},
+        files,
         kind::Kind,
+        languages,
     },
     progress::Progress,
 };
@@ -29,6 +34,14 @@ const NAMES: [(&str, &str); 3] = [
     ("worst-cases", "the output of a run"),
 ];
 
+const MOST_NAMED: usize = 8;
+
+/// What the folder is, if it is no part of a problem around it.
+pub(super) fn mark_of(folder: &Path) -> Option<&'static str> {
+    let by_file = MARKS.iter().find(|(mark, _)| folder.join(mark).is_file());
+    by_file.or(NAMES.iter().find(|(name, _)| folder.ends_with(name))).map(|(_, what)| *what)
+}
+
 /// All its files, at any depth.
 pub(super) fn list(
     folder: &Path,
@@ -41,68 +54,77 @@ pub(super) fn list(
         ignored.iter().any(|glob| glob.is_match(path.strip_prefix(folder).unwrap_or(path)))
     };
     let is_entered = |inner: &Path| {
-        let mark = MARKS
-            .iter()
-            .find(|(mark, _)| inner.join(mark).is_file())
-            .or(NAMES.iter().find(|(name, _)| inner.ends_with(name)));
-        !is_ignored(inner)
-            && mark
-                .inspect(|(_, what)| {
-                    progress.note(&format!("left out {}: it is {what}", inner.display()))
-                })
-                .is_none()
+        let note =
+            |what: &&str| progress.note(&format!("left out {}: it is {what}", inner.display()));
+        !is_ignored(inner) && mark_of(inner).inspect(note).is_none()
     };
     let mut paths = files::entries_within(folder, usize::MAX, is_entered)?;
     paths.retain(|path| path.is_file() && !is_ignored(path));
     Ok(paths)
 }
 
-/// `examples.txt`, each `NAME.jsonl`, and each `NAME.in` with its answer if it has one.
+/// Whether the file holds cases for programs.
+pub(super) fn has_tests(path: &Path) -> bool {
+    case_files::is_input(path) || Bundle::source_of(path).is_some()
+}
+
+/// Whether the file holds cases for any kind of problem.
+pub(super) fn has_cases(path: &Path) -> bool {
+    files::has_extension(path, &["in", "jsonl"])
+        || files::name(path).eq_ignore_ascii_case("examples.txt")
+}
+
+pub(super) fn is_source(path: &Path) -> bool {
+    languages::of(path).is_some() || files::is_in_other_language(path)
+}
+
+/// The cases in all these files. A note names each file that is no source, no case, and not among the `used` ones.
 pub(super) fn given_cases(
-    paths: &[PathBuf],
+    (paths, used): (&[PathBuf], &[PathBuf]),
     (kind, schema): (&dyn Kind, &Schema),
     progress: &dyn Progress,
 ) -> Result<Vec<TestCase>> {
-    let (mut all, mut unread) = (Vec::new(), Vec::new());
-    let looks_like_case = regex(
-        r"(?i)^(in|input|out|output|ans|answer|expected|sample|example|test|case)?s?[-_ ]?[0-9]*\.txt$|^(in|input|out|output)?[0-9]+$|^(in|input)$|\.(inp|input|output|expected|out|a|sh|bat|ps1)$",
+    let is_of_programs = kind.verbatim("").is_some();
+    let others = paths.iter().filter(|path| !is_source(path) && !used.contains(path));
+    let (with_cases, mut others): (Vec<&PathBuf>, Vec<_>) =
+        others.partition(|path| has_cases(path) || (is_of_programs && has_tests(path)));
+    let answers: HashSet<PathBuf> =
+        with_cases.iter().filter_map(|path| case_files::answer_of(path)).collect();
+    others.retain(|path| !answers.contains(*path));
+    let is_stray = |path: &&&PathBuf| {
+        case_files::is_answer(path) && (is_of_programs || files::has_extension(path, &["ans"]))
+    };
+    if let Some(stray) = others.iter().find(is_stray) {
+        return Err(Error::in_file(
+            &stray.display().to_string(),
+            "it is an answer with no input beside it",
+        ));
+    }
+    note_left_out(
+        &others,
+        "A case is NAME.in with NAME.ans, and shell scripts are not run",
+        progress,
     );
-    for path in paths {
-        let (name, is_input) = (files::name(path), files::has_extension(path, &["in"]));
-        if !is_input
-            && !files::has_extension(path, &["jsonl"])
-            && !name.eq_ignore_ascii_case("examples.txt")
-        {
-            let has_input = || files::beside(path, &["in"]).is_some();
-            if files::has_extension(path, &["ans"]) && !has_input() {
-                return Err(Error::in_file(
-                    &path.display().to_string(),
-                    "it is an answer with no NAME.in beside it",
-                ));
-            }
-            unread.extend(
-                (looks_like_case.is_match(&name) && name != "a.out" && !has_input())
-                    .then(|| path.display().to_string()),
-            );
-            continue;
-        }
+
+    let mut all: Vec<TestCase> = Vec::new();
+    for path in with_cases {
         let mut given = kind.read_file(schema, path, None)?;
-        let read = (!is_input).then(|| format!("read {} of its cases", given.cases.len()));
+        let read = (!case_files::is_input(path))
+            .then(|| format!("read {} of its cases", given.cases.len()));
         read.iter()
             .chain(&given.notes)
             .for_each(|note| progress.note(&format!("{}: {note}", path.display())));
         all.append(&mut given.cases);
     }
-    if !unread.is_empty() {
-        let more = if unread.len() > 8 {
-            format!(" and {} more", unread.split_off(8).len())
-        } else {
-            String::new()
-        };
-        progress.note(&format!(
-            "left out {}{more}. Shell scripts are not run, and a case is NAME.in with NAME.ans",
-            unread.join(", ")
-        ));
-    }
     Ok(all)
+}
+
+pub(super) fn note_left_out(paths: &[&PathBuf], reason: &str, progress: &dyn Progress) {
+    let names: Vec<String> =
+        paths.iter().take(MOST_NAMED).map(|path| path.display().to_string()).collect();
+    let more = paths.len() - names.len();
+    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+    if !paths.is_empty() {
+        progress.note(&format!("left out {}{more}. {reason}", names.join(", ")));
+    }
 }

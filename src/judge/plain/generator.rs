@@ -122,7 +122,7 @@ impl Generator {
     }
 
     fn run(&self, size: u64, rng: &mut Rng) -> Drawn {
-        self.inputs.screened(self.printed(size, rng)?)
+        self.inputs.maker.screened(self.printed(size, rng)?)
     }
 
     fn printed(&self, size: u64, rng: &mut Rng) -> Drawn {

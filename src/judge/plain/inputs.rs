@@ -8,9 +8,9 @@ use crate::{
     catalog::{Drawn, Extent, Extreme, ProblemEntry, Schema, TestCase, sizes},
     error::{Error, Result},
     judge::{
-        constraints::{Constraints, Pattern, Style, Term},
+        constraints::{Constraints, Pattern, Shape, Style, Term},
         folder::{BATCH, workload},
-        format::Objection,
+        format::{Format, Objection},
         kind::Kind,
         tool::Tool,
     },
@@ -33,6 +33,8 @@ pub(super) struct Inputs {
     /// The constraints, with what had to be assumed in order to draw from them.
     pub drawn: Option<Constraints>,
     pub validator: Option<Tool>,
+    /// The numbers in the solvers' sources.
+    pub literals: Arc<[i128]>,
 }
 
 impl Inputs {
@@ -52,20 +54,13 @@ impl Inputs {
         }
     }
 
-    /// A generator's case, as far as the reference lets it through.
-    pub fn screened(&self, case: Case) -> Drawn {
-        match self.maker.calls().filter(|cases| cases.screen.is_some()) {
-            Some(cases) => cases.screened(case.to_json().parse().unwrap_or_default(), true),
-            None => Ok(case),
-        }
-    }
-
     /// A check draws again by itself where the reference turns an input away, and counts those.
     pub fn drawn(&self, style: impl Fn(&mut Rng) -> Style, rng: &mut Rng) -> Drawn {
         let constraints = self.drawn.as_ref().expect("only constraints are drawn from");
         let mut objection = None;
         for tries in 1..=if rng.is_scripted() { 1 } else { MOST_REFUSED } {
             let (before, mut style) = (rng.choices_made(), style(rng));
+            style.offer(&self.literals);
             let is_extreme = style.extreme.is_some();
             let is_particular = style.shape.is_some() || !style.fixed.is_empty();
             let drawn = self.maker.draw(constraints, &mut style, rng).map_err(|line| {
@@ -115,14 +110,11 @@ impl Inputs {
         let is_short = |constraints: &&Constraints| {
             constraints.axes().all(|(term, [_, high])| !term.is_length || high <= 20)
         };
-        let Some((constraints, made)) =
-            self.drawn.as_ref().filter(is_short).zip(self.maker.calls())
-        else {
-            return Vec::new();
-        };
+        let Some(constraints) = self.drawn.as_ref().filter(is_short) else { return Vec::new() };
         let draw = |mut rng: Rng| {
+            let style = &mut Style::plain(i128::MAX, Vec::new(), &mut rng);
             (
-                constraints.draw(&mut Style::plain(i128::MAX, Vec::new(), &mut rng), &mut rng),
+                self.maker.draw(constraints, style, &mut rng).ok().and_then(Result::ok),
                 rng.into_choices(),
             )
         };
@@ -137,15 +129,11 @@ impl Inputs {
         for _ in 0..2 * MOST_LISTED {
             // A script's values are raised into range, so these stand for the lowest.
             let lowest = script.iter().copied().chain([i128::MIN; 64]).collect();
-            let (input, mut choices) = draw(Rng::new(0, "", 0).recording(Some(lowest)));
+            let (case, mut choices) = draw(Rng::new(0, "", 0).recording(Some(lowest)));
             if choices.len() > script.len() + 64 {
                 break;
             }
-            if let Some(case) = input
-                .ok()
-                .map(|input| made.case(&input))
-                .filter(|case| seen.insert(case.to_json().to_string()))
-            {
+            if let Some(case) = case.filter(|case| seen.insert(case.to_json().to_string())) {
                 cases.push(TestCase::new(case, "the list of all inputs".into()));
             }
             while choices.pop_if(|last| last.value == last.high).is_some() {}
@@ -154,6 +142,19 @@ impl Inputs {
             script = choices.iter().map(|choice| choice.value).collect();
         }
         Vec::new()
+    }
+
+    fn extreme(
+        self: &Arc<Self>,
+        name: &str,
+        style: impl Fn(&mut Rng) -> Style + Send + Sync + 'static,
+    ) -> Extreme {
+        let (inputs, name) = (self.clone(), format!("aiming at the largest input, with {name}"));
+        Extreme {
+            name,
+            generate: Arc::new(move |(), rng| inputs.drawn(&style, rng)),
+            is_trial: false,
+        }
     }
 
     /// `is_whole` says that nothing was assumed, so that the constraints describe all valid inputs.
@@ -173,22 +174,24 @@ impl Inputs {
             is_program: false,
             generate,
         });
+        let largest = constraints.axes().map(|(_, [_, high])| high).max().unwrap_or(0);
         for &(pattern, name) in &Pattern::ALL[..Pattern::EXTREMES] {
-            let inputs = self.clone();
-            let generate =
-                move |(), rng: &mut Rng| inputs.drawn(|rng| Style::extreme(pattern, rng), rng);
-            let (name, generate) =
-                (format!("aiming at the largest input, with {name}"), Arc::new(generate));
-            problem.inputs.extremes.push(Extreme { name, generate, is_trial: false });
+            problem
+                .inputs
+                .extremes
+                .push(self.extreme(name, move |rng| Style::extreme(pattern, rng)));
         }
-        let is_screened = self.validator.is_some()
-            || self.maker.calls().is_some_and(|cases| cases.screen.is_some());
-        if is_whole && !is_screened && constraints.can_be_listed() {
+        for (shape, name) in Shape::killers(constraints, self.maker.calls().is_none()) {
+            let style = move |rng: &mut Rng| Style::shaped(shape, largest, Vec::new(), rng);
+            problem.inputs.extremes.push(self.extreme(name, style));
+        }
+        let is_screened = self.validator.is_some() || self.maker.is_screened();
+        let has_one_test = !self.maker.format().is_some_and(Format::has_tests);
+        if is_whole && !is_screened && has_one_test && constraints.can_be_listed() {
             let inputs = self.clone();
             problem.inputs.every = Some(Arc::new(move || Ok(inputs.listed())));
         }
 
-        let largest = constraints.axes().map(|(_, [_, high])| high).max().unwrap_or(0);
         for (name, size) in [("small", 10), ("medium", 300), ("largest", i128::MAX)] {
             let about = match size {
                 i128::MAX => {

@@ -7,6 +7,7 @@ use crate::{
     catalog::{Drawn, Schema},
     judge::{
         callable::Cases,
+        checker::Checker,
         constraints::{Constraints, Style},
         format::{Format, Objection},
         programs::{Input, Texts},
@@ -31,10 +32,48 @@ impl Maker {
         if let Self::Texts(texts) = self { texts.format.as_ref() } else { None }
     }
 
+    pub fn checker(&self) -> &Checker {
+        match self {
+            Self::Calls(cases) => &cases.checker,
+            Self::Texts(texts) => &texts.checker,
+        }
+    }
+
+    /// One whose cases have their answers compared in another way. It draws none.
+    pub fn judging_by(&self, checker: Checker) -> Self {
+        match self.calls().map(|cases| cases.interface.clone()) {
+            Some(interface) => Self::Calls(Arc::new(Cases {
+                interface,
+                checker,
+                function: None,
+                constraints: None,
+                screen: None,
+            })),
+            None => Self::Texts(Texts::new(checker, None, None)),
+        }
+    }
+
     pub fn schema(&self) -> Schema {
         match self {
             Self::Calls(cases) => cases.schema(),
             Self::Texts(texts) => texts.schema(),
+        }
+    }
+
+    /// Whether the reference has the last word on what is valid.
+    pub fn is_screened(&self) -> bool {
+        match self {
+            Self::Calls(cases) => cases.screen.is_some(),
+            Self::Texts(texts) => texts.screen.is_some(),
+        }
+    }
+
+    /// A generator's case, as far as the reference lets it through.
+    pub fn screened(&self, case: Case) -> Drawn {
+        match self {
+            _ if !self.is_screened() => Ok(case),
+            Self::Calls(cases) => cases.screened(case.to_json().parse().unwrap_or_default(), true),
+            Self::Texts(texts) => texts.screened(case, true),
         }
     }
 
@@ -66,7 +105,8 @@ impl Maker {
             }
             Self::Texts(texts) => {
                 let format = self.format().expect("the constraints of programs belong to a format");
-                Ok(Ok(texts.case(&Input::of(&format.draw(constraints, style, rng)?))))
+                let case = texts.case(&Input::of(&format.draw(constraints, style, rng)?));
+                Ok(texts.screened(case, style.is_plain))
             }
         }
     }

@@ -1,6 +1,11 @@
 //! `problem.toml`.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
@@ -10,18 +15,17 @@ use crate::{
     error::{Error, Result},
     import::text::Text,
     judge::{
+        answers::Answers,
         callable::Interface,
         classes::Class,
         constraints::{self, Constraints, LineError},
-        files::regex,
+        files::{self, regex},
         format::{Fault, Format, Written},
         functions::Signature,
+        powers,
         types::Key,
     },
 };
-
-/// A bound such as 104 is what copying makes of 10 to the power of 4.
-const FLATTENED_POWER: &str = r"(?:^|[^\w^.\[])(10[2-9]|101[0-8]|23[0-2]|26[34])(?:$|[^\w.^\]])";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -43,7 +47,9 @@ pub(in crate::judge) struct Manifest {
     pub solvers: Vec<Spanned<String>>,
     /// Files and folders, as glob patterns.
     pub ignore: Vec<Spanned<String>>,
-    pub answers: Answers,
+    answers: Option<Spanned<Answers>>,
+    /// Whether letters in a program's output may be in any case.
+    pub ignore_case: Option<bool>,
     pub tolerance: Option<Spanned<f64>>,
     /// In seconds.
     pub timeout: Option<Spanned<f64>>,
@@ -51,30 +57,23 @@ pub(in crate::judge) struct Manifest {
     constraints: Option<Spanned<String>>,
     /// What the statement says of the inputs, and the constraints do not.
     pub unread: Vec<String>,
+    pub other_readings: Vec<Spanned<OtherReading>>,
+    /// Words of the statement, each with what is to be read in their place.
+    pub read_as: BTreeMap<String, Spanned<String>>,
     #[serde(skip)]
     text: Arc<(String, String)>,
 }
 
-#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
-#[serde(rename_all = "kebab-case")]
-pub(in crate::judge) enum Answers {
-    #[default]
-    Exact,
-    AnyOrder,
-    AnyOrderNested,
-    /// More than one may be right, so only a checker can call one wrong.
-    Several,
-}
-
-impl Answers {
-    /// The depth down to which the order is free.
-    pub fn unordered(self) -> usize {
-        match self {
-            Self::Exact | Self::Several => 0,
-            Self::AnyOrder => 1,
-            Self::AnyOrderNested => 2,
-        }
-    }
+/// What some words of the statement may also mean. It forgives more than the other keys do.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::judge) struct OtherReading {
+    pub says: String,
+    /// More of them, which rule out some inputs.
+    pub constraints: Option<String>,
+    pub answers: Option<Answers>,
+    /// How to settle which reading is meant.
+    pub advice: Option<String>,
 }
 
 /// In TOML's double quotes, `\leq` is an error and `\times` begins with a tab. So a string of several lines
@@ -92,20 +91,30 @@ fn with_latex_kept(text: &str) -> String {
 }
 
 impl Manifest {
+    /// The folder's problem.toml, as a file manager may have named it.
+    pub fn find(folder: &Path) -> Option<PathBuf> {
+        let is_it =
+            |path: &PathBuf| regex(r"(?i)^problem\.toml(\.txt)?$").is_match(&files::name(path));
+        let exact = Some(folder.join("problem.toml")).filter(|path| path.is_file());
+        let path = exact.or_else(|| files::entries(folder, 1).ok()?.into_iter().find(is_it))?;
+        Some(path.strip_prefix(".").map_or(path.clone(), Path::to_path_buf))
+    }
+
     pub fn read(text: &Text) -> Result<Self> {
         text.limit_size(1, "problem.toml")?;
         let blank =
             Self { text: Arc::new((text.origin.clone(), text.content.clone())), ..Self::default() };
         let read: Self = toml::from_str(&with_latex_kept(&text.content))
             .map_err(|error| blank.fault(error.span().unwrap_or_default(), error.message()))?;
-        for (number, allowed) in [(&read.tolerance, 0.0..=1e6), (&read.timeout, 0.001..=1e6)] {
-            if let Some(number) =
-                number.as_ref().filter(|number| !allowed.contains(number.get_ref()))
-            {
-                return Err(blank.fault(
-                    number.span(),
-                    format!("this must be from {} to {}", allowed.start(), allowed.end()),
-                ));
+        let ranges = [
+            (&read.tolerance, 0.0..=0.5, "For an error of a millionth, write 1e-6"),
+            (&read.timeout, 0.001..=600.0, "It is in seconds, so for 2000 ms write 2"),
+        ];
+        for (number, allowed, hint) in ranges {
+            if let Some(number) = number.as_ref().filter(|own| !allowed.contains(own.get_ref())) {
+                let (least, most) = allowed.into_inner();
+                let cause = format!("this must be from {least} to {most}. {hint}");
+                return Err(blank.fault(number.span(), cause));
             }
         }
         Ok(Self { text: blank.text, ..read })
@@ -152,6 +161,19 @@ impl Manifest {
             }
             None => Ok(words),
         }
+    }
+
+    pub fn answers(&self) -> Result<Answers> {
+        let Some(key) = &self.answers else { return Ok(Answers::default()) };
+        let signature = self.signature.iter().flat_map(|own| own.get_ref().trim().lines().skip(1));
+        let methods: Vec<&str> =
+            signature.flat_map(|line| line.split('(').next()).map(str::trim).collect();
+        if let Answers::ByMethod(all) = key.get_ref()
+            && let Some(odd) = all.keys().find(|name| !methods.contains(&name.as_str()))
+        {
+            return Err(self.fault(key.span(), Error::unknown("method", odd, methods).to_string()));
+        }
+        Ok(key.get_ref().clone())
     }
 
     /// Whether it says itself what the solvers are given.
@@ -249,40 +271,24 @@ impl Manifest {
     pub fn constraints(&self, keys: &[Key]) -> Result<Option<Constraints>> {
         let Some(text) = &self.constraints else { return Ok(None) };
         self.refuse_flattened_power(text.get_ref())?;
-        let rules = constraints::read(text.get_ref(), keys).map_err(|faults| {
-            self.all_faults(faults.into_iter().map(|(line, cause)| (Some(line), cause)))
-        })?;
-        Constraints::new(keys, rules)
-            .map(Some)
-            .map_err(|(line, cause)| self.constraint_fault(line, cause))
+        constraints::read(text.get_ref(), keys).map(Some).map_err(|faults| self.all_faults(faults))
     }
 
-    /// The constraint with each number that would be refused as a power written as a sum.
-    pub fn spell_numbers(line: &str) -> String {
-        let spelled = regex(FLATTENED_POWER).replace_all(line, |found: &regex::Captures| {
-            found[0].replace(
-                &found[1],
-                &format!(
-                    "({}00 + {})",
-                    &found[1][..found[1].len() - 2],
-                    &found[1][found[1].len() - 2..]
-                ),
-            )
-        });
-        spelled.into()
+    /// The constraints together with those of another reading, if it has any.
+    pub fn constraints_of(
+        &self,
+        reading: &Spanned<OtherReading>,
+        keys: &[Key],
+    ) -> Result<Option<Constraints>> {
+        let Some(more) = &reading.get_ref().constraints else { return Ok(None) };
+        let own = self.constraints.as_ref().map_or("", |text| text.get_ref());
+        let read = constraints::read(&format!("{own}\n{more}"), keys);
+        read.map(Some).map_err(|mut faults| self.fault(reading.span(), faults.remove(0).1))
     }
 
     fn refuse_flattened_power(&self, constraints: &str) -> Result<()> {
-        let bound = regex(FLATTENED_POWER);
-        let mut lines =
-            constraints.lines().enumerate().filter(|(_, line)| line.contains(['<', '>', '≤', '≥']));
-        let Some((line, found)) = lines.find_map(|(place, line)| {
-            Some((place, bound.captures(line.split('#').next()?)?.get(1)?.as_str()))
-        }) else {
-            return Ok(());
-        };
-        let (base, exponent) = found.split_at(if found.starts_with('2') { 1 } else { 2 });
-        let (hundreds, rest) = found.split_at(found.len() - 2);
-        Err(self.constraint_fault(Some(line), format!("{found} may be a power that lost its form in copying. Write {base}^{exponent}, or {hundreds}00 + {} if you mean the number", rest.trim_start_matches('0'))))
+        let mut lines = constraints.lines().enumerate();
+        let refused = lines.find_map(|(place, line)| Some((place, powers::refusal(line)?)));
+        refused.map_or(Ok(()), |(place, cause)| Err(self.constraint_fault(Some(place), cause)))
     }
 }

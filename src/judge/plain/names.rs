@@ -21,14 +21,14 @@ pub(super) enum Role {
 /// What a file's name says, by the first pattern that fits. Its words are in lower case, with spaces around each.
 const NAMES: [(&str, Role); 8] = [
     ("^ (brute|reference) $", Role::Reference),
-    (" interactor ", Role::Interactor),
-    (" (checker|chk) ", Role::Checker),
-    (" (validator|verifier) ", Role::Validator),
+    ("^ interactor $", Role::Interactor),
+    ("^ (checker|chk) $", Role::Checker),
+    ("^ (validator|verifier) $", Role::Validator),
     (" (gen|generator) |^ generate $", Role::Generator),
     ("^ (stress|tests? [a-z]|(conftest|setup|init) $)|[a-z] (test|spec) $", Role::Script),
-    ("^ gen|gen $", Role::Unclear),
+    ("^ gen|gen $| (interactor|checker|chk|validator|verifier) ", Role::Unclear),
     (
-        "^ (check|compare|grader|judge|scorer|val|validate|verify|interact|run|runner|template|testing tool) ([0-9]+ )?$",
+        "^ (check|compare|grader|judge|jury|manager|scorer|val|validate|verify|interact|run|runner|template|testing tool) ([0-9]+ )?$",
         Role::Unclear,
     ),
 ];
@@ -54,8 +54,13 @@ pub(super) fn is_tool(path: &Path) -> bool {
     })
 }
 
+/// A generator has no input, and neither has a test. So `primality_test.py` may be a solver after all.
+pub(super) fn reads_input(text: &str) -> bool {
+    regex(r"\b(input\(\)|cin ?>>|scanf ?\(|sys\.stdin\b|stdin\(\)|System\.in\b|readFileSync\(0|os\.Stdin|fmt\.Scan)").is_match(text)
+}
+
 pub(super) fn is_library(folder: &Path) -> bool {
-    ["lib", "libs", "library", "include", "util", "utils", "common"]
+    ["lib", "libs", "library", "include", "util", "utils", "common", "scripts", "templates"]
         .iter()
         .any(|name| folder.ends_with(name))
 }
@@ -70,10 +75,13 @@ mod tests {
             (Role::Solver, "sol main test test2 A brute2 agent check_parity validParentheses"),
             (Role::Reference, "brute Reference"),
             (Role::Generator, "gen gen2 gen_big GenTree tree-gen TestGenerator generate"),
-            (Role::Checker, "checker chk my_checker"),
+            (Role::Checker, "checker chk"),
             (Role::Validator, "validator verifier"),
             (Role::Script, "stress stress_test test_sum sum_test conftest __init__"),
-            (Role::Unclear, "genetic gentree testgen generate_tests check grader template"),
+            (
+                Role::Unclear,
+                "genetic gentree testgen generate_tests check grader template jury parity_checker",
+            ),
         ] {
             for name in names.split(' ') {
                 assert!(role_by_name(Path::new(name)) == role, "{name}");

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use toml::Spanned;
 
 use super::{
+    contents::is_source,
     expected,
     manifest::Manifest,
     names::{self, Role, role_by_name},
@@ -44,11 +45,11 @@ struct File {
     source: Result<Source>,
 }
 
-/// `paths` are all files of the folder. problem.toml has the first word, then what a file declares or who uses it, then its name.
+/// `paths` are all files of the folder. The command line has the first word, with the roles that it has `asked` for. Then comes problem.toml, then what a file declares or who uses it, then its name.
 pub(super) fn assign(
     folder: &Path,
     paths: &[PathBuf],
-    manifest: &Manifest,
+    (manifest, asked): (&Manifest, &[(Role, &Path)]),
     kind: &dyn Kind,
 ) -> Result<Roles> {
     let include = manifest.include.iter().map(|name| {
@@ -61,14 +62,16 @@ pub(super) fn assign(
         path: path.clone(),
         source: languages::read(path).map(|source| source.including(&include)),
     };
-    let mut left: Vec<File> = paths
-        .iter()
-        .filter(|path| languages::of(path).is_some() || files::is_in_other_language(path))
-        .map(file)
-        .collect();
+    let mut left: Vec<File> = paths.iter().filter(|path| is_source(path)).map(file).collect();
     let usage = Usage::of(&left);
 
     let (mut roles, mut given) = (Roles::default(), Vec::new());
+    for &(role, path) in asked {
+        let whole = path.canonicalize().map_err(Error::file("find", path))?;
+        left.retain(|own| own.path.canonicalize().ok().as_ref() != Some(&whole));
+        given.push((role, file(&path.into())));
+    }
+    let is_asked = |role| asked.iter().any(|(own, _)| *own == role);
     let mut named = |name: &str, key: &Spanned<String>| {
         let path = folder
             .join(name)
@@ -79,7 +82,7 @@ pub(super) fn assign(
             .next();
         Ok::<_, Error>(listed.unwrap_or_else(|| file(&folder.join(name))))
     };
-    for line in &manifest.generators {
+    for line in manifest.generators.iter().filter(|_| !is_asked(Role::Generator)) {
         match &manifest.command(line)?[..] {
             [only] if only == "constraints" => roles.mixes_constraints = true,
             words => {
@@ -98,7 +101,7 @@ pub(super) fn assign(
         (manifest.interactor.as_slice(), Role::Interactor),
         (&manifest.solvers, Role::Solver),
     ];
-    for (names, role) in keys {
+    for (names, role) in keys.into_iter().filter(|(_, role)| !is_asked(*role)) {
         for name in names {
             given.push((role, named(name.get_ref(), name)?));
         }
@@ -107,12 +110,19 @@ pub(super) fn assign(
     stated.extend(roles.has_generators().then_some(Role::Generator));
     for file in left {
         match role(&file, &usage, &stated, kind) {
+            Ok(Role::Solver | Role::Unclear) if is_asked(Role::Solver) => {}
+            Ok(Role::Generator) if is_asked(Role::Generator) => {}
             Ok(role) => given.push((role, file)),
-            Err(_) if files::is_header(&file.path) && usage.uses(&file) => {}
+            Err(_)
+                if is_asked(Role::Solver)
+                    || (files::is_header(&file.path) && usage.uses(&file)) => {}
             Err(reason) => roles.notes.push(format!("{} is no solver: {reason}", file.name)),
         }
     }
     roles.fill(given, folder)?;
+    if is_asked(Role::Solver) {
+        return Ok(roles);
+    }
     expected::mark(&mut roles.solvers, roles.reference.as_deref(), manifest).map(|()| roles)
 }
 
@@ -125,6 +135,7 @@ fn role(
 ) -> Result<Role, &'static str> {
     let (by_name, is_header) = (role_by_name(&file.path), files::is_header(&file.path));
     let is_tool = names::is_tool(&file.path) && !is_header;
+    let source = file.source.as_ref().ok();
     let role = match by_name {
         Role::Reference if !is_header => {
             return Ok(if stated.contains(&by_name) { Role::Solver } else { by_name });
@@ -142,11 +153,16 @@ fn role(
         _ if usage.libraries.iter().any(|library| file.path.starts_with(library)) => Err(
             "it lies in a library that others use. To judge it, list it under `solvers` in problem.toml",
         ),
+        Role::Generator | Role::Script
+            if source.is_some_and(|own| names::reads_input(&own.text)) =>
+        {
+            Ok(Role::Unclear)
+        }
+        Role::Solver if source.is_some_and(|own| kind.is_library(own)) => Err("it has no `main`"),
         Role::Script => Err("it is a test or a script"),
         _ => Ok(by_name),
     };
-    let is_declared =
-        || !is_tool && file.source.as_ref().is_ok_and(|source| kind.declares_solver(source));
+    let is_declared = || !is_tool && source.is_some_and(|source| kind.declares_solver(source));
     if role != Ok(Role::Solver) && is_declared() { Ok(Role::Solver) } else { role }
 }
 

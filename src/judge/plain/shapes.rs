@@ -113,7 +113,7 @@ pub(super) fn of_constraints(
     let usual = modes.iter().map(|mode| format!(", with {}", written(mode)[0]));
     let typical = format!("uniform values{}", usual.collect::<String>());
     let words = inputs.maker.calls().and_then(|_| ExampleWords::of(examples));
-    let mut traits = Shape::traits(constraints);
+    let mut traits = Shape::traits(constraints, inputs.maker.calls().is_none());
     let first_mode = traits.len();
     traits.extend(modes.iter().map(written));
     traits.push(words.iter().map(|_| "the words of the examples".into()).collect());
@@ -141,7 +141,7 @@ pub(super) fn of_constraints(
                 (inputs.schema.parse_case)(Json::of(&input).text()).map_err(Error::NotDrawn)?;
             inputs
                 .objection(&case)?
-                .map_or_else(|| inputs.screened(case), |why| Err(Error::NotDrawn(why)))
+                .map_or_else(|| inputs.maker.screened(case), |why| Err(Error::NotDrawn(why)))
         });
 
     // `values` is one more size, which bounds the items.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
+    contents::has_tests,
     manifest::Manifest,
     names::{Role, role_by_name},
 };
@@ -19,6 +20,7 @@ use crate::{
 };
 
 pub(super) struct Examples {
+    pub path: PathBuf,
     text: Text,
     drafts: Vec<Draft>,
 }
@@ -44,14 +46,22 @@ pub(super) fn read(
     let Some(path) =
         statement::find(folder, paths).filter(|_| !manifest.describes_inputs() && !has_samples)
     else {
-        return Ok((manifest, None));
+        return match manifest.read_as.values().next() {
+            Some(own) => {
+                Err(manifest.fault(own.span(), "this is for a statement, and none is read here"))
+            }
+            None => Ok((manifest, None)),
+        };
     };
     let solutions = solutions_in(paths);
-    let read = Text::read(path).and_then(|text| Ok((statement::read(&text, &solutions)?, text)));
+    let read_as: Vec<[&str; 2]> =
+        manifest.read_as.iter().map(|(words, own)| [&**words, own.get_ref()]).collect();
+    let read =
+        Text::read(path).and_then(|text| Ok((statement::read(&text, &solutions, &read_as)?, text)));
     let are_functions = read
         .as_ref()
         .is_ok_and(|(reading, _)| solutions.iter().all(|own| reading.is_declared_by(own)));
-    if inputs().next().is_some() && !are_functions {
+    if paths.iter().any(|path| has_tests(path)) && !are_functions {
         return Ok((manifest, None));
     }
     let has_cases = |path: &PathBuf| {
@@ -63,10 +73,10 @@ pub(super) fn read(
         Ok((reading, text)) => {
             progress.note(&format!("{} was read as{}", text.origin, reading.summary()));
             let manifest = manifest.with(
-                &reading.to_toml(|key| manifest.sets(key)),
+                &reading.to_toml(Some(&|key| manifest.sets(key))),
                 &format!("what was read from {}", text.origin),
             )?;
-            Ok((manifest, Some(Examples { text, drafts: reading.examples })))
+            Ok((manifest, Some(Examples { path: path.clone(), text, drafts: reading.examples })))
         }
         Err(error) if paths.iter().any(has_cases) || !manifest.generators.is_empty() => {
             progress.note(&format!(

@@ -7,13 +7,16 @@ use serde_json::Value;
 
 use crate::{
     api::{Case, case::AnyCase},
-    catalog::Schema,
-    error::{Result, excerpt},
+    catalog::{Drawn, Schema},
+    error::{Error, Result, excerpt},
     import::text::to_bytes,
     json::{self, Json},
     judge::{
+        answers::{Answers, Leeway},
+        callable::Screen,
         checker::{Checker, Program},
         format::Format,
+        languages::FAILED_ASSUME,
     },
 };
 
@@ -21,7 +24,7 @@ use crate::{
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::judge) struct Input {
     pub stdin: String,
-    /// What a package's interactor gets as the answer file and as its last arguments.
+    /// What an interactor gets as the answer file and as its last arguments.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub answer_file: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -32,6 +35,8 @@ pub(in crate::judge) struct Input {
 pub(in crate::judge) struct Texts {
     pub checker: Checker,
     pub format: Option<Format>,
+    /// If the reference has the last word on what is valid.
+    pub screen: Option<Screen>,
 }
 
 struct Stdin {
@@ -66,8 +71,18 @@ pub(super) fn to_file(value: &Json) -> Vec<u8> {
 }
 
 impl Texts {
-    pub fn new(checker: Checker, format: Option<Format>) -> Arc<Self> {
-        Arc::new(Self { checker, format })
+    pub fn new(checker: Checker, format: Option<Format>, screen: Option<Screen>) -> Arc<Self> {
+        Arc::new(Self { checker, format, screen })
+    }
+
+    /// A generated case, if the reference lets it through.
+    pub fn screened(&self, case: Case, is_patient: bool) -> Drawn {
+        match &self.screen {
+            Some(screen) if screen.answer(&case, is_patient)? == FAILED_ASSUME => {
+                Err(Error::TurnedAway)
+            }
+            _ => Ok(case),
+        }
     }
 
     /// Its sizes are its length and its first number, which is most often n.
@@ -100,7 +115,10 @@ impl Stdin {
     /// Where an output of several lines first differs. If the input begins with the number of those
     /// lines, each is likely the answer to one test.
     fn first_difference(&self, expected: &Json, got: &Json) -> Option<String> {
-        let Checker::Compare { tokens, unordered: 0 } = &self.texts.checker else { return None };
+        let Checker::Compare { tokens, answers: Answers::All(Leeway::Exact) } = &self.texts.checker
+        else {
+            return None;
+        };
         let (expected, got) = (text_of(expected)?, text_of(got)?);
         let [expected, got] = [&expected, &got].map(|text| Vec::from_iter(text.trim_end().lines()));
         let differs = |(a, b): (&&str, &&str)| !tokens.accepts_lines(a, b, 0);
@@ -140,7 +158,15 @@ impl AnyCase for Stdin {
             .format
             .iter()
             .flat_map(|format| format.smaller(&text_of(&self.json).unwrap_or_default()));
-        Box::new(all.map(|text| self.texts.case(&Input::of(&text))))
+        let cases = all.map(|text| self.texts.case(&Input::of(&text)));
+        Box::new(cases.filter_map(|case| self.texts.screened(case, true).ok()))
+    }
+
+    fn screened_values(&self) -> Option<u64> {
+        self.texts
+            .screen
+            .as_ref()
+            .and_then(|_| Some(text_of(&self.json)?.split_whitespace().count() as u64))
     }
 
     fn is_answered_in_text(&self) -> bool {
@@ -159,14 +185,25 @@ impl AnyCase for Stdin {
     }
 
     fn is_right(&self, expected: &Json, got: &Json) -> Result<bool> {
-        let (tokens, unordered) = match &self.texts.checker {
+        if [expected, got].iter().any(|own| own.text().trim_matches('"') == FAILED_ASSUME) {
+            let input = excerpt(text_of(&self.json).unwrap_or_default().trim_end());
+            return Err(Error::Usage(format!("an `assume` refuses the given input {input:?}")));
+        }
+        let (tokens, leeway) = match &self.texts.checker {
             Checker::Program(program) => {
                 return Ok(self.objection(program, expected, got)?.is_none());
             }
-            Checker::Compare { tokens, unordered } => (tokens, *unordered),
+            Checker::OfInteractor(tokens) => {
+                let answer = self.json.parse::<Input>().unwrap_or_default().answer_file;
+                let output = text_of(got).unwrap_or_default();
+                return Ok(answer.trim().is_empty()
+                    || output.trim().is_empty()
+                    || tokens.accepts(&answer, &output));
+            }
+            Checker::Compare { tokens, answers } => (tokens, answers.of(|| None)),
         };
-        Ok(text_of(expected)
-            .zip(text_of(got))
-            .is_some_and(|(expected, got)| tokens.accepts_lines(&expected, &got, unordered)))
+        Ok(text_of(expected).zip(text_of(got)).is_some_and(|(expected, got)| {
+            leeway == Leeway::Several || tokens.accepts_lines(&expected, &got, leeway.unordered())
+        }))
     }
 }

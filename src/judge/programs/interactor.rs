@@ -9,7 +9,8 @@ use crate::{
     error::{Error, Result, excerpt},
     import::text::to_bytes,
     judge::{
-        checker::{CRASHES, message},
+        checker::message,
+        testlib,
         tool::{Ran, Tool, workplace},
     },
     worker::{Dialogue, Ending, Launch, Stop, hold_dialogue},
@@ -26,7 +27,9 @@ pub(in crate::judge) struct Interactor {
     limit: Duration,
     memory_mib: u64,
     /// A package's is run as its output validators are, and any other as testlib's.
-    pub is_of_package: bool,
+    is_of_package: bool,
+    /// Whether it is one of testlib's that takes the answer file as a third argument.
+    takes_answer: bool,
 }
 
 pub(super) struct Verdict {
@@ -47,6 +50,7 @@ impl Interactor {
             limit: tool.limit,
             memory_mib: tool.memory_mib,
             is_of_package,
+            takes_answer: tool.mentions("testlib.h") || tool.mentions("argv[3]"),
         })
     }
 
@@ -60,6 +64,9 @@ impl Interactor {
         let [stdin, answer] = [&input.stdin, &input.answer_file].map(|text| to_bytes(text));
         let files: &[(&str, &[u8])] = match self.is_of_package {
             true => &[("input", &stdin), ("answer", &answer), ("feedback/", b"")],
+            false if self.takes_answer && !answer.is_empty() => {
+                &[("input", &stdin), ("output", b""), ("answer", &answer)]
+            }
             false => &[("input", &stdin), ("output", b"")],
         };
         let (folder, mut command) =
@@ -80,10 +87,14 @@ impl Interactor {
             Error::in_file(&self.origin, cause.trim_end())
         };
         let says = |any_of: &[&str]| any_of.iter().any(|words| ran.done.stderr.contains(words));
-        let accepts = match (self.is_of_package, ran.done.code()) {
-            (true, Some(42)) | (false, Some(0)) => Some(true),
-            (true, Some(43)) => Some(false),
-            (false, Some(1 | 2)) if !says(&CRASHES) => Some(false),
+        let accepts = match (self.is_of_package, ran.done.code(), testlib::Verdict::of(&ran.done)) {
+            (true, Some(42), _) | (false, _, testlib::Verdict::Accepted) => Some(true),
+            (true, Some(43), _) | (false, _, testlib::Verdict::Rejected) => Some(false),
+            (false, _, testlib::Verdict::Points(points)) => {
+                return Err(broken(format!(
+                    "it gives {points} points, and nothing says how many are full marks. Have it end with 0 for those"
+                )));
+            }
             _ if ending == Ending::SolverFirst && says(&END_OF_INPUT) => Some(false),
             _ => None,
         };

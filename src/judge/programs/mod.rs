@@ -63,6 +63,10 @@ impl Kind for Programs {
         Ok(vec![vec![Candidate { solver, call: String::new(), unclear: String::new() }]])
     }
 
+    fn is_library(&self, source: &Source) -> bool {
+        source.language.needs_main() && !regex(r"\b(main|Solution)\b").is_match(&source.text)
+    }
+
     fn pasted(
         &self,
         text: &Text,
@@ -84,10 +88,7 @@ impl Kind for Programs {
 
     fn with_answer(&self, input: &str, answer: &str) -> Option<String> {
         let input = Input { answer_file: answer.into(), ..Input::of(input) };
-        self.interactor
-            .as_ref()
-            .filter(|own| own.is_of_package)
-            .map(|_| Json::of(&input).to_string())
+        self.interactor.as_ref().map(|_| Json::of(&input).to_string())
     }
 
     fn answer(&self, text: &str) -> String {

@@ -20,6 +20,7 @@ use crate::{
     import::text::{from_bytes, to_bytes},
     json::{self, Json},
     judge::files::copy_into,
+    judge::languages::FAILED_ASSUME,
     results::Counts,
     toolchain::counter,
     worker::{
@@ -38,6 +39,8 @@ const STEPS: &str = "solverlab-steps";
 const LEAST_IDLE: Duration = Duration::from_millis(2);
 const EMPTY_LIMIT: Duration = Duration::from_secs(60);
 
+/// What Node.js or the JVM may take for itself, beyond the memory limit.
+const RUNTIME_MIB: u64 = 96;
 /// The address space that a program may reserve for the stacks of its threads, beyond its memory limit.
 const RESERVED_MIB: u64 = 2048;
 const NO_PROGRAM: &str = "it was run as a program, but it only declares functions: it reads nothing and prints nothing. To have a function called, mend the statement or give a signature in problem.toml";
@@ -118,6 +121,13 @@ pub(crate) fn serve_program(programs: &str) -> Result<()> {
     served.map_err(Error::io("serve a program".into()))
 }
 
+impl Run {
+    fn out_of_memory(memory_mib: u64, time: Duration) -> Self {
+        let stop = Stop::OutOfMemory(format!("out of memory at the limit of {memory_mib} MiB"));
+        Self { output: Err(stop), time, sleep: Duration::ZERO, transcript: None }
+    }
+}
+
 impl Program {
     /// Why the output of a run is not to be judged.
     fn stop(&self, done: &Finished, input: &[u8], memory_mib: u64) -> Option<Stop> {
@@ -177,14 +187,7 @@ impl Program {
             let mut measured =
                 roomy.confine(with_peak(self.program.command(memory_mib)), &self.program);
             if peak(&mut measured, &input, limit).is_some_and(|bytes| bytes > memory_mib << 20) {
-                let stop =
-                    Stop::OutOfMemory(format!("out of memory at the limit of {memory_mib} MiB"));
-                return Ok(Run {
-                    output: Err(stop),
-                    time: own,
-                    sleep: Duration::ZERO,
-                    transcript: None,
-                });
+                return Ok(Run::out_of_memory(memory_mib, own));
             }
             (done, own) = timed(
                 None,
@@ -194,10 +197,26 @@ impl Program {
             )?;
         }
         let time = own + start_up;
+        if self.has_outgrown(memory_mib, &input, limit) {
+            return Ok(Run::out_of_memory(memory_mib, time));
+        }
         // Starting and ending leave a process idle for a moment. More than that is sleep, which is charged.
         let sleep = done.lasted.checked_sub(own).filter(|&idle| idle > LEAST_IDLE + time / 2);
-        let output = self.stop(&done, &input, memory_mib).map_or(Ok(done.stdout), Err);
+        let output = match self.stop(&done, &input, memory_mib) {
+            Some(_) if done.stderr.contains(FAILED_ASSUME) => Ok(FAILED_ASSUME.into()),
+            stop => stop.map_or(Ok(done.stdout), Err),
+        };
         Ok(Run { output, time, sleep: sleep.unwrap_or_default(), transcript: None })
+    }
+
+    /// A runtime that limits itself limits only its heap, and a typed array lies outside that. The greatest peak of
+    /// all our children says when a run is worth measuring by itself.
+    fn has_outgrown(&self, memory_mib: u64, input: &[u8], limit: Duration) -> bool {
+        let is_over = |bytes: u64| bytes >> 20 > memory_mib.saturating_add(RUNTIME_MIB);
+        self.program.limits_itself
+            && usage::of_children().is_some_and(|(_, greatest)| is_over(greatest))
+            && peak(&mut with_peak(self.program.command(memory_mib)), input, limit)
+                .is_some_and(is_over)
     }
 
     /// A run that is timed starts as it does at a judge, unless the request says what to charge for that.

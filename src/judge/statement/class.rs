@@ -236,5 +236,12 @@ fn method(
         true => Type::Void,
         false => type_of(&answers, &returns).map_err(|cause| format!("the answer {cause}"))?.0,
     };
-    Ok(Signature { names: vec![name.into()], keys, result, changes: None, is_positional: true })
+    Ok(Signature {
+        names: vec![name.into()],
+        keys,
+        result,
+        changes: None,
+        returns_node: false,
+        is_positional: true,
+    })
 }

@@ -6,7 +6,7 @@ use super::{
     declared::{Declarations, Declared, type_of, typed},
     parts::Parts,
     signed::Signed,
-    table::TABLE,
+    table::{TABLE, says},
 };
 use crate::judge::{
     callable::Input,
@@ -14,7 +14,7 @@ use crate::judge::{
     functions::Signature,
     languages::{Function, is_same_name},
     pasted::Example,
-    types::{Key, Type},
+    types::{Key, Link, Type},
 };
 
 /// What the function is called while there is no solution to ask.
@@ -45,15 +45,18 @@ pub(super) fn read(
         ));
     }
     let given: Vec<Option<&str>> = first.iter().map(|(key, _)| key.as_deref()).collect();
-    let definitions = definitions(&given, declarations)?;
+    let has_cycle = given.len() > 1 && says("a cycle", &parts.body);
+    let passed = &given[..given.len() - usize::from(has_cycle)];
+    let definitions = definitions(passed, declarations)?;
     // The solutions have the order of the judge, if the examples have another.
     let order = definitions.iter().find_map(|(function, _)| {
-        let places = function.parameters.iter().take(given.len());
+        let places = function.parameters.iter().take(passed.len());
         places
             .map(|name| given.iter().position(|key| key.is_some_and(|key| is_same_name(key, name))))
             .collect::<Option<Vec<_>>>()
     });
-    let order = order.unwrap_or((0..given.len()).collect());
+    let mut order = order.unwrap_or((0..passed.len()).collect());
+    order.extend(passed.len()..given.len());
 
     let (mut keys, mut columns, mut of_open_width) = (Vec::new(), Vec::new(), Vec::new());
     for (place, &own) in order.iter().enumerate() {
@@ -86,8 +89,19 @@ pub(super) fn read(
                 Some(Declared::read(function.types.get(place)?, language))
             })
             .collect();
-        let (mut kind, is_open) =
-            type_of(&values, &declared).map_err(|cause| format!("{name} {cause}"))?;
+        let link = match place == passed.len() {
+            true => Some(Link::Cycle),
+            false => is_node(&values, &declared).then_some(Link::Node),
+        };
+        if link.is_some_and(|link| link.target(&keys).is_none()) {
+            return Err(format!(
+                "{name} points into a tree or a list that the function does not get"
+            ));
+        }
+        let (mut kind, is_open) = match link {
+            Some(_) => (Type::Int, false),
+            None => type_of(&values, &declared).map_err(|cause| format!("{name} {cause}"))?,
+        };
         let is_undeclared = definitions
             .iter()
             .all(|(function, _)| function.types.get(place).is_none_or(String::is_empty));
@@ -102,12 +116,16 @@ pub(super) fn read(
                 .collect::<Result<Vec<_>, _>>()
                 .map_err(|cause| format!("{name} {cause}"))?,
         );
-        keys.push(Key { aliases: names, ..Key::new(&name, kind) });
+        keys.push(Key { aliases: names, link, ..Key::new(&name, kind) });
     }
 
     let outputs: Vec<&Value> = examples.iter().map(|example| &example.output[0].1).collect();
     let mut doubts = Vec::new();
-    let (result, changes) = result(parts, (&keys, &outputs), &definitions, &mut doubts)?;
+    let returns_node = is_node(&outputs, &declared_results(&definitions));
+    let (result, changes) = match returns_node {
+        true => (Type::Int, None),
+        false => result(parts, (&keys, &outputs), &definitions, &mut doubts)?,
+    };
     let examples = outputs.iter().enumerate().map(|(number, output)| {
         let input: Input = keys
             .iter()
@@ -116,7 +134,7 @@ pub(super) fn read(
             .collect();
         Ok((
             input,
-            typed(output, &result)
+            if returns_node { Ok((*output).clone()) } else { typed(output, &result) }
                 .map_err(|cause| format!("the output of example {} {cause}", number + 1))?,
         ))
     });
@@ -128,11 +146,32 @@ pub(super) fn read(
         .min_by_key(|name| name.contains('_'));
     let names = vec![name.map_or(UNNAMED.into(), String::clone)];
     Ok(Signed {
-        signatures: vec![Signature { names, keys, result, changes, is_positional: true }],
+        signatures: vec![Signature {
+            names,
+            keys,
+            result,
+            changes,
+            returns_node,
+            is_positional: true,
+        }],
         examples,
         of_open_width,
         doubts,
     })
+}
+
+/// Whether the examples give a number where the solutions declare a node of a tree.
+fn is_node(values: &[&Value], declared: &[Declared]) -> bool {
+    declared.iter().any(|own| own.base == Some(Type::Tree))
+        && values.iter().any(|value| value.is_i64())
+        && values.iter().all(|value| value.is_i64() || value.is_null())
+}
+
+fn declared_results(definitions: &[Definition]) -> Vec<Declared> {
+    definitions
+        .iter()
+        .map(|(function, language)| Declared::read(&function.returns, language))
+        .collect()
 }
 
 /// By its key, or else by its place.
@@ -233,10 +272,7 @@ fn result(
     definitions: &[Definition],
     doubts: &mut Vec<String>,
 ) -> Result<(Type, Option<String>), String> {
-    let declared: Vec<Declared> = definitions
-        .iter()
-        .map(|(function, language)| Declared::read(&function.returns, language))
-        .collect();
+    let declared = declared_results(definitions);
     let says =
         |section: &str| TABLE.section(section).iter().find(|phrase| phrase.is_in(&parts.body));
     let is_undeclared = definitions.iter().all(|(function, _)| function.returns.is_empty());

@@ -1,5 +1,6 @@
 //! The lines that have been read of a statement so far. One is believed only if every example meets it.
 
+use super::table::TABLE;
 use crate::{
     error::cut_short,
     judge::{
@@ -14,15 +15,22 @@ pub(super) struct Gathering<'a> {
     pub keys: Vec<Key>,
     pub interface: &'a dyn Interface,
     examples: Vec<&'a Input>,
+    /// The description and the constraints.
+    pub prose: String,
     /// The statement's words for each line that the reader has been given.
     said: Vec<String>,
     pub unread: Vec<String>,
 }
 
 impl<'a> Gathering<'a> {
-    pub fn new(keys: Vec<Key>, interface: &'a dyn Interface, examples: Vec<&'a Input>) -> Self {
+    pub fn new(
+        keys: Vec<Key>,
+        interface: &'a dyn Interface,
+        examples: Vec<&'a Input>,
+        prose: String,
+    ) -> Self {
         let (reader, said) = (Reader::new(&keys), vec![String::new()]);
-        Self { reader, keys, interface, examples, said, unread: Vec::new() }
+        Self { reader, keys, interface, examples, prose, said, unread: Vec::new() }
     }
 
     /// Has the reader add something, with the examples as its judge. Returns whether it has.
@@ -45,7 +53,26 @@ impl<'a> Gathering<'a> {
     /// Statements write the length of the first row where they mean that of every row.
     pub fn try_constraint(&mut self, line: &str) -> Result<(), String> {
         let of_all_rows = Some(line.replace("[0].length", "[i].length")).filter(|own| own != line);
-        of_all_rows.and_then(|own| self.try_line(&own).ok()).map_or_else(|| self.try_line(line), Ok)
+        if of_all_rows.is_some_and(|own| self.try_line(&own).is_ok()) {
+            return Ok(());
+        }
+        self.try_line(line).or_else(|cause| {
+            let mut phrases = TABLE.section("in context").iter();
+            let phrase = phrases.find(|own| own.is_in(line) && own.holds_in(&self.prose));
+            phrase
+                .is_some_and(|own| self.try_meaning(line, own.meaning, &[]))
+                .then_some(())
+                .ok_or(cause)
+        })
+    }
+
+    /// The lines that another constraint would add, unless an example rules it out. Nothing is kept of it.
+    pub fn lines_of(&mut self, line: &str) -> Option<Vec<String>> {
+        let before = self.reader.clone();
+        let is_read = self.try_constraint(line).is_ok();
+        let after = std::mem::replace(&mut self.reader, before);
+        let added = after.lines().skip(self.reader.lines().count());
+        is_read.then(|| added.map(String::from).collect())
     }
 
     pub fn try_meaning(&mut self, said: &str, meaning: &str, parts: &[(String, String)]) -> bool {

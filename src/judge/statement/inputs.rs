@@ -8,6 +8,7 @@ use crate::{
     judge::{
         constraints::{Constraints, Reader, Style},
         files::regex,
+        powers::{self, TwoReadings},
         types::{Key, Type},
     },
 };
@@ -16,20 +17,45 @@ const MOST_CONSTRAINTS: usize = 60;
 /// So many small inputs are drawn to see that the constraints can be met.
 const TRIAL_DRAWS: u64 = 12;
 
-/// The constraints in the notation, unless no input can be drawn from them, and what is unread.
-pub(super) fn read(parts: &Parts, signed: &mut Signed) -> (Option<Vec<String>>, Vec<String>) {
-    let interface = signed.interface();
+/// What a statement says of its inputs, in the notation.
+pub(super) struct Inputs {
+    /// The widest reading. `None` if no input can be drawn from it.
+    pub constraints: Option<Vec<String>>,
+    pub narrower: Vec<Narrower>,
+    pub unread: Vec<String>,
+}
+
+/// Another reading of one constraint.
+pub(super) struct Narrower {
+    pub says: String,
+    pub lines: Vec<String>,
+    /// Two lines for problem.toml, of which either settles it.
+    pub settlements: [String; 2],
+}
+
+pub(super) fn read(parts: &Parts, signed: &mut Signed) -> Inputs {
+    let (interface, prose) = (signed.interface(), parts.prose());
     let keys = with_other_names(interface.keys(), &parts.constraints.join("\n"));
+    let has_long = (keys.iter()).any(|key| {
+        *key.kind.innermost() == Type::Long && !signed.of_open_width.contains(&key.name)
+    });
     let examples = signed.examples.iter().map(|(input, _)| input).collect();
-    let mut all = Gathering::new(keys, &*interface, examples);
-    for naming in Reader::namings(&[&parts.body[..], &parts.constraints.join("\n")].join("\n"))
-        .take(MOST_CONSTRAINTS)
-    {
+    let mut all = Gathering::new(keys, &*interface, examples, prose.clone());
+    for naming in Reader::namings(&prose).take(MOST_CONSTRAINTS) {
         let _ = all.try_line(naming);
     }
-    for (number, line) in parts.constraints.iter().enumerate() {
-        match if number < MOST_CONSTRAINTS { all.try_constraint(line) } else { Err(String::new()) }
-        {
+    if parts.constraints.len() > MOST_CONSTRAINTS {
+        all.leave_unread(&format!("the constraints, after the first {MOST_CONSTRAINTS}"));
+    }
+    let mut narrower = Vec::new();
+    for line in parts.constraints.iter().take(MOST_CONSTRAINTS) {
+        let outcome = match powers::readings(line, parts.keeps_powers, has_long) {
+            Some(readings) => {
+                try_both(line, readings, &mut all).map(|other| narrower.extend(other))
+            }
+            None => all.try_constraint(line),
+        };
+        match outcome {
             Err(cause) if cause.contains("example") => {
                 all.leave_unread(&format!("{line} (as it was read, an example breaks it)"))
             }
@@ -41,7 +67,28 @@ pub(super) fn read(parts: &Parts, signed: &mut Signed) -> (Option<Vec<String>>, 
     let drawn = make_drawable(&mut all, parts);
     let (lines, unread) = (all.reader.lines().map(String::from).collect(), all.unread);
     drawn.iter().for_each(|constraints| narrow_widths(signed, constraints));
-    (drawn.map(|_| lines), unread)
+    narrower.retain(|_| drawn.is_some());
+    Inputs { constraints: drawn.map(|_| lines), narrower, unread }
+}
+
+/// Keeps the wider reading of a line whose numbers may be powers, and returns the other. An example may rule either out.
+fn try_both(
+    line: &str,
+    TwoReadings { with_powers, settlements }: TwoReadings,
+    all: &mut Gathering,
+) -> Result<Option<Narrower>, String> {
+    // A power is the larger number, so as a lower bound it allows less.
+    let first = |text: &str| regex(r"^[\d^]+ ?<").find(text).map(|found| found.len());
+    let [wide, narrow] = if first(line) == first(&with_powers) {
+        [&*with_powers, line]
+    } else {
+        [line, &with_powers]
+    };
+    if all.try_constraint(wide).is_err() {
+        return all.try_constraint(narrow).map(|()| None);
+    }
+    let lines = all.lines_of(narrow).filter(|lines| !lines.is_empty());
+    Ok(lines.map(|lines| Narrower { says: line.into(), lines, settlements }))
 }
 
 /// If the constraints speak of one array that is no argument, and never of one that is, the two are the same.

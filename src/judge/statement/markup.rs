@@ -3,6 +3,8 @@
 use html5gum::{Token, Tokenizer};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use crate::import::text::with_plain_spaces;
+
 pub(super) const HEADING: &str = "## ";
 pub(super) const ITEM: &str = "• ";
 
@@ -91,15 +93,10 @@ fn close_power(text: &mut String) {
     };
 }
 
-/// Without the characters that cannot be seen, and with plain spaces, dashes and quotation marks.
+/// With plain spaces, dashes and quotation marks.
 pub(super) fn tidy(text: &str) -> String {
-    let plain = text.chars().filter_map(|character| match character {
-        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => None,
-        '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' => Some(' '),
-        '−' | '–' => Some('-'),
-        '‘' | '’' => Some('\''),
-        '“' | '”' => Some('"'),
-        other => Some(other),
-    });
-    plain.collect()
+    with_plain_spaces(text)
+        .replace(['−', '–'], "-")
+        .replace(['‘', '’'], "'")
+        .replace(['“', '”'], "\"")
 }

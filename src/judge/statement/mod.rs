@@ -2,7 +2,8 @@
 //!
 //! [`markup`] makes plain text of it, which [`parts`] cuts up. The examples and the solutions' declarations give
 //! the signature of a [`function`] or a [`class`]. The constraints and the promises give the [`inputs`], and the
-//! wording says how [`answers`] compare. All that is particular to the judge's wording is in `promises.txt`.
+//! wording says how [`answers`] compare. Where the text can be read in two ways, both are kept.
+//! All that is particular to the judge's wording is in `promises.txt`.
 
 mod answers;
 mod class;
@@ -23,10 +24,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use self::{answers::Answers, parts::Parts, table::TABLE};
-use super::{files, functions::Signature, languages::Source, plain::Manifest};
+use self::{answers::Comparison, inputs::Inputs, parts::Parts, table::TABLE};
+use super::{answers::Answers, files, functions::Signature, languages::Source, powers};
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, cut_short},
     import::{json_cases::Draft, text::Text},
 };
 
@@ -37,10 +38,8 @@ const TIMEOUT_SECONDS: i64 = 10;
 pub(super) struct Reading {
     title: Option<String>,
     signature: Vec<String>,
-    /// `None` if no inputs can be drawn.
-    constraints: Option<Vec<String>>,
-    unread: Vec<String>,
-    answers: Answers,
+    inputs: Inputs,
+    comparison: Comparison,
     /// The line of each is its number.
     pub examples: Vec<Draft>,
 }
@@ -53,18 +52,17 @@ pub(super) fn find<'a>(folder: &Path, paths: &'a [PathBuf]) -> Option<&'a PathBu
         })
     };
     let is_statement = |path: &&PathBuf| {
-        Text::read(path).and_then(|text| plain(&text)).is_ok_and(|(text, _)| {
-            let parts = Parts::of(&text, false);
+        Text::read(path).and_then(|text| plain(&text)).is_ok_and(|text| {
+            let parts = Parts::of(&text);
             !parts.examples.is_empty()
                 && (!parts.constraints.is_empty() || refusal(&parts).is_some())
         })
     };
     (["statement.txt", "statement.md", "statement.html"].into_iter().find_map(named))
-        .or_else(|| ["README.md", "README_EN.md"].into_iter().filter_map(named).find(is_statement))
+        .or_else(|| ["README_EN.md", "README.md"].into_iter().filter_map(named).find(is_statement))
 }
 
-/// Its text, and whether that has lost its superscripts.
-fn plain(text: &Text) -> Result<(String, bool)> {
+fn plain(text: &Text) -> Result<String> {
     text.limit_size(1, "a statement")?;
     let has_extension = |any_of| files::has_extension(Path::new(&text.origin), any_of);
     let plain = match (has_extension(&["md"]), has_extension(&["html", "htm"])) {
@@ -72,8 +70,7 @@ fn plain(text: &Text) -> Result<(String, bool)> {
         (_, true) => markup::of_html(&text.content),
         _ => text.content.clone(),
     };
-    let is_flattened = !["<code", "<li", "<sup"].iter().any(|tag| text.content.contains(tag));
-    Ok((markup::tidy(&plain), is_flattened))
+    Ok(markup::tidy(&plain))
 }
 
 /// What kind of problem it is, if it is one that we cannot run.
@@ -82,11 +79,18 @@ fn refusal(parts: &Parts) -> Option<&'static str> {
     TABLE.section("refused").iter().find(|phrase| phrase.is_in(&whole)).map(|phrase| phrase.meaning)
 }
 
-/// `solutions` give the name and the types of the function.
-pub(super) fn read(text: &Text, solutions: &[Source]) -> Result<Reading> {
+/// `solutions` give the name and the types of the function. `read_as` has words of the statement, each with
+/// what the user wants read in their place.
+pub(super) fn read(text: &Text, solutions: &[Source], read_as: &[[&str; 2]]) -> Result<Reading> {
     let fault = |cause: String| Error::in_file(&text.origin, cause);
-    let (plain, is_flattened) = plain(text)?;
-    let parts = Parts::of(&plain, is_flattened);
+    let mut parts = Parts::of(&plain(text)?);
+    if let Some([words, _]) = read_as.iter().find(|[words, meaning]| !parts.reword(words, meaning))
+    {
+        return Err(fault(format!(
+            "problem.toml has `{words}` under `read_as`, but the statement does not say that"
+        )));
+    }
+    parts.restore_powers();
     if let Some(kind) = refusal(&parts) {
         return Err(fault(format!("{kind}, which cannot be run here")));
     }
@@ -103,8 +107,8 @@ pub(super) fn read(text: &Text, solutions: &[Source]) -> Result<Reading> {
     }
     .map_err(fault)?;
 
-    let (constraints, mut unread) = inputs::read(&parts, &mut signed);
-    unread.append(&mut signed.doubts);
+    let mut inputs = inputs::read(&parts, &mut signed);
+    inputs.unread.append(&mut signed.doubts);
     let drafts = (1..).zip(&signed.examples).map(|(line, (input, answer))| Draft {
         line,
         instance: Value::from(input.clone()).to_string(),
@@ -113,9 +117,8 @@ pub(super) fn read(text: &Text, solutions: &[Source]) -> Result<Reading> {
     Ok(Reading {
         title: parts.title.clone(),
         signature: signed.signatures.iter().map(Signature::to_string).collect(),
-        constraints,
-        unread,
-        answers: Answers::of(&parts, &signed),
+        inputs,
+        comparison: Comparison::of(&parts, &signed),
         examples: drafts.collect(),
     })
 }
@@ -128,35 +131,39 @@ impl Reading {
             && functions.iter().all(|own| own.name != "main")
     }
 
-    /// The keys of problem.toml, apart from those that `is_set` already.
-    pub fn to_toml(&self, is_set: impl Fn(&str) -> bool) -> String {
-        let block = |lines: &[String]| match lines {
-            [one] => toml::Value::from(one.as_str()).to_string(),
-            _ => {
-                toml::Value::from(lines.iter().map(|line| format!("{line}\n")).collect::<String>())
-                    .to_string()
-            }
+    /// The keys of problem.toml. `beside` is given if they are added to the user's own file, and says which keys
+    /// that has already.
+    pub fn to_toml(&self, beside: Option<&dyn Fn(&str) -> bool>) -> String {
+        let is_set = |key: &str| beside.is_some_and(|is_set| is_set(key));
+        let Comparison { answers, perhaps, tolerance } = &self.comparison;
+        let other_reading = |says: &str, meaning: String, [first, second]: [String; 2]| {
+            let advice = format!("To settle it, write `{first}` or `{second}` in problem.toml.");
+            let advice =
+                beside.map_or(String::new(), |_| format!(", advice = {}", quoted(&advice)));
+            format!("{{ says = {}, {meaning}{advice} }}", quoted(&cut_short(says, 300)))
         };
-        let listed = |lines: &[String]| {
-            let each =
-                lines.iter().map(|line| format!("    {},\n", toml::Value::from(line.as_str())));
-            format!("[\n{}]", each.collect::<String>())
-        };
+        let on_inputs = self.inputs.narrower.iter().filter(|_| !is_set("constraints")).map(|own| {
+            let lines: Vec<String> = own.lines.iter().map(|line| powers::spelled(line)).collect();
+            let meaning = format!("constraints = {}", quoted(&lines.join("\n")));
+            other_reading(&own.says, meaning, own.settlements.clone())
+        });
+        let on_answers = perhaps.iter().filter(|_| !is_set("answers")).map(|(says, other)| {
+            let lines = [other, answers].map(|own| format!("answers = {own}"));
+            other_reading(says, lines[0].clone(), lines)
+        });
+        let constraints = self.inputs.constraints.as_ref();
         let keys = [
-            ("title", self.title.clone().map(|title| block(&[title]))),
-            ("signature", Some(block(&self.signature))),
-            ("answers", self.answers.key.map(|key| format!("\"{key}\""))),
-            ("tolerance", self.answers.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+            ("title", self.title.as_deref().map(quoted)),
+            ("signature", Some(block(self.signature.clone()))),
+            ("answers", (*answers != Answers::default()).then(|| answers.to_string())),
+            ("tolerance", tolerance.map(|tolerance| format!("{tolerance:e}"))),
             ("timeout", Some(TIMEOUT_SECONDS.to_string())),
             (
                 "constraints",
-                self.constraints.as_ref().map(|lines| {
-                    block(
-                        &lines.iter().map(|line| Manifest::spell_numbers(line)).collect::<Vec<_>>(),
-                    )
-                }),
+                constraints.map(|all| block(all.iter().map(|own| powers::spelled(own)).collect())),
             ),
-            ("unread", (!self.unread.is_empty()).then(|| listed(&self.unread))),
+            ("unread", listed(self.inputs.unread.iter().map(|line| quoted(line)))),
+            ("other_readings", listed(on_inputs.chain(on_answers))),
         ];
         let lines = keys.into_iter().filter(|(key, _)| !is_set(key));
         lines.filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
@@ -164,8 +171,26 @@ impl Reading {
 
     /// What was read, for the user to hold against the statement.
     pub fn summary(&self) -> String {
-        let answers = self.answers.key.map(|key| format!("answers: {key}"));
-        let lines = self.signature.iter().chain(self.constraints.iter().flatten()).chain(&answers);
-        lines.map(|line| format!("\n  {line}")).collect()
+        let answers = Some(&self.comparison.answers).filter(|own| **own != Answers::default());
+        let answers = answers.map(|own| format!("answers = {own}"));
+        let lines = self.signature.iter().chain(self.inputs.constraints.iter().flatten());
+        lines.chain(&answers).map(|line| format!("\n  {line}")).collect()
     }
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+fn block(lines: Vec<String>) -> String {
+    match &lines[..] {
+        [one] => quoted(one),
+        _ => quoted(&lines.iter().map(|line| format!("{line}\n")).collect::<String>()),
+    }
+}
+
+/// `None` if there are no values.
+fn listed(values: impl Iterator<Item = String>) -> Option<String> {
+    let lines: String = values.map(|value| format!("    {value},\n")).collect();
+    (!lines.is_empty()).then(|| format!("[\n{lines}]"))
 }

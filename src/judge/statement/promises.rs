@@ -2,17 +2,37 @@
 
 use std::ops::Range;
 
-use super::{gathering::Gathering, parts::Parts, table::TABLE};
+use super::{
+    gathering::Gathering,
+    parts::{Parts, sentences},
+    table::{TABLE, says},
+};
 use crate::judge::{constraints::Found, files::regex};
 
 const MOST_SENTENCES: usize = 120;
+const LONGEST_SENTENCE: usize = 2000;
 
 pub(super) fn read(parts: &Parts, all: &mut Gathering) {
-    let says =
-        |section: &str, text: &str| TABLE.section(section).iter().any(|phrase| phrase.is_in(text));
-    for sentence in parts.sentences().iter().take(MOST_SENTENCES) {
+    if parts.is_foreign() {
+        let mut sentences = parts.body.split(['.', '\n']).map(str::trim);
+        if !sentences.all(|own| own.len() < LONGEST_SENTENCE && says("plain Chinese", own)) {
+            all.leave_unread("the description, which is not in English");
+        }
+        return;
+    }
+    let sentences = sentences(&parts.body);
+    if sentences.len() > MOST_SENTENCES {
+        all.leave_unread(&format!("the description, after its first {MOST_SENTENCES} sentences"));
+    }
+    let properties: Vec<_> =
+        TABLE.section("properties").iter().filter(|own| own.holds_in(&all.prose)).collect();
+    for sentence in sentences.iter().take(MOST_SENTENCES) {
+        if sentence.len() > LONGEST_SENTENCE {
+            all.leave_unread(sentence);
+            continue;
+        }
         let is_promise = says("promises", sentence) && !says("no promises", sentence);
-        if is_promise && all.try_line(sentence).is_err() {
+        if is_promise && all.try_constraint(sentence).is_err() {
             all.leave_unread(sentence);
         }
         let Some(clause) = description(sentence, all) else { continue };
@@ -23,7 +43,7 @@ pub(super) fn read(parts: &Parts, all: &mut Gathering) {
         }
         // What one phrase has explained, no later one sees.
         let mut rest = clause.clone();
-        for phrase in TABLE.section("properties") {
+        for phrase in &properties {
             for found in phrase.find(&rest.clone()) {
                 if phrase.meaning != "nothing" && !apply(&clause, phrase.meaning, &found, all) {
                     all.leave_unread(sentence);

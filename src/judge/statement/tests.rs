@@ -1,7 +1,7 @@
 use super::*;
 
 fn read_as(name: &str, text: &str) -> Result<Reading> {
-    read(&Text::new(name, text), &[])
+    read(&Text::new(name, text), &[], &[])
 }
 
 /// The problem.toml of a statement with this description, one example and these constraints.
@@ -10,7 +10,7 @@ fn toml_of(body: &str, [input, output]: [&str; 2], constraints: &str) -> toml::T
     let text = format!(
         "{body}\nExample 1:\nInput: {input}\nOutput: {output}\nConstraints:\n{constraints}"
     );
-    read_as("statement.txt", &text).unwrap().to_toml(|_| false).parse().unwrap()
+    read_as("statement.txt", &text).unwrap().to_toml(None).parse().unwrap()
 }
 
 fn lines(table: &toml::Table, key: &str) -> String {
@@ -45,7 +45,7 @@ sorted(stops)
 distinct(stops)
 """
 "#;
-        assert_eq!(reading.to_toml(|_| false), expected, "{name}");
+        assert_eq!(reading.to_toml(None), expected, "{name}");
         let examples: Vec<_> = reading
             .examples
             .iter()
@@ -71,7 +71,8 @@ fn a_promise_is_understood_or_unread() {
         ("Given an array nums, return it sorted with unique values.", "", ""),
         ("Given an array nums that is not necessarily sorted, return one.", "", ""),
         ("Given an array nums in descending order, return one.", "", "descending order"),
-        ("Given a sorted and rotated array nums, return one.", "", "rotated"),
+        ("Given a sorted and rotated array nums, return one.", "rotated(nums)", ""),
+        ("Given a bitonic array nums, return one.", "", "bitonic"),
         ("Find the pair. You may assume that there is exactly one solution.", "", "exactly one"),
         ("The tests are generated such that the end can be reached.", "", "generated such"),
         (
@@ -178,8 +179,22 @@ fn the_wording_says_how_answers_compare() {
         ("Return the values.", "[1,2]", "", ""),
         ("You may do the tasks in any order. Return how many.", "2", "", ""),
         ("Return all the divisors.", "[1,2]", "any-order", ""),
+        ("Find any list that fits.", "[1,2]", "several", ""),
+        ("Return true if any of them is odd.", "true", "", ""),
         ("Return all the divisors, sorted.", "[1,2]", "", ""),
         ("Return the combinations in any order.", "[[1,2],[1,3]]", "any-order-nested", ""),
+        (
+            "Return a row [size, count] for each group, in any order.",
+            "[[7,2],[9,1]]",
+            "any-order",
+            "",
+        ),
+        (
+            "Return the pairs in any order, and each in any order too.",
+            "[[4,1]]",
+            "any-order-nested",
+            "",
+        ),
         ("Return the groups in any order.", "[[1,2],[2,1]]", "any-order", ""),
         ("Return the paths in any order.", "[[1,2],[1]]", "any-order", ""),
         ("If there are several, return any of them.", "[1,2]", "several", ""),
@@ -196,21 +211,76 @@ fn the_wording_says_how_answers_compare() {
 }
 
 #[test]
-fn a_number_is_a_power_only_where_superscripts_are_lost() {
-    let html = "<p>Input: k = 2</p><p>Output: 1</p><p>Constraints:</p><ul><li><code>1 &lt;= k &lt;= 105</code></li></ul>";
+fn what_may_be_meant_in_two_ways_is_kept_in_both() {
+    for (body, constraints, widest, other) in [
+        ("", "-231 <= k <= 1018", "-2^31 <= k <= 10^18", ""),
+        ("", "0 <= k <= 224 - 1", "0 <= k <= 2^24 - 1", ""),
+        ("", "1 <= k <= 1000", "1 <= k <= 1000", ""),
+        ("", "1 <= k <= 230", "1 <= k <= 2^30", "1 <= k <= (200 + 30)"),
+        ("", "1 <= k <= 105; k <= 10^6", "1 <= k <= 10^5\nk <= 10^6\n", "1 <= k <= (100 + 5)"),
+        ("Return all the values after the moves.", "1 <= k <= 9", "1 <= k <= 9", "any-order"),
+        (
+            "Return them after they are raised in any order.",
+            "1 <= k <= 9",
+            "1 <= k <= 9",
+            "any-order",
+        ),
+    ] {
+        let table = toml_of(body, ["k = 2", "[1,2]"], constraints);
+        let others = lines(&table, "other_readings");
+        assert_eq!([lines(&table, "constraints"), lines(&table, "answers")], [widest, ""]);
+        assert!(others.contains(other) && others.is_empty() == other.is_empty(), "{table}");
+    }
+    let ruled_out = toml_of("", ["k = 231", "1"], "1 <= k <= 230");
     assert!(
-        read_as("statement.html", html)
-            .unwrap()
-            .to_toml(|_| false)
-            .contains("1 <= k <= (100 + 05)")
+        !ruled_out.contains_key("other_readings") && !ruled_out.contains_key("unread"),
+        "{ruled_out}"
     );
-    assert_eq!(
-        lines(&toml_of("", ["k = 2", "1"], "-231 <= k <= 1018"), "constraints"),
-        "-2^31 <= k <= 10^18"
+    let text = Text::new("statement.txt", "Input: k = 2\nOutput: 1\nConstraints:\n1 <= k <= 230");
+    let settled = read(&text, &[], &[["230", "200 + 30"]]).unwrap().to_toml(None);
+    assert!(settled.contains("k <= 200 + 30") && !settled.contains("other_readings"), "{settled}");
+    assert!(read(&text, &[], &[["23", "8"]]).is_err());
+}
+
+#[test]
+fn no_part_of_a_statement_is_dropped_without_a_word() {
+    let bounds = "1 <= submissions.length <= 9; 1 <= submissions[i] <= 9; submissions is sorted";
+    let example = ["submissions = [1,2]", "2"];
+    assert!(lines(&toml_of("", example, bounds), "constraints").contains("sorted(submissions)"));
+    for body in
+        [format!("Given submissions, {}.", "sorted, ".repeat(9000)), "It is so. ".repeat(200)]
+    {
+        assert!(toml_of(&body, example, bounds).contains_key("unread"));
+    }
+    let examples =
+        |count| "Example:\nInput: k = 1\nOutput: 1\n".repeat(count) + "Constraints:\n1 <= k <= 5";
+    assert_eq!(read_as("statement.txt", &examples(51)).unwrap().examples.len(), 51);
+    assert!(read_as("statement.txt", &examples(201)).is_err());
+}
+
+#[test]
+fn a_description_in_another_language_is_unread_unless_it_only_names_the_arguments() {
+    for (body, is_unread) in [
+        ("给你一个整数数组 nums ，返回它们的和。", false),
+        ("给你一个互不相同的整数数组 nums ，返回它们的和。", true),
+        ("给你一个整数数组 nums ，返回它们的和。题目保证答案为正。", true),
+        ("Dado un arreglo nums sin valores repetidos, devuelve la suma de todos ellos.", true),
+    ] {
+        let table = toml_of(body, ["nums = [1,2]", "3"], "1 <= nums.length, nums[i] <= 9");
+        assert_eq!(table.contains_key("unread"), is_unread, "{body}");
+    }
+}
+
+#[test]
+fn the_rest_of_the_statement_may_give_a_promise_its_meaning() {
+    let bounds = "2 <= nums.length <= 9; 0 <= nums[i], goal <= 99; Only one valid answer exists.";
+    let of = |body| toml_of(body, ["nums = [1,2,7], goal = 3", "1"], bounds);
+    assert!(
+        lines(&of("Find two values that add up to goal."), "constraints")
+            .contains("one_pair(nums, goal)")
     );
-    assert_eq!(
-        lines(&toml_of("", ["k = 2", "1"], "1 <= k <= 1000"), "constraints"),
-        "1 <= k <= 1000"
+    assert!(
+        lines(&of("Find the three nearest to goal."), "unread").contains("Only one valid answer")
     );
 }
 

@@ -4,12 +4,13 @@ use super::tokens::Parser;
 use crate::{
     error::Error,
     judge::{
-        constraints::rule::{Expression, LAST, ONE, Operator, Term, VAST},
+        constraints::rule::{Expression, Fold, LAST, ONE, Operator, Term, VAST},
         types::Type,
     },
 };
 
-pub(super) const FUNCTIONS: [&str; 7] = ["min", "max", "sum", "abs", "floor", "len", "each"];
+pub(crate) const FUNCTIONS: [&str; 9] =
+    ["min", "max", "sum", "abs", "floor", "len", "each", "gcd", "count"];
 
 fn absolute(inner: Expression) -> Expression {
     Expression::of(Operator::Max, inner.clone(), inner.times(-ONE))
@@ -140,7 +141,8 @@ impl Parser<'_> {
 
     /// From after the opening bracket.
     fn function(&mut self, name: &str) -> Result<Expression, String> {
-        let operator = match name {
+        let (operator, fold) = match name {
+            "count" => return self.count(),
             "len" => {
                 return self.length_or(|_| Err("only what has items has a length".into()), ")");
             }
@@ -155,17 +157,19 @@ impl Parser<'_> {
                     Expression::of(Operator::Sum, inner, fraction.times(-ONE))
                 });
             }
-            "min" => Operator::Min,
-            "max" => Operator::Max,
-            _ => Operator::Sum,
+            "gcd" => (Operator::Gcd, None),
+            "min" => (Operator::Min, Some(Fold::Min)),
+            "max" => (Operator::Max, Some(Fold::Max)),
+            _ => (Operator::Sum, Some(Fold::Sum)),
         };
         let (from, letters) = (self.at, self.letters.len());
         if let Ok((term, Type::Int | Type::Long | Type::Double)) = self.term().map(each)
             && term.indices.contains(&None)
+            && fold.is_some()
             && self.take(&[")"]).is_some()
         {
             self.letters.truncate(letters);
-            return Ok(Expression::Term(Term { fold: Some(operator), ..term }));
+            return Ok(Expression::Term(Term { fold, ..term }));
         }
         self.at = from;
         let mut all = self.sum()?;
@@ -175,6 +179,25 @@ impl Parser<'_> {
             all = Expression::of(operator, all, self.sum()?);
         }
         self.expect(")").map(|()| all)
+    }
+
+    /// Such as `count(grid, 'S')`, from after the opening bracket.
+    fn count(&mut self) -> Result<Expression, String> {
+        let letters = self.letters.len();
+        let (term, kind) = self.argument().map(each)?;
+        self.letters.truncate(letters);
+        self.expect(",")?;
+        let is_quoted = self.tokens.get(self.at).is_some_and(|own| own.starts_with(['\'', '"']));
+        let value = match (self.sum()?, kind) {
+            _ if !term.indices.contains(&None) => return Err(format!("{term} holds no items")),
+            (Expression::Number(code), Type::Char) if is_quoted => code / ONE,
+            (Expression::Number(digit), Type::Char) if digit < 10 * ONE => {
+                i128::from(b'0') + digit / ONE
+            }
+            (Expression::Number(value), Type::Int | Type::Long) if !is_quoted => value / ONE,
+            _ => return Err(format!("what is counted must be one value of {term}")),
+        };
+        self.expect(")").map(|()| Expression::Term(Term { fold: Some(Fold::Count(value)), ..term }))
     }
 
     /// A term that is an argument or a part of one.

@@ -3,12 +3,12 @@
 mod calls;
 mod links;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use super::{
     intervals::Range,
     rule::Term,
-    shape::{Links, Pattern, Shape},
+    shape::{Links, Pattern, Shape, funnel},
 };
 use crate::{
     api::{Rng, Size},
@@ -20,6 +20,12 @@ const LONGEST_KEPT: usize = 200;
 const MOST_SMALL_TESTS: i128 = 9;
 /// A row with more values than this is no edge with its weights.
 const LONGEST_EDGE: usize = 4;
+/// The share of inputs with nothing special about them. Some mistakes show only away from every corner.
+const ORDINARY_SHARE: f64 = 0.3;
+/// The share of the other inputs that take their values from the solvers' sources.
+const LITERAL_SHARE: f64 = 0.12;
+/// A string is like an earlier one at least this often, since two random strings have nothing in common.
+const LEAST_ECHO_OF_STRINGS: f64 = 0.4;
 
 /// Its draws are no recorded choices. Only the lengths and values that come of them are, so a record
 /// can be edited with no regard to style.
@@ -35,6 +41,10 @@ pub(crate) struct Style {
     pub largest_item: Option<i128>,
     /// Whether values are uniform, and whole arguments as large as the lengths.
     pub is_plain: bool,
+    /// Whether values and whole arguments are uniform, and lengths are middling.
+    is_ordinary: bool,
+    /// The numbers that are written in the solvers' sources.
+    literals: Arc<[i128]>,
     /// Most arguments of an input share it, so that a target is often among the values.
     values: Values,
     seen: Vec<i128>,
@@ -54,6 +64,8 @@ pub(crate) struct Style {
     /// Within the argument that is being drawn: the values and the rows so far.
     values_before: usize,
     rows_before: Option<usize>,
+    /// How many rows it has in all.
+    pub(super) rows: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -68,11 +80,16 @@ enum Values {
     Uniform,
     /// Every number of digits is as likely.
     AnyMagnitude,
+    /// Those of the sources and their neighbours, among uniform ones.
+    Literals,
 }
 
 impl Style {
     pub fn of_size(size: Size, rng: &mut Rng) -> Self {
         let mut rng = rng.unrecorded();
+        if rng.chance(ORDINARY_SHARE) {
+            return Self::ordinary(size, &mut rng);
+        }
         let longest = match size {
             Size::Small => rng.pick(&[2, 3, 4, 6, 8]),
             Size::Judge => rng.pick(&[8, 10, 12, 16, 24, 40, 100]),
@@ -88,6 +105,28 @@ impl Style {
         }
     }
 
+    fn ordinary(size: Size, rng: &mut Rng) -> Self {
+        let longest = match size {
+            Size::Small => 8,
+            Size::Judge => rng.pick(&[24, 100, 100]),
+            Size::Large => rng.pick(&[300, 1000, 3000]),
+        };
+        Self {
+            is_full: false,
+            is_plain: false,
+            is_ordinary: true,
+            ..Self::plain(longest, Vec::new(), rng)
+        }
+    }
+
+    /// Now and then, this makes the input one of these numbers. A solver often has a marker that it takes for impossible.
+    pub fn offer(&mut self, literals: &Arc<[i128]>) {
+        let is_free = !self.is_plain && !self.is_ordinary && self.extreme.is_none();
+        if is_free && !literals.is_empty() && self.rng.chance(LITERAL_SHARE) {
+            (self.values, self.literals) = (Values::Literals, literals.clone());
+        }
+    }
+
     /// Uniform values, with every length and whole argument as near to `size` as it may be.
     pub fn plain(size: i128, fixed: Vec<(Term, i128)>, rng: &mut Rng) -> Self {
         Self {
@@ -97,6 +136,8 @@ impl Style {
             fixed,
             largest_item: None,
             is_plain: true,
+            is_ordinary: false,
+            literals: Arc::default(),
             values: Values::Uniform,
             seen: Vec::new(),
             kept: Vec::new(),
@@ -108,6 +149,7 @@ impl Style {
             shape: None,
             values_before: 0,
             rows_before: None,
+            rows: 0,
         }
     }
 
@@ -153,14 +195,14 @@ impl Style {
         self.seen.clear();
         self.methods.clear();
         self.arguments.clear();
-        if !self.is_plain && self.extreme.is_none() {
+        if !self.is_plain && !self.is_ordinary && self.extreme.is_none() {
             self.values = Values::any(self.longest, &mut self.rng);
         }
     }
 
     /// For another try, after one that broke a rule.
     pub(super) fn relax(&mut self, tries: u32) {
-        self.extreme = None;
+        (self.extreme, self.is_ordinary) = (None, self.is_ordinary && tries < 2);
         self.seen.clear();
         self.kept.clear();
         self.arguments.clear();
@@ -212,14 +254,20 @@ impl Style {
     pub(super) fn items(&mut self, range: Range, count: usize) -> Vec<i128> {
         let mut regular = match self.extreme.or(self.shape.and_then(|shape| shape.pattern)) {
             Some(pattern) => Some(self.in_pattern(pattern, range, count)),
-            None => self.is_plain.then(|| (0..count).map(|_| self.uniform(range)).collect()),
+            None => (self.is_plain || self.is_ordinary)
+                .then(|| (0..count).map(|_| self.uniform(range)).collect()),
         };
         if let (Some(items), Some(links), Some(row)) =
             (&mut regular, self.links(), self.rows_before)
             && (2..=LONGEST_EDGE).contains(&count)
         {
-            let edge = links.edge(row as i128, range[1] - range[0] + 1);
+            let (row, nodes) = (row as i128, range[1] - range[0] + 1);
+            let weighted = funnel(row, self.rows as i128, nodes).filter(|_| links == Links::Funnel);
+            let edge = weighted.map_or(links.edge(row, nodes), |[from, to, _]| [from, to]);
             items[..2].copy_from_slice(&edge.map(|node| range[0] + node));
+            if let Some(([.., weight], own)) = weighted.zip(items.get_mut(2)) {
+                *own = weight;
+            }
         }
         if let Some(items) = regular {
             return items;
@@ -240,16 +288,41 @@ impl Style {
             self.seen.push(item);
             items.push(item);
         }
-        // Sorted runs, rising or falling, and periodic ones.
+        self.arrange(&mut items, range);
+        items
+    }
+
+    /// Now and then sorted runs, a period, a palindrome, a ramp, or a sequence that overlaps itself.
+    fn arrange(&mut self, items: &mut [i128], [_, high]: Range) {
+        let count = items.len();
         let run = 1 + self.rng.below(count as u64 + 1) as usize;
-        match self.rng.below(12) {
+        match self.rng.below(14) {
             0 => items.sort_unstable(),
             1 => items.sort_unstable_by(|a, b| b.cmp(a)),
             2 => items.chunks_mut(run).for_each(<[i128]>::sort_unstable),
             3 => (run.min(4)..count).for_each(|at| items[at] = items[at - run.min(4)]),
             4 => (0..count / 2).for_each(|at| items[count - 1 - at] = items[at]),
+            5 => (1..count).for_each(|at| items[at] = high.min(items[at - 1] + 1)),
+            6 if count > 0 => {
+                let word = &items[..count.min(self.rng.pick(&[2, 2, 3, 4]))];
+                items.copy_from_slice(&self.of_prefixes(word, count));
+            }
             _ => {}
         }
+    }
+
+    /// So many items, made of the word and its prefixes. Occurrences of one part then overlap, or nearly come about.
+    fn of_prefixes(&mut self, word: &[i128], count: usize) -> Vec<i128> {
+        let mut items = Vec::new();
+        while items.len() < count {
+            let length = if self.rng.chance(0.5) {
+                word.len()
+            } else {
+                1 + self.rng.below(word.len() as u64) as usize
+            };
+            items.extend(&word[..length]);
+        }
+        items.truncate(count);
         items
     }
 
@@ -270,27 +343,41 @@ impl Style {
         self.shape?.links
     }
 
-    pub(super) fn remember(&mut self, kind: &Type, items: &[i128]) {
-        if self.echo > 0.0 && (1..=LONGEST_KEPT).contains(&items.len()) {
-            self.kept.push((kind.clone(), items.into()));
+    fn echo_of(&self, kind: &Type) -> f64 {
+        let is_varied = !self.is_plain && !self.is_ordinary && self.extreme.is_none();
+        if *kind == Type::Char && is_varied {
+            self.echo.max(LEAST_ECHO_OF_STRINGS)
+        } else {
+            self.echo
+        }
+    }
+
+    pub(super) fn remember(&mut self, kind: &Type, items: impl ExactSizeIterator<Item = i128>) {
+        if self.echo_of(kind) > 0.0 && (1..=LONGEST_KEPT).contains(&items.len()) {
+            self.kept.push((kind.clone(), items.collect()));
         }
     }
 
     /// Now and then an earlier array with such items, a part of one, or one that is nearly the same.
     pub(super) fn recall(&mut self, kind: &Type) -> Option<Vec<i128>> {
-        if self.kept.is_empty() || !self.rng.chance(self.echo) {
+        if self.kept.is_empty() || !self.rng.chance(self.echo_of(kind)) {
             return None;
         }
         let (own, items) = &self.kept[self.rng.below(self.kept.len() as u64) as usize];
         let mut items = (own == kind).then(|| items.clone())?;
         let at = self.rng.below(items.len() as u64) as usize;
-        match self.rng.below(10) {
+        match self.rng.below(13) {
             0 | 1 => items.truncate(at + 1),
             2 => drop(items.drain(..at)),
             3 => self.rng.shuffle(&mut items),
             4 => items.reverse(),
             5 => items[at] += 1,
             6 => items.extend_from_within(at..),
+            7 | 8 => {
+                items =
+                    items.into_iter().skip(at / 2).take(self.rng.pick(&[2, 3, 3, 4, 5])).collect()
+            }
+            9 => items = self.of_prefixes(&items, 2 * items.len() + at),
             _ => {}
         }
         Some(items)
@@ -316,6 +403,11 @@ impl Style {
                 self.rng.pick(&[low, high, high, 0.clamp(low, high)]),
                 self.rng.pick(&[0, 0, 1, 3]),
             ),
+            Values::Literals => {
+                let literal = self.rng.pick(&self.literals);
+                let is_taken = (low..=high).contains(&literal) && self.rng.chance(0.8);
+                if is_taken { around(literal, self.rng.pick(&[0, 0, 1])) } else { range }
+            }
             Values::Uniform => range,
             Values::AnyMagnitude => around(
                 0.clamp(low, high),

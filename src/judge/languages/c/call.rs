@@ -75,10 +75,11 @@ fn cpp_call(call: &Call, callee: &str) -> String {
         ),
         (None, _) => format!("auto solverlab_result = solverlab::stopped({called});"),
     };
+    let cycle = if call.has_cycle { "solverlab::close_cycle<ListNode>();\n" } else { "" };
     let escaping: String = names.iter().map(|name| format!("&{name}, ")).collect();
     format!(
         "try {{
-{}solverlab_more();
+{}{cycle}solverlab_more();
 void* solverlab_inputs[] = {{{escaping}nullptr}};
 solverlab_start(solverlab_inputs);
 {result}
@@ -132,6 +133,7 @@ fn c_call(call: &Call, object: Option<&str>) -> String {
         arguments.push(format!("{value}.as.{}", field(&kind)));
         arguments.extend(lengths(&value, &kind));
     }
+    lines += if call.has_cycle { "solverlab_close_cycle();\n" } else { "" };
     let kind = c_type(&call.result);
     if call.changes.is_none() {
         arguments.extend(lengths("&solverlab_result", &kind));

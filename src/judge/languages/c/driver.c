@@ -111,7 +111,22 @@ static void assume(bool condition) {
 #define main solution_main
 #include "solution.c"
 
+/* The nodes of the last list or tree. */
+static void **solverlab_latest;
+static size_t solverlab_nodes;
+
+static void solverlab_close_cycle(void) {
+  const long long solverlab_index = (solverlab_more(), solverlab_read_whole());
+  if (solverlab_index >= 0) ((struct ListNode *)solverlab_latest[solverlab_nodes - 1])->next = solverlab_latest[solverlab_index];
+}
+
 static void *solverlab_read_nodes(char solverlab_type) {
+  if (*solverlab_at != '[') {
+    const long long solverlab_value = solverlab_read_whole();
+    void **solverlab_node = solverlab_latest;
+    while (((struct TreeNode *)*solverlab_node)->val != solverlab_value) solverlab_node++;
+    return *solverlab_node;
+  }
   void *solverlab_first = NULL, ***solverlab_links = malloc(sizeof(void **));
   size_t solverlab_done = 0, solverlab_open = 1, solverlab_most = 1;
   for (solverlab_links[0] = &solverlab_first; solverlab_more(); solverlab_done++) {
@@ -129,6 +144,9 @@ static void *solverlab_read_nodes(char solverlab_type) {
       solverlab_links[solverlab_open++] = (void **)&solverlab_node->right;
     }
   }
+  solverlab_latest = realloc(solverlab_latest, (solverlab_done + 1) * sizeof(void *)), solverlab_nodes = 0;
+  for (size_t solverlab_i = 0; solverlab_i < solverlab_done; solverlab_i++)
+    if (*solverlab_links[solverlab_i]) solverlab_latest[solverlab_nodes++] = *solverlab_links[solverlab_i];
   free(solverlab_links);
   return solverlab_first;
 }

@@ -59,6 +59,10 @@ std::vector<Node**> links(Node* node) {
   else return {&node->next};
 }
 
+// The nodes of the last list or tree.
+template <class Node>
+std::vector<Node*> latest;
+
 template <class T>
 T read() {
   T value{};
@@ -71,10 +75,16 @@ T read() {
     for (int byte; (byte = solverlab_read_byte()) >= 0;) value += char(byte);
   } else if constexpr (std::is_pointer_v<T>) {
     using Node = std::remove_pointer_t<T>;
+    if (*solverlab_at != '[') {
+      const int val = read<int>();
+      return *std::find_if(latest<Node>.begin(), latest<Node>.end(), [&](Node* node) { return node->val == val; });
+    }
+    latest<Node>.clear();
     for (std::deque<Node**> open{&value}; solverlab_more(); open.pop_front()) {
       if (solverlab_take("null")) continue;
       const int val = read<int>();
       Node* node = *open.front() = new Node{val};
+      latest<Node>.push_back(node);
       for (Node** link : links(node)) *link = nullptr, open.push_back(link);
     }
   } else {
@@ -89,6 +99,11 @@ template <class T>
 T argument() {
   solverlab_more();
   return read<T>();
+}
+
+template <class Node>
+void close_cycle() {
+  if (const int index = argument<int>(); index >= 0) latest<Node>.back()->next = latest<Node>[index];
 }
 
 template <class T>

@@ -273,6 +273,10 @@ impl Language for C {
         let mut flags: Vec<String> = [self.file("solution")].into_iter().chain(linked).collect();
         // Every file would get the header that records, and only one may.
         flags.extend((build != Build::Recording).then(|| self.file("threads")));
+        if source.needs_assume() {
+            recipe = recipe.file("assume.h", include_str!("assume.h"));
+            flags.extend(["-include".into(), "assume.h".into()]);
+        }
         if build == Build::Recording {
             recipe = recipe.file("choices.h", include_str!("choices.h"));
 

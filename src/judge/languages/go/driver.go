@@ -22,12 +22,22 @@ func solverlabLinks(node solverlabReflect.Value) []solverlabReflect.Value {
 	return []solverlabReflect.Value{node.Elem().FieldByName("Next")}
 }
 
+// The nodes of the last list or tree.
+var solverlabLatest []solverlabReflect.Value
+
 func solverlabFill(into solverlabReflect.Value, from interface{}) {
 	switch from := from.(type) {
 	case solverlabJSON.Number:
 		if into.CanFloat() {
 			number, _ := from.Float64()
 			into.SetFloat(number)
+		} else if into.Kind() == solverlabReflect.Ptr {
+			number, _ := from.Int64()
+			for _, node := range solverlabLatest {
+				if node.Elem().FieldByName("Val").Int() == number {
+					into.Set(node)
+				}
+			}
 		} else {
 			number, _ := from.Int64()
 			into.Set(solverlabReflect.ValueOf(number).Convert(into.Type()))
@@ -43,6 +53,8 @@ func solverlabFill(into solverlabReflect.Value, from interface{}) {
 	case []interface{}:
 		if into.Kind() == solverlabReflect.Slice {
 			into.Set(solverlabReflect.MakeSlice(into.Type(), len(from), len(from)))
+		} else {
+			solverlabLatest = nil
 		}
 		open := []solverlabReflect.Value{into}
 		for index, item := range from {
@@ -51,6 +63,7 @@ func solverlabFill(into solverlabReflect.Value, from interface{}) {
 			} else if item != nil {
 				open[index].Set(solverlabReflect.New(into.Type().Elem()))
 				solverlabFill(open[index].Elem().FieldByName("Val"), item)
+				solverlabLatest = append(solverlabLatest, open[index])
 				open = append(open, solverlabLinks(open[index])...)
 			}
 		}
@@ -113,11 +126,18 @@ var solverlabTakeCounts func() []byte
 
 // `inputs` holds the object, if it is a method.
 func (call solverlabCall) run(inputs []solverlabReflect.Value, arguments []interface{}, writes bool) (results []solverlabReflect.Value, answer interface{}) {
-	function := solverlabReflect.ValueOf(call.function())
+	function, cycle := solverlabReflect.ValueOf(call.function()), int64(-1)
+	if last := len(arguments) - 1; len(inputs)+last == function.Type().NumIn() {
+		cycle, _ = arguments[last].(solverlabJSON.Number).Int64()
+		arguments = arguments[:last]
+	}
 	for _, argument := range arguments {
 		input := solverlabReflect.New(function.Type().In(len(inputs))).Elem()
 		solverlabFill(input, argument)
 		inputs = append(inputs, input)
+	}
+	if cycle >= 0 {
+		solverlabLinks(solverlabLatest[len(solverlabLatest)-1])[0].Set(solverlabLatest[cycle])
 	}
 	defer func() {
 		if cause := recover(); cause == (solverlabRefused{}) {

@@ -11,7 +11,7 @@ use std::{
 
 use super::{
     call::{Call, Calls, Function},
-    language::{Language, Source},
+    language::{FAILED_ASSUME, Language, Source},
     recipe::{self, Recipe},
     syntax::{Syntax, blank, children, words},
 };
@@ -320,7 +320,11 @@ impl Language for Go {
             names.push(format!("helper{place}.go"));
             recipe = recipe.file(&names[place], Source::read(path, &Go)?.text);
         }
-        let folder = recipe.file("solution.go", &*source.text).make(|folder| {
+        let assume = format!(
+            "\nfunc assume(condition bool) {{ if !condition {{ panic({FAILED_ASSUME:?}) }} }}\n"
+        );
+        let text = source.text.clone() + if source.needs_assume() { &assume } else { "" };
+        let folder = recipe.file("solution.go", text).make(|folder| {
             recipe::run(go_build(&go, &["solution.go"]).args(names), folder, source).map(drop)
         })?;
         launch(source, &go, folder, build)

@@ -95,7 +95,10 @@ public final class SolverlabDriver {
         /** Reads the arguments, calls it, and writes the answer unless `out` is null. Gives what it returns. */
         Object run(Object object, StringBuilder out) throws ReflectiveOperationException {
             Object[] inputs = new Object[types.length];
-            for (int place = 0; more(); place++) inputs[place] = read(types[place]);
+            for (int place = 0; more(); place++) {
+                if (place < types.length) inputs[place] = read(types[place]);
+                else closeCycle((Integer) read(int.class));
+            }
             making = 0;
             // Loading the classes and making the input are no part of a solve.
             if (takeCounts != null && this == first) takeCounts.invoke(null);
@@ -241,6 +244,7 @@ public final class SolverlabDriver {
             while (",]".indexOf(text.charAt(at)) < 0) at++;
             String word = text.substring(start, at);
             if (word.equals("null") || word.endsWith("e")) return word.equals("null") ? null : Boolean.valueOf(word);
+            if (type.getTypeName().endsWith("TreeNode")) return nodeOf(Integer.valueOf(word));
             if (type == double.class || type == Double.class) return Double.valueOf(word);
             return type == long.class || type == Long.class ? (Object) Long.valueOf(word) : (Object) Integer.valueOf(word);
         }
@@ -271,7 +275,20 @@ public final class SolverlabDriver {
         for (Object node : items) {
             for (Field link : links) if (node != null && child < items.size()) link.set(node, items.get(child++));
         }
+        latest = items;
         return items.isEmpty() ? null : items.get(0);
+    }
+
+    /** The nodes of the last list or tree. */
+    private static List<Object> latest;
+
+    private static Object nodeOf(Integer value) throws ReflectiveOperationException {
+        for (Object node : latest) if (node != null && value.equals(open(node.getClass().getDeclaredField("val")).get(node))) return node;
+        return null;
+    }
+
+    private static void closeCycle(int index) throws ReflectiveOperationException {
+        if (index >= 0) links(latest.get(0).getClass()).get(0).set(latest.get(latest.size() - 1), latest.get(index));
     }
 
     /** It goes by the type that the method returns, so that nothing is rounded. */

@@ -304,7 +304,9 @@ impl Language for Java {
     }
 
     fn program(&self, source: &Source, build: Build) -> Result<Launch> {
-        let (classes, methods) = self.compile(source, "")?;
+        let imports =
+            if source.needs_assume() { "import static solverlab.Assumption.*; " } else { "" };
+        let (classes, methods) = self.compile(source, imports)?;
         let mains = methods.lines().filter_map(|line| Some(line.split_once("\tmain\tstatic ")?.0));
         let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
         let main = mains.max_by_key(|class| (class.ends_with(&*stem), class.ends_with("Main")));

@@ -105,11 +105,15 @@ function explain(error) {
 
 const links = (node) => ("left" in node ? ["left", "right"] : ["next"]);
 
+/** The nodes of the last list or tree. */
+let latest = [];
+
 function build(value, type, look) {
   if (!type.includes("Node")) return value;
   if (type.endsWith("[]")) return value.map((item) => build(item, type.slice(0, -2), look));
+  if (typeof value === "number") return latest.find((node) => node?.val === value);
   const Node = look(type);
-  const nodes = value.map((item) => (item === null ? null : new Node(item)));
+  const nodes = (latest = value.map((item) => (item === null ? null : new Node(item))));
   let child = 1;
   for (const node of nodes.filter(Boolean)) for (const link of links(node)) node[link] = nodes[child++] ?? null;
   return nodes[0] ?? null;
@@ -145,7 +149,8 @@ function solve(cases, passes, { look, error: stopped, isExcused }) {
 
   /** Makes one call, and gives its answer as JSON. */
   function invoke(run, how, values, writes) {
-    const inputs = values.map((value, at) => build(value, how.types[at], look));
+    const inputs = how.types.map((type, at) => build(values[at], type, look));
+    if (values[inputs.length] >= 0) latest.at(-1).next = latest[values[inputs.length]];
     // Loading the file and making the input are no part of a solve.
     if (how === call.first) globalThis.solverlabTakeCounts?.();
     try {

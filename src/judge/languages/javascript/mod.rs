@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::{
     call::{Calls, Function},
-    language::{Language, Source},
+    language::{FAILED_ASSUME, Language, Source},
     recipe::{self, Recipe},
     syntax::Syntax,
 };
@@ -207,7 +207,16 @@ impl Language for Script {
             source.folder(),
             source,
         )?;
-        launch(source, &["--enable-source-maps".into(), script])
+        let mut words = vec!["--enable-source-maps".into()];
+        if source.needs_assume() {
+            let assume = format!(
+                "globalThis.assume = (condition) => {{ if (!condition) throw {FAILED_ASSUME:?}; }};"
+            );
+            let folder = Recipe::default().file("assume.cjs", assume).make(|_| Ok(()))?;
+            words.extend(["--require".into(), folder.join("assume.cjs")]);
+        }
+        words.push(script);
+        launch(source, &words)
     }
 
     fn template(&self) -> &'static str {

@@ -25,7 +25,7 @@ import solverlab_limits
 STARRED = """string re datetime collections heapq bisect copy math random statistics itertools
     functools operator io sys json builtins __builtin__ typing"""
 MODULES = """string re datetime collections heapq bisect copy math random statistics itertools
-    functools operator io sys json queue"""
+    functools operator io sys json queue array decimal fractions time"""
 # The judges supply these too, which are no part of Python.
 SORTED = ["SortedList", "SortedDict", "SortedSet", "SortedKeyList"]
 MOST_NODES = 2000000
@@ -138,12 +138,15 @@ def new_node(value: Any, kind: str, scope: dict[str, Any]) -> Any:
         return globals()[kind](value)
 
 
-def build(value: Any, kind: str, scope: dict[str, Any]) -> Any:
+def build(value: Any, kind: str, scope: dict[str, Any], nodes: list[Any]) -> Any:
+    """`nodes` holds those of the last list or tree."""
     if kind.endswith("[]") and (kind.startswith(("ListNode", "TreeNode")) or IS_PYTHON_2):
-        return [build(item, kind[:-2], scope) for item in value]
+        return [build(item, kind[:-2], scope, nodes) for item in value]
     if kind not in ("ListNode", "TreeNode"):
         return value.encode("utf-8") if IS_PYTHON_2 and kind in ("string", "char") else value
-    nodes = [None if item is None else new_node(item, kind, scope) for item in value]
+    if isinstance(value, int):
+        return next(node for node in nodes if node is not None and node.val == value)
+    nodes[:] = [None if item is None else new_node(item, kind, scope) for item in value]
     later = iter(nodes[1:])
     for node in nodes:
         for link in ["next"] if kind == "ListNode" else ["left", "right"]:
@@ -187,7 +190,11 @@ class Solves:
 
     def call(self, function: Any, how: Any, arguments: list[Any], writes: bool) -> tuple[Any, Any]:
         """What the function returns, and the answer as JSON can hold it."""
-        inputs = [build(*pair, scope=self.scope) for pair in zip(arguments, how["types"])]
+        nodes: list[Any] = []
+        inputs = [build(own, kind, self.scope, nodes) for own, kind in zip(arguments, how["types"])]
+        if len(arguments) > len(inputs) and arguments[-1] >= 0:
+            nodes[-1].next = nodes[arguments[-1]]
+        del nodes[:]
         meter, clock = self.meter, self.clock
         if meter:
             meter.begin()

@@ -43,9 +43,15 @@ def become_fork(modules: str) -> bool:
     return solverlab_forks.serve([0, 1, 2])
 
 
+def assume(condition: object) -> None:
+    if not condition:
+        sys.exit("solverlab.Assumption")
+
+
 def run() -> None:
     main = sys.modules["__main__"] = type(sys)("__main__")
     vars(main).update(__file__=sys.argv[0], __builtins__=sys.modules["builtins"])
+    vars(main).update(assume=assume)
     vars(main).update(__solverlab__=Witness() if is_fork else None)
     try:
         exec(code, vars(main))  # noqa: S102

@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     call::{Calls, Function},
-    language::{Language, Source},
+    language::{FAILED_ASSUME, Language, Source},
     recipe::{self, Recipe},
     syntax::{Syntax, ancestors, blank, children, words},
 };
@@ -222,6 +222,11 @@ impl Language for Rust {
     }
 
     fn driver(&self, source: &Source, calls: &Calls, build: Build) -> Result<Launch> {
+        if calls.first.has_cycle {
+            return Err(
+                source.fault("the judge's list in Rust owns its nodes, so it cannot have a cycle")
+            );
+        }
         let (call, glue) = (
             &calls.first,
             include_str!("glue.rs.in").replace("SOLVERLAB_CALLS", &call::all(calls)),
@@ -264,8 +269,10 @@ impl Language for Rust {
     }
 
     fn program(&self, source: &Source, build: Build) -> Result<Launch> {
-        let launch =
-            compile(source, vec![("solution.rs", source.text.clone())], &["solution.rs"], build)?;
+        let assume =
+            format!("\nfn assume(condition: bool) {{ assert!(condition, {FAILED_ASSUME:?}) }}\n");
+        let text = source.text.clone() + if source.needs_assume() { &assume } else { "" };
+        let launch = compile(source, vec![("solution.rs", text)], &["solution.rs"], build)?;
         Ok(Launch { stack_mib: 256, ..launch })
     }
 
