@@ -166,7 +166,8 @@ impl Draw<'_> {
         seen: &mut HashSet<String>,
     ) -> Value {
         let depth = item.indices.len();
-        let mut tries = 0..if self.rng.is_scripted() { 0 } else { MOST_ITEM_TRIES };
+        let mut tries =
+            0..if self.rng.is_scripted() || self.has_failed { 0 } else { MOST_ITEM_TRIES };
         loop {
             let (before, sums) = (self.rng.choices_made(), self.sums.clone());
             let row = self.whole(item, kind);
@@ -176,8 +177,11 @@ impl Draw<'_> {
                 seen.insert(columns.collect::<Value>().to_string())
             });
             if is_new || tries.next().is_none() {
+                self.has_failed |= !is_new;
+                self.style.is_redrawing = false;
                 return row;
             }
+            self.style.is_redrawing = true;
             self.rng.forget_after(before);
             self.sums = sums;
             // Its values are the last that were noted, and none of them may bound the next try.

@@ -42,6 +42,8 @@ pub(super) struct Draw<'a> {
     /// A value that the next item may not have.
     pub barred: Option<i128>,
     pub values: usize,
+    /// Whether a row could not be made to differ from the others. The input is then not worth any more tries.
+    pub has_failed: bool,
 }
 
 impl Constraints {
@@ -121,6 +123,7 @@ impl<'a> Draw<'a> {
             edges: Vec::new(),
             barred: None,
             values: 0,
+            has_failed: false,
         }
     }
 

@@ -10,7 +10,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("phrase
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{([a-z]+)\}").expect("the pattern is valid"));
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:,? and|, but|,? where|[,;.]) ").expect("the pattern is valid")
+    Regex::new(r"(?:,? and|, but|,? where|[,;.]) |,").expect("the pattern is valid")
 });
 
 /// A line in other lines. Those may be phrases again.

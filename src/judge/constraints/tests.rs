@@ -107,6 +107,7 @@ fn a_stock_phrase_allows_and_forbids_what_it_says() {
         ("s: int", "s is a power of two", json!(1 << 17), json!(6)),
         ("s: int[]", "s[i] == -1 or 5 <= s[i] <= 9", json!([-1, 5]), json!([0])),
         ("s: int[][]", "(s[i][0], s[i][1]) != (1, 1)", json!([[1, 2], [2, 1]]), json!([[1, 1]])),
+        ("s: int[]", "s[0]≠3,s[1]≠3", json!([1, 1]), json!([1, 3])),
         ("s: int[]", "gcd(s[0], s[1]) = 1", json!([4, 9]), json!([4, 6])),
         ("s: int[]", "s[0] + s[1] is at most 16", json!([8, 8]), json!([8, 9])),
         ("s: int[]", "1 <= s[0] <= s[2], s[0] <= s[1] <= s[2]", json!([1, 1, 2]), json!([2, 1, 2])),
@@ -319,4 +320,13 @@ fn one_string_is_often_a_part_of_another_though_their_characters_differ() {
         s.contains(t) && t.bytes().any(|own| own != t.as_bytes()[0])
     };
     assert!((0..2000).filter(is_part).count() >= 40);
+}
+
+#[test]
+fn rows_that_must_differ_are_drawn_at_the_largest_size_in_any_pattern() {
+    let lines = "1 <= p.length <= 2000; p[i] = [x, y]; 0 <= x, y <= 10^9; distinct(x, y)";
+    let (constraints, rng) = (constraints("p: int[][]", lines), &mut Rng::new(3, lines, 0));
+    let mut style = Style::extreme(Pattern::AllEqual, rng);
+    let input = constraints.draw(&mut style, rng).unwrap();
+    assert!(style.extreme.is_some() && rows(&input["p"]).len() == 2000);
 }

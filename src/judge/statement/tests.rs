@@ -179,6 +179,7 @@ fn the_wording_says_how_answers_compare() {
         ("Return the values.", "[1,2]", "", ""),
         ("You may do the tasks in any order. Return how many.", "2", "", ""),
         ("Return all the divisors.", "[1,2]", "any-order", ""),
+        ("It provides a number that is still free.", "2", "several", ""),
         ("Find any list that fits.", "[1,2]", "several", ""),
         ("Return true if any of them is odd.", "true", "", ""),
         ("Return all the divisors, sorted.", "[1,2]", "", ""),

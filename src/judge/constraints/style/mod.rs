@@ -17,6 +17,7 @@ use crate::{
 
 /// Longer arrays are not kept for later ones to be like.
 const LONGEST_KEPT: usize = 200;
+const COSTLY_ROWS: usize = 20_000;
 const MOST_SMALL_TESTS: i128 = 9;
 /// A row with more values than this is no edge with its weights.
 const LONGEST_EDGE: usize = 4;
@@ -64,6 +65,8 @@ pub(crate) struct Style {
     /// Within the argument that is being drawn: the values and the rows so far.
     values_before: usize,
     rows_before: Option<usize>,
+    /// Whether the present row has come before. A pattern would only give it again.
+    pub(super) is_redrawing: bool,
     /// How many rows it has in all.
     pub(super) rows: usize,
 }
@@ -150,6 +153,7 @@ impl Style {
             values_before: 0,
             rows_before: None,
             rows: 0,
+            is_redrawing: false,
         }
     }
 
@@ -210,6 +214,9 @@ impl Style {
             return;
         }
         if !self.is_plain {
+            // A try at such a size takes seconds, so the next is much smaller.
+            self.longest =
+                if self.rows > COSTLY_ROWS { self.rows as i128 / 4 } else { self.longest };
             self.values = Values::any(self.longest, &mut self.rng);
             self.is_full &= tries < 4;
             self.longest = (self.longest.min(1 << 20) * 3 / 4).max(4);
@@ -253,6 +260,9 @@ impl Style {
     /// Proposes values for the items of one array.
     pub(super) fn items(&mut self, range: Range, count: usize) -> Vec<i128> {
         let mut regular = match self.extreme.or(self.shape.and_then(|shape| shape.pattern)) {
+            Some(_) if self.is_redrawing => {
+                return (0..count).map(|_| self.uniform(range)).collect();
+            }
             Some(pattern) => Some(self.in_pattern(pattern, range, count)),
             None => (self.is_plain || self.is_ordinary)
                 .then(|| (0..count).map(|_| self.uniform(range)).collect()),
