@@ -203,3 +203,14 @@ fn calls_with_long_arguments_are_all_made() {
     let own = &lab.run("scale . --out out --json").exits(0).json()["summary"][0];
     assert!(own["at_limit"].is_null() && own["held_down"][0] == "word.length", "{own}");
 }
+
+#[test]
+fn the_words_of_the_examples_do_not_hide_a_harder_pattern() {
+    let Some(lab) = crate::verdicts::folder(
+        "--- statement.txt\nInput: s = \"ab\"\nOutput: 1\nConstraints:\n1 <= s.length <= 10^4\ns[i] in 'a-z'\n\
+         --- prefix.py\ndef prefix(s):\n    if s[0] != 'a':\n        return 0\n    n = 0\n    while n < len(s) and s[n] == 'a':\n        n += 1\n    return n\n",
+    ) else {
+        return;
+    };
+    assert_eq!(lab.run("scale . --json").exits(0).json()["summary"][0]["time"]["class"], "n");
+}

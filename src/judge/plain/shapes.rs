@@ -116,7 +116,8 @@ pub(super) fn of_constraints(
     let mut traits = Shape::traits(constraints, inputs.maker.calls().is_none());
     let first_mode = traits.len();
     traits.extend(modes.iter().map(written));
-    traits.push(words.iter().map(|_| "the words of the examples".into()).collect());
+    // They replace the values, so they are one more variant of those. As a trait of their own, they would hide all the others.
+    traits[0].splice(..0, words.iter().map(|_| "the words of the examples".into()));
 
     let (own, inputs) = (sizes.clone(), inputs.clone());
     let draw =
@@ -125,14 +126,15 @@ pub(super) fn of_constraints(
             let chosen =
                 chosen.map(|(mode, place)| (mode.term.clone(), mode.values[place.unwrap_or(0)].1));
             let fixed: Vec<_> = own.fixed(extent).into_iter().chain(chosen).collect();
+            let pattern = shape[0].and_then(|place| place.checked_sub(words.is_some().into()));
+            let plain = Shape::of(&[&[pattern], &shape[1..]].concat());
             let style = |rng: &mut Rng| {
-                let mut style =
-                    Style::shaped(Shape::of(shape), extent.all.into(), fixed.clone(), rng);
+                let mut style = Style::shaped(plain, extent.all.into(), fixed.clone(), rng);
                 style.largest_item = largest_item;
                 style
             };
             let case = inputs.drawn(style, rng)?;
-            let Some(words) = words.as_ref().filter(|_| shape.last() != Some(&None)) else {
+            let Some(words) = words.as_ref().filter(|_| shape[0] == Some(0)) else {
                 return Ok(case);
             };
             let mut input = case.to_json().parse().map_err(Error::NotDrawn)?;
