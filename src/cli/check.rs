@@ -105,14 +105,14 @@ fn check_named(request: &Request, args: &Args, context: &Context) -> Result<Vec<
     selected.map(|opened| check_one(opened, args, context)).collect()
 }
 
-/// Goes on past a problem that cannot be judged. Those are returned too, each with the cause.
+/// Goes on past a problem that cannot be judged. The names of those are returned too.
 fn check_collection(
     folder: &Path,
     parts: &[PathBuf],
     request: &Request,
     args: &Args,
     context: &Context,
-) -> Result<(Vec<Check>, Vec<[String; 2]>)> {
+) -> Result<(Vec<Check>, Vec<String>)> {
     if args.file.is_some()
         || args.case.is_some()
         || !args.solvers.names.is_empty()
@@ -143,7 +143,7 @@ fn check_collection(
         });
         checks.push(checked.unwrap_or_else(|error| {
             context.ledger.enter(["", &name, ""], State::NotJudged(error.to_string()));
-            unread.push([name.clone(), error.to_string()]);
+            unread.push(name.clone());
             Check { problem: name, ..Check::default() }
         }));
     }

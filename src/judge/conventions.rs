@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    cache, choice, folder::Folder, functions::Functions, kind::Kind, languages, new, package,
-    plain, remembered::Remembered, solvers,
+    cache, choice, files::home_of, folder::Folder, functions::Functions, kind::Kind, languages,
+    new, package, plain, remembered::Remembered, solvers,
 };
 use crate::{
     catalog::{Build, GivenCases, Hints, ProblemEntry, Registry, Schema, SolverEntry, TestCase},
@@ -34,12 +34,6 @@ fn read(folder: &Path, hints: &Hints, progress: &dyn Progress) -> Result<Folder>
     } else {
         plain::open(folder, hints, progress)
     }
-}
-
-/// The folder itself, or the one that a file is in.
-fn home_of(path: &Path) -> &Path {
-    let parent = path.parent().filter(|folder| *folder != Path::new(""));
-    if path.is_file() { parent.unwrap_or(Path::new(".")) } else { path }
 }
 
 impl Conventions {

@@ -101,3 +101,9 @@ pub(super) fn copy_into(from: &Path, to: &Path) -> io::Result<()> {
     }
     Ok(())
 }
+
+/// The folder itself, or the one that a file is in.
+pub(super) fn home_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|folder| *folder != Path::new(""));
+    if path.is_file() { parent.unwrap_or(Path::new(".")) } else { path }
+}

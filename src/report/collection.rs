@@ -3,12 +3,12 @@
 use super::{Block, check, units};
 use crate::results::{Check, Status};
 
-/// `unread` has the name of each problem that could not be checked, with the cause.
-pub(crate) fn blocks(checks: &[Check], unread: &[[String; 2]]) -> Vec<Block> {
+/// `unread` has the name of each problem that could not be checked.
+pub(crate) fn blocks(checks: &[Check], unread: &[String]) -> Vec<Block> {
     let has_details = |own: &&Check| own.has_findings() || !own.disputes.is_empty();
     let mut blocks: Vec<Block> =
         checks.iter().filter(has_details).flat_map(check::section).collect();
-    let rows = checks.iter().map(|own| match unread.iter().any(|[name, _]| *name == own.problem) {
+    let rows = checks.iter().map(|own| match unread.contains(&own.problem) {
         true => vec![own.problem.clone(), String::new(), "not judged".into()],
         false => vec![own.problem.clone(), units::whole(own.cases), outcome(own)],
     });

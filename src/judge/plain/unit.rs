@@ -7,7 +7,7 @@ use crate::{
     catalog::Hints,
     error::{Error, Result},
     import::text::Text,
-    judge::statement,
+    judge::{files, statement},
     progress::{Progress, Silent},
 };
 
@@ -25,10 +25,7 @@ impl<'a> Unit<'a> {
         let path =
             path.strip_prefix("./").ok().filter(|rest| *rest != Path::new("")).unwrap_or(path);
         let source = Some(path).filter(|own| own.is_file());
-        let parent = |own: &'a Path| {
-            own.parent().filter(|own| *own != Path::new("")).unwrap_or(Path::new("."))
-        };
-        let folder = source.map_or(path, parent);
+        let folder = files::home_of(path);
         let found = Manifest::find(folder);
         let manifest = found
             .as_ref()

@@ -122,10 +122,14 @@ impl Style {
         }
     }
 
+    /// Whether its values are neither uniform nor in one set pattern.
+    fn favours_corners(&self) -> bool {
+        !self.is_plain && !self.is_ordinary && self.extreme.is_none()
+    }
+
     /// Now and then, this makes the input one of these numbers. A solver often has a marker that it takes for impossible.
     pub fn offer(&mut self, literals: &Arc<[i128]>) {
-        let is_free = !self.is_plain && !self.is_ordinary && self.extreme.is_none();
-        if is_free && !literals.is_empty() && self.rng.chance(LITERAL_SHARE) {
+        if self.favours_corners() && !literals.is_empty() && self.rng.chance(LITERAL_SHARE) {
             (self.values, self.literals) = (Values::Literals, literals.clone());
         }
     }
@@ -199,7 +203,7 @@ impl Style {
         self.seen.clear();
         self.methods.clear();
         self.arguments.clear();
-        if !self.is_plain && !self.is_ordinary && self.extreme.is_none() {
+        if self.favours_corners() {
             self.values = Values::any(self.longest, &mut self.rng);
         }
     }
@@ -354,8 +358,7 @@ impl Style {
     }
 
     fn echo_of(&self, kind: &Type) -> f64 {
-        let is_varied = !self.is_plain && !self.is_ordinary && self.extreme.is_none();
-        if *kind == Type::Char && is_varied {
+        if *kind == Type::Char && self.favours_corners() {
             self.echo.max(LEAST_ECHO_OF_STRINGS)
         } else {
             self.echo
