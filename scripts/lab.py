@@ -19,16 +19,16 @@ def build(*targets: str) -> None:
     subprocess.run(["cargo", "build", "--quiet", "--release", *targets], cwd=ROOT, check=True)
 
 
-def run(*args: str | Path) -> str:
+def run(*args: str | Path, folder: Path = SCRATCH) -> str:
     """Runs a command in the scratch folder and returns what it printed. A finding is an error."""
-    done = subprocess.run(args, cwd=SCRATCH, capture_output=True, text=True, check=False)
+    done = subprocess.run(args, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise SystemExit(f"{args} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
 
 
-def result(*args: str | Path, program: Path = SOLVERLAB) -> Any:
-    return json.loads(run(program, *args, "--json"))
+def result(*args: str | Path, program: Path = SOLVERLAB, folder: Path = SCRATCH) -> Any:
+    return json.loads(run(program, *args, "--json", folder=folder))
 
 
 def seconds(*args: str | Path) -> float:

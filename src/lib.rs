@@ -1,4 +1,4 @@
-//! Cross-checks, races and plots the strategies that solve one problem.
+//! Cross-checks, races and plots the solvers of one problem.
 //!
 //! Implement [`Problem`] for the type of your instances and [`Solver`] for each strategy, put them
 //! in a [`Registry`], and hand that to [`main`]. This adds a strategy to a built-in problem:

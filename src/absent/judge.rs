@@ -54,6 +54,10 @@ impl Conventions {
         absent()
     }
 
+    pub fn is_earlier(&self, _: &SolverEntry, _: &SolverEntry, _: usize) -> bool {
+        false
+    }
+
     pub fn removed_solvers(&self, _: &dyn Fn(&Path) -> Option<PathBuf>) -> Vec<String> {
         Vec::new()
     }

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Picture, Problem, Score};
+use super::{Picture, Problem, Rng, Score};
 use crate::{
     error::{Error, Result},
     json::{self, Json},
@@ -52,6 +52,18 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     /// Numbers that grow with its cost.
     fn sizes(&self) -> &[u64] {
         &[]
+    }
+    /// About how much room its input takes.
+    fn bytes(&self) -> usize {
+        self.to_json().text().len()
+    }
+    /// It is the same for the same input.
+    fn fingerprint(&self) -> u64 {
+        Rng::fingerprint(self.to_json().text())
+    }
+    /// An answer as a reader is best shown it, if its JSON is not meant for reading.
+    fn shown_answer(&self, _answer: &Json) -> Option<String> {
+        None
     }
     /// Whether it is so small that any brute force must be able to take it.
     fn is_tiny(&self) -> bool {

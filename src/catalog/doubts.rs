@@ -6,9 +6,9 @@ use super::test_case::TestCase;
 use crate::json::Json;
 
 /// The expected answer and the solver's, if it has given one and there is one to expect.
-pub(crate) type Answers<'a> = Option<[&'a Json; 2]>;
+pub(crate) type AnswerPair<'a> = Option<[&'a Json; 2]>;
 
-type Excuse = Arc<dyn Fn(&TestCase, Answers) -> bool + Send + Sync>;
+type Excuse = Arc<dyn Fn(&TestCase, AnswerPair) -> bool + Send + Sync>;
 type AnswerTest = Arc<dyn Fn(&Json) -> bool + Send + Sync>;
 
 #[derive(Clone, Default)]
@@ -37,13 +37,13 @@ pub(crate) struct OtherReading {
 
 impl Doubts {
     /// What is said of each reading that excuses a failure on this case.
-    pub fn excuses(&self, test: &TestCase, answers: Answers) -> Vec<String> {
+    pub fn excuses(&self, test: &TestCase, answers: AnswerPair) -> Vec<String> {
         let all = self.other_readings.iter().filter(|reading| (reading.excuses)(test, answers));
         all.map(|reading| reading.about.clone()).collect()
     }
 
     /// All the reasons why a solver that goes wrong on this case may not be at fault.
-    pub fn about(&self, test: &TestCase, answers: Answers) -> Vec<String> {
+    pub fn about(&self, test: &TestCase, answers: AnswerPair) -> Vec<String> {
         let unread = self.unread.iter().filter(|_| test.expected.is_none()).cloned();
         unread.chain(self.excuses(test, answers)).collect()
     }

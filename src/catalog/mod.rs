@@ -19,7 +19,7 @@ mod unknown_keys;
 
 pub(crate) use affordable::Affordable;
 pub(crate) use builds::{Build, Builds};
-pub(crate) use doubts::{Answers, Doubts, OtherReading};
+pub(crate) use doubts::{AnswerPair, Doubts, OtherReading};
 pub(crate) use extremes::Extreme;
 pub(crate) use generators::Drawn;
 pub(crate) use outside::Hints;

@@ -22,6 +22,34 @@ pub(crate) struct Hints {
     /// The reference and the generator of a folder, whatever their names.
     pub brute: Option<PathBuf>,
     pub generator: Option<PathBuf>,
+    /// For a Python module: the names or patterns of its solvers, the one that is right, how far floats may
+    /// differ, and the interpreter.
+    pub functions: Vec<String>,
+    pub reference: Option<String>,
+    pub tolerance: Option<f64>,
+    pub python: Option<PathBuf>,
+}
+
+impl Hints {
+    pub const NO_MODULE: &str = "--entry needs a Python file as the problem, or else a --source";
+
+    pub fn is_for_module(&self) -> bool {
+        !self.functions.is_empty()
+    }
+
+    /// The flags that say what a folder or a module consists of.
+    pub fn flags(&self) -> Vec<String> {
+        let path = |own: &Option<PathBuf>| own.as_ref().map(|path| path.display().to_string());
+        let others = [
+            ("brute", path(&self.brute)),
+            ("gen", path(&self.generator)),
+            ("reference", self.reference.clone()),
+            ("tolerance", self.tolerance.map(|own| own.to_string())),
+            ("python", path(&self.python)),
+        ];
+        let all = self.functions.iter().map(|name| ("entry", Some(name.clone()))).chain(others);
+        all.filter_map(|(flag, value)| Some(format!("--{flag}={}", value?))).collect()
+    }
 }
 
 impl ProblemEntry {

@@ -53,6 +53,8 @@ pub(crate) struct Inputs {
     pub has_unstated_promises: bool,
     /// How the user can add more, for a message that something is lacking.
     pub advice: &'static str,
+    /// The same for a solver that has nothing to be checked against, if a brute force is not the way.
+    pub advice_on_answers: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -148,6 +150,25 @@ impl ProblemEntry {
 
     pub fn axis(&self, name: &str) -> Result<&Axis<Drawn>> {
         find(&format!("{} axis", self.name), name, &self.inputs.axes, |axis| &axis.name)
+    }
+
+    /// The instances at one size of the first axis.
+    pub fn workload_of_size(&self, size: u64) -> Result<Workload<Drawn>> {
+        let Some(axis @ Axis { name, about, limits: (least, most), .. }) = self.inputs.axes.first()
+        else {
+            return Err(Error::Usage(format!("{} has no axis, so it takes no --size", self.name)));
+        };
+        if !(*least.max(&1)..=*most).contains(&size) {
+            return Err(Error::Usage(format!(
+                "--size: {name} runs from {least} to {most}, so {size} is out of range"
+            )));
+        }
+        let (generate, batch) =
+            (axis.generate.clone(), self.select_workloads(&[]).last().and_then(|own| own.batch));
+        Ok(Workload {
+            batch,
+            ..Workload::new(&format!("{name}={size}"), about, move |rng| generate(size, rng))
+        })
     }
 
     /// Each pair of parameters that can be varied together.

@@ -2,7 +2,11 @@
 
 use regex_lite::Regex;
 
-use super::{context::Context, problem_flags::SourceFlags, shared_flags::RunFlags};
+use super::{
+    context::Context,
+    problem_flags::{ModuleFlags, SourceFlags},
+    shared_flags::RunFlags,
+};
 use crate::{
     catalog::{Build, ProblemEntry},
     commands::bench::{self, Mode, Schedule},
@@ -18,8 +22,8 @@ const TIMED: [Build; 3] = [Build::Plain, Build::Counting, Build::Space];
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A regular expression for PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER
-    filter: Option<Regex>,
+    /// A regular expression for PROBLEM/WORKLOAD/SOLVER or PROBLEM/AXIS/SOLVER, or with --entry a Python module
+    filter: Option<String>,
     /// Only this problem, or a folder
     #[arg(long, value_name = "PATH")]
     problem: Option<String>,
@@ -36,6 +40,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", value_parser = baseline_name)]
     baseline: Option<String>,
     #[command(flatten)]
+    module: ModuleFlags,
+    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -50,18 +56,26 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         (_, Some(name)) => Baseline::Compare(name.clone()),
         _ => Baseline::None,
     };
+    let flags = SourceFlags::from(&args.module);
+    let request = flags.request(&args.run, context);
+    let (problem, filter) = match (args.problem.as_deref(), args.filter.as_deref()) {
+        (None, file) if request.adds_files() => (Some(request.name(file)?), None),
+        (problem, filter) => (problem.map(String::from), filter),
+    };
+    let filter = filter.map(Regex::new).transpose();
+    let filter = filter
+        .map_err(|error| Error::Usage(format!("the filter is no regular expression: {error}")))?;
     let open = |name: &String| {
-        let request = SourceFlags::default();
-        let opened = request.request(&args.run, context).open(Some(name), &[], Build::Strict)?;
+        let opened = request.open(Some(name), &[], Build::Strict)?;
         opened.build(if args.quick { &TIMED[..2] } else { &TIMED });
         Ok::<_, Error>(opened)
     };
-    let opened = args.problem.as_ref().map(open).transpose()?;
+    let opened = problem.as_ref().map(open).transpose()?;
     let (settings, problems) = &match &opened {
         Some(opened) => (opened.settings.clone(), vec![opened.problem.clone()]),
         None => (args.run.settings(context), context.registry.problems.clone()),
     };
-    let (filter, seed, out) = (args.filter.as_ref(), args.run.seed, &settings.replays.out);
+    let (filter, seed, out) = (filter.as_ref(), args.run.seed, &settings.replays.out);
     let schedules = schedule(problems, filter)?;
     let plotting =
         &criterion_plots::Options { mode, baseline, seed, memory_mib: settings.memory_mib };
@@ -132,7 +146,7 @@ fn summary(problem: &ProblemRecord) -> Vec<Block> {
     if !problem.race.workloads.is_empty() {
         blocks.push(Block::heading(
             2,
-            format!("race {}: time over the best, as a geometric mean", problem.name),
+            format!("race {}: time relative to the fastest, over all workloads", problem.name),
         ));
         blocks.push(report::race::overall(&problem.race));
     }
@@ -153,6 +167,10 @@ fn summary(problem: &ProblemRecord) -> Vec<Block> {
     blocks.extend(failed.flat_map(|picture| {
         [Block::heading(2, &picture.title), report::explanation::table(picture)]
     }));
+    if !problem.summary.is_empty() {
+        blocks.push(Block::heading(2, format!("scale {}", problem.name)));
+        blocks.extend(report::complexity::blocks(problem));
+    }
     blocks.extend(report::growth::claims_summary(problem).map(Block::Paragraph));
     blocks
 }

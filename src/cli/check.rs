@@ -31,7 +31,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Only this problem, a folder, one source in a folder, or a folder of problems
+    /// Only this problem, a folder, one source in a folder, a folder of problems, or a Python module
     problem: Option<String>,
     /// Random cases for each problem, after the edge cases and the tiny ones [default: 1000, or for a source or a folder as many as fit in 10 s]
     #[arg(long, value_name = "N",  conflicts_with = "given",
@@ -49,7 +49,7 @@ pub(super) struct Args {
     /// Also write each counterexample into the folder, as a case
     #[arg(long, requires = "problem")]
     keep: bool,
-    /// Trust the reference instead of holding it to the laws, to speed up a long run
+    /// Trust the reference instead of testing it by the laws, to speed up a long run
     #[arg(long)]
     skip_laws: bool,
     #[command(flatten)]
@@ -162,7 +162,7 @@ fn check_one(opened: &Opened, args: &Args, context: &Context) -> Result<Check> {
         && opened.problem.is_reference(only)
     {
         context.console.note(&format!(
-            "{} is its own reference, so a wrong answer may pass. Add a plain solver to hold it to",
+            "{} is its own reference, so a wrong answer may pass. Add a plain solver to check it against",
             only.name
         ));
     }

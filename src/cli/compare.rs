@@ -21,10 +21,7 @@ use crate::{
         handover::{Builds, hand_over},
         why,
     },
-    toolchain::{
-        cargo::{Choice, Project},
-        git::Repository,
-    },
+    toolchain::{cargo::Project, git::Repository},
 };
 
 #[derive(clap::Args)]
@@ -32,7 +29,7 @@ pub(super) struct Args {
     /// The git revision to compare with; with --bisect, the slow one
     #[arg(value_name = "OLD", default_value = "HEAD", conflicts_with = "baseline_bin")]
     old: String,
-    /// The revision to hold against it [default: the working tree]
+    /// The revision to compare it with [default: the working tree]
     #[arg(value_name = "NEW", conflicts_with_all = ["baseline_bin", "bisect"])]
     new: Option<String>,
     /// Find the commit after this one that made a row slower
@@ -84,11 +81,11 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
         context.registry.find(name).is_err()
             && (Path::new(name).is_dir() || name.contains(['/', '.']))
     };
-    if args.flags.problem.as_ref().filter(is_folder).is_some() || !request.sources.is_empty() {
+    if args.flags.problem.as_ref().filter(is_folder).is_some() || request.adds_files() {
         return of_files(args, context).map(|()| None);
     }
 
-    let choice = choice(&args.flags);
+    let choice = args.flags.cargo.choice();
     let binary = args
         .baseline_bin
         .as_deref()
@@ -156,16 +153,6 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Option<u8>> {
     .map(|()| None)
 }
 
-fn choice(flags: &Flags) -> Choice {
-    Choice {
-        package: flags.package.clone(),
-        profile: flags.profile.clone(),
-        features: flags.features.clone(),
-        all_features: flags.all_features,
-        no_default_features: flags.no_default_features,
-    }
-}
-
 fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<()> {
     let (settings, problems) = (
         &args.flags.run.settings(context),
@@ -178,7 +165,7 @@ fn of_builds(args: &Args, builds: &Builds, context: &Context) -> Result<()> {
         // The process that has handed the builds over still holds the lock on the project.
         let is_explained = args.baseline_bin.is_none() && !compare::why::rows(&result).is_empty();
         let project = is_explained
-            .then(|| Project::find(&context.name, context.is_bench, &choice(&args.flags)));
+            .then(|| Project::find(&context.name, context.is_bench, &args.flags.cargo.choice()));
         if let Some(Ok(Some(project))) = project {
             let history =
                 History::of_project((project, None), problems.clone(), settings, context.console)?;

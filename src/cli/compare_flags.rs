@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use super::{
     problem_flags::SourceFlags,
-    shared_flags::{FormatFlag, RunFlags, SolverFlag, percent, seconds},
+    shared_flags::{CargoFlags, FormatFlag, RunFlags, SolverFlag, percent, seconds},
 };
 
-const FOR_SOLVERS: [&str; 5] = ["problem", "sources", "commands", "names", "accept_answers"];
-const FOR_CARGO: [&str; 6] =
-    ["benches", "package", "profile", "features", "all_features", "no_default_features"];
+const FOR_SOLVERS: [&str; 7] =
+    ["problem", "sources", "commands", "names", "accept_answers", "entries", "generator"];
 
 #[derive(clap::Args)]
 pub(super) struct Flags {
@@ -17,12 +16,12 @@ pub(super) struct Flags {
     #[arg(long = "bench", value_name = "NAME", conflicts_with_all = FOR_SOLVERS)]
     pub benches: Vec<String>,
     /// Compare the benchmarks that this shell command prints, or else its own time
-    #[arg(long = "run", value_name = "COMMAND", conflicts_with_all = FOR_SOLVERS, conflicts_with_all = FOR_CARGO)]
+    #[arg(long = "run", value_name = "COMMAND", conflicts_with_all = FOR_SOLVERS, conflicts_with = "benches", conflicts_with_all = CargoFlags::NAMES)]
     pub command: Option<String>,
     /// With --run: a shell command that builds each side first
     #[arg(long, value_name = "COMMAND", requires = "command")]
     pub build: Option<String>,
-    /// Only this problem, or a folder
+    /// Only this problem, or a folder, or a Python module
     #[arg(long, value_name = "PATH")]
     pub problem: Option<String>,
     /// Only this workload and no axis, or only this benchmark; may be repeated
@@ -31,7 +30,7 @@ pub(super) struct Flags {
     /// The least change that matters
     #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percent)]
     pub threshold: f64,
-    /// The most time to spend on timing [default: what checking and counting leave of 80 s, from 25 to 65]
+    /// The most time to spend on timing [default: 25 to 65, depending on how long the checks took]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub budget: Option<Duration>,
     /// The answers are meant to differ from the old side's
@@ -46,21 +45,8 @@ pub(super) struct Flags {
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with_all = ["json", "format"])]
     pub markdown: bool,
-    /// As for Cargo: the package to build [default: the running one]
-    #[arg(long, short, value_name = "NAME")]
-    pub package: Option<String>,
-    /// As for Cargo: the profile to build both sides with [default: the running one, if that is optimized]
-    #[arg(long, value_name = "NAME")]
-    pub profile: Option<String>,
-    /// As for Cargo: the features to build both sides with
-    #[arg(long, short = 'F', value_name = "LIST")]
-    pub features: Vec<String>,
-    /// As for Cargo
-    #[arg(long)]
-    pub all_features: bool,
-    /// As for Cargo
-    #[arg(long)]
-    pub no_default_features: bool,
+    #[command(flatten)]
+    pub cargo: CargoFlags,
     #[command(flatten)]
     pub format: FormatFlag,
     #[command(flatten)]
@@ -83,13 +69,11 @@ impl Flags {
             threshold,
             budget,
             accept_answers,
-            package,
-            profile,
+            cargo,
             ..
         } = self;
         let selection =
             (benches, command, build, problem, workloads, &self.solvers.names, &self.sources);
-        let cargo = (package, profile, &self.features, self.all_features, self.no_default_features);
         let effort = (threshold, budget, accept_answers, self.run.seed);
         format!(
             "{:?} {selection:?} {cargo:?} {effort:?} {}",

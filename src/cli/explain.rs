@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// problem's first example]
     #[arg(value_name = "FILE|TEXT", allow_negative_numbers = true)]
     input: Vec<String>,
-    /// Draw the first instance of this workload
+    /// Draw the first input of this workload
     #[arg(long, value_name = "NAME", conflicts_with = "input")]
     workload: Option<String>,
     #[command(flatten)]

@@ -2,7 +2,11 @@
 
 use serde_json::json;
 
-use super::{context::Context, problem_flags::SourceFlags, shared_flags::RunFlags};
+use super::{
+    context::Context,
+    problem_flags::{ModuleFlags, SourceFlags},
+    shared_flags::RunFlags,
+};
 use crate::{catalog::Build, error::Result, report::Block};
 
 #[derive(clap::Args)]
@@ -12,12 +16,14 @@ pub(super) struct Args {
     /// Print one JSON value
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    module: ModuleFlags,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let (mut rows, mut blocks) = (Vec::new(), Vec::new());
     let open = |name: &String| {
-        SourceFlags::default().request(&RunFlags::default(), context).open(
+        SourceFlags::from(&args.module).request(&RunFlags::default(), context).open(
             Some(name),
             &[],
             Build::Plain,

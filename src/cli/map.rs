@@ -28,10 +28,10 @@ pub(super) struct Args {
     /// The parameter that runs across, perhaps with its values: side, or side=10,100,1000
     #[arg(long, value_name = "NAME[=LIST]", value_parser = parameter)]
     x: Option<(String, Vec<u64>)>,
-    /// The one that runs up
+    /// The parameter that runs up, in the same form
     #[arg(long, value_name = "NAME[=LIST]", value_parser = parameter)]
     y: Option<(String, Vec<u64>)>,
-    /// The most time for the whole command, builds apart [default: 15, or what 6 heats need]
+    /// The most time for the whole command, not counting builds [default: 15, or what 6 heats need]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
     #[command(flatten)]

@@ -39,6 +39,8 @@ mod new;
 mod open;
 mod problem_flags;
 mod race;
+#[cfg(all(test, feature = "fit", feature = "report", feature = "terminal"))]
+mod reference;
 #[cfg_attr(not(feature = "report"), path = "../absent/command.rs")]
 mod report;
 mod scale;
@@ -64,7 +66,7 @@ use crate::{
     worker,
 };
 
-/// Cross-checks, races and plots the strategies that solve one problem.
+/// Cross-checks, races and plots the solvers of one problem.
 ///
 /// Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, or something that was not judged.
 #[derive(Parser)]
@@ -84,19 +86,19 @@ enum Command {
     Race(race::Args),
     /// Show which solver wins where, over two parameters
     Map(map::Args),
-    /// Sweep an axis and fit growth classes to time, states and heap
+    /// Measure how each solver's time, work and memory grow with its input
     Scale(scale::Args),
     /// Fit growth classes to measurements from a file
     Fit(fit::Args),
     /// Search for the input that costs a solver most
     Worst(worst::Args),
-    /// Hold your code against a git revision: answers, counts and time
+    /// Compare your code with a git revision: its answers, counts and time
     Compare(compare::Args),
-    /// Time each commit of a range against the first, and find the steps and the creep
+    /// Time each commit of a range against the first, and find sudden and gradual slowdowns
     History(history::Args),
     /// Find out how small a slowdown `compare` can catch on this machine
     Calibrate(calibrate::Args),
-    /// Draw one instance, and how each solver searches it
+    /// Show what each solver does on one input
     Explain(explain::Args),
     /// Write a report again from its results.json, without measuring
     Report(report::Args),

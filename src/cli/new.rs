@@ -7,6 +7,7 @@ use crate::{error::Result, judge, report::Block};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// The folder to write
     folder: PathBuf,
     /// python, java, c, cpp, rust, javascript, typescript or go, or its extension
     #[arg(long, visible_alias = "lang", value_name = "NAME", default_value = "python")]

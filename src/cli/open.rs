@@ -37,10 +37,7 @@ pub(crate) struct Opened {
 impl Request<'_> {
     /// Whether the flags bring in files or programs, which are for one problem.
     pub fn adds_files(&self) -> bool {
-        !self.sources.is_empty()
-            || !self.commands.is_empty()
-            || self.hints.brute.is_some()
-            || self.hints.generator.is_some()
+        !self.sources.is_empty() || !self.commands.is_empty() || !self.hints.flags().is_empty()
     }
 
     /// The problem that is meant where none is named: the one that the sources solve, or the only one.
@@ -54,6 +51,9 @@ impl Request<'_> {
                         source.display()
                     ))
                 }),
+            (None, [], _) if self.hints.is_for_module() => {
+                Err(Error::Usage(Hints::NO_MODULE.into()))
+            }
             (None, [], [only]) => Ok(only.name.clone()),
             (None, [], all) => {
                 let names: Vec<&str> = all.iter().map(|problem| problem.name.as_str()).collect();
@@ -69,18 +69,8 @@ impl Request<'_> {
     pub fn open(&self, named: Option<&str>, selected: &[String], build: Build) -> Result<Opened> {
         let (name, mut settings) = (&self.name(named)?, self.settings.clone());
         settings.replays.flags.extend(self.hints.no_sanitizers.then(|| "--no-sanitizers".into()));
-        let helpers = [("brute", &self.hints.brute), ("gen", &self.hints.generator)];
-        let helpers = helpers
-            .into_iter()
-            .filter_map(|(flag, path)| Some(format!("--{flag}={}", path.as_ref()?.display())));
-        settings.replays.flags.extend(helpers.clone());
-        let is_own =
-            Path::new(name).join("problem.yaml").is_file() || self.registry.find(name).is_ok();
-        if is_own && helpers.count() > 0 {
-            return Err(Error::Usage(format!(
-                "{name} has its own reference and cases, so it takes no --brute or --gen"
-            )));
-        }
+        settings.replays.flags.extend(self.hints.flags());
+        self.require_fitting_flags(name)?;
         let (conventions, problem) = match self.registry.find(name) {
             Ok(problem) => {
                 let mut problem = ProblemEntry {
@@ -102,6 +92,9 @@ impl Request<'_> {
             }
             Err(unknown) => return Err(unknown),
         };
+        if name.ends_with(".py") && problem.inputs.workloads.is_empty() {
+            self.progress.note(&format!("{name} has no tests and no generator. If its functions are the solvers, name them with --entry"));
+        }
         let mut opened =
             Opened { problem, conventions, settings, selected: selected.into(), added: Vec::new() };
         self.sources.iter().try_for_each(|path| self.add_source(&mut opened, path, build))?;
@@ -123,6 +116,25 @@ impl Request<'_> {
             opened.selected.extend_from_slice(&opened.added);
         }
         Ok(opened)
+    }
+
+    fn require_fitting_flags(&self, name: &str) -> Result<()> {
+        let Hints { brute, reference, tolerance, python, .. } = &self.hints;
+        let is_own =
+            Path::new(name).join("problem.yaml").is_file() || self.registry.find(name).is_ok();
+        let cause = match self.hints.is_for_module() {
+            true if !self.sources.is_empty() => "a --source takes one --entry".into(),
+            true if is_own => Hints::NO_MODULE.into(),
+            true if brute.is_some() => "a module takes no --brute. Name the function that is right with --reference".into(),
+            false if reference.is_some() || tolerance.is_some() || python.is_some() => {
+                "--reference, --tolerance and --python are for a Python module. Name its functions with --entry".into()
+            }
+            false if is_own && !self.hints.flags().is_empty() => {
+                format!("{name} has its own reference and cases, so it takes no --brute or --gen")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Usage(cause))
     }
 
     fn add_source(

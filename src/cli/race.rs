@@ -1,47 +1,75 @@
 //! `race`
 
-use std::{path::PathBuf, time::Duration};
+use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
 use super::open::Opened;
 use super::{
     context::Context,
     problem_flags::SourceFlags,
-    shared_flags::{FormatFlag, RunFlags, SolverFlag, announce, count, percent, seconds},
+    shared_flags::{
+        CargoFlags, FormatFlag, RunFlags, SolverFlag, announce, count, percent, seconds,
+    },
 };
 use crate::{
     catalog::{Build, SolverEntry},
-    commands::race::{self, Entry, FEWEST_HEATS, Options},
-    engine::batch::Batch,
+    commands::race::{self, Entry, FEWEST_HEATS, Options, Wanted},
+    engine::{batch::Batch, lab::Lab},
     error::{Error, Result},
     report::{self, Block},
+    results::Race,
+    revisions::benchmarks,
     stats::median::FEWEST_SAMPLES,
+    toolchain::cargo::{Choice, Project},
 };
 
 const USUAL_BUDGET: Duration = Duration::from_secs(12);
+/// There each turn is a process, and each heat links the code again.
+const USUAL_BUDGET_OF_BENCHMARKS: Duration = Duration::from_secs(60);
+
+const FOR_PROBLEMS: [&str; 9] = [
+    "problem",
+    "file",
+    "size",
+    "batch",
+    "sources",
+    "commands",
+    "entries",
+    "generator",
+    "reference",
+];
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A problem, or a folder [default: the only problem]
+    /// A problem, a folder, or a Python module [default: the only problem]
     problem: Option<String>,
-    /// Only this workload; may be repeated
+    /// Rank the members of each group in this Cargo bench target, by time alone; may be repeated
+    #[arg(long = "bench", value_name = "NAME", conflicts_with_all = FOR_PROBLEMS)]
+    benches: Vec<String>,
+    /// Rank the benchmarks that this shell command prints. Given several times, it races the commands themselves
+    #[arg(long = "run", value_name = "COMMAND", conflicts_with_all = FOR_PROBLEMS, conflicts_with = "benches", conflicts_with_all = CargoFlags::NAMES)]
+    runs: Vec<String>,
+    /// Only this workload, or this group of benchmarks; may be repeated
     #[arg(long = "workload", value_name = "NAME")]
     workloads: Vec<String>,
     /// Race on the cases in this file, as one workload
     #[arg(long, value_name = "CASES", conflicts_with_all = ["workloads", "batch"])]
     file: Option<PathBuf>,
-    /// Give each solver's time over this one's
+    /// Race at this size of the problem's first axis, in place of its workloads; may be repeated
+    #[arg(long, value_name = "N", conflicts_with_all = ["workloads", "file"])]
+    size: Vec<u64>,
+    /// Give each solver's time relative to this one's
     #[arg(long, value_name = "SOLVER")]
     against: Option<String>,
     /// Two solvers are equal if they are shown to be within this many percent
     #[arg(long, value_name = "PERCENT", default_value = "3", value_parser = percent)]
     threshold: f64,
-    /// The most time for the whole command, builds apart [default: 12, and some more where that would settle a pair]
+    /// The most time for the whole command, not counting builds [default: 12, and some more where that would settle a pair; 60 with --bench or --run]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "heats")]
     budget: Option<Duration>,
-    /// Run just this many heats. Each is a fresh process with fresh instances
+    /// Run just this many heats. Each has fresh processes and fresh inputs
     #[arg(long, value_name = "N", value_parser = count(FEWEST_SAMPLES, 10_000))]
     heats: Option<usize>,
-    /// Instances in each heat [default: 32, or fewer for a heavy workload or a folder]
+    /// Inputs in each heat [default: 32, or fewer for a heavy workload or a folder]
     #[arg(long, value_name = "N", value_parser = count(1, 10_000))]
     batch: Option<usize>,
     #[command(flatten)]
@@ -49,48 +77,28 @@ pub(super) struct Args {
     #[command(flatten)]
     sources: SourceFlags,
     #[command(flatten)]
+    cargo: CargoFlags,
+    #[command(flatten)]
     format: FormatFlag,
     #[command(flatten)]
     run: RunFlags,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
-    let mut selected = args.solvers.clone();
-    selected.names.extend(args.against.clone().filter(|_| !args.solvers.names.is_empty()));
-    let mut opened = args.sources.request(&args.run, context).open(
-        args.problem.as_deref(),
-        &selected.names,
-        Build::Plain,
-    )?;
-    opened.build_to_time(&[Build::Counting]);
-    let (problem, settings) = (&opened.problem, &opened.settings);
-
-    let solvers = &opened.to_time()?;
-    let against = args.against.as_deref().map(|name| problem.solver(name)).transpose()?;
-    let mut solvers = solvers.clone();
-    solvers.extend(against.filter(|against| {
-        !against.is_known_wrong() && solvers.iter().all(|solver| solver.name != against.name)
-    }));
-    let usual = if args.heats.is_some() { Duration::MAX } else { USUAL_BUDGET };
-    context.console.warn_if_debug();
-    let options = &Options {
-        heats: args.heats.unwrap_or(FEWEST_HEATS),
-        batch: args.batch,
-        seed: args.run.seed,
-        threshold: args.threshold,
-        against: args.against.as_deref(),
-        only_winners: None,
-        lab: context.lab(settings).budgeted(args.budget, usual),
+    let mut selected = args.solvers.names.clone();
+    selected.extend(args.against.clone().filter(|_| !args.solvers.names.is_empty()));
+    let race = match args.benches.is_empty() && args.runs.is_empty() {
+        true => of_problem(args, &selected, context)?,
+        false => of_benchmarks(args, &selected, context)?,
     };
-    let race = race::run(problem, entries(args, &opened, &solvers, options, context)?, options)?;
 
     if let Some(tracker) = args.format.tracker() {
-        context.console.json(&tracker.race(&race))?;
+        context.console.json(&tracker.race(&race))
     } else if args.run.json {
-        context.json(&race)?;
+        context.json(&race)
     } else {
         let mut blocks = report::race::workloads(&race);
-        if race.workloads.len() > 1 {
+        if race.workloads.len() > 1 && !race.overall.is_empty() {
             blocks.extend([
                 Block::heading(3, "overall, by geometric mean"),
                 report::race::overall(&race),
@@ -98,9 +106,61 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         }
         blocks.extend(report::check::findings(&race.failures, &race.disputes));
         blocks.extend(report::race::remarks(&race));
-        context.console.blocks(&blocks)?;
+        context.console.blocks(&blocks)
     }
-    Ok(())
+}
+
+impl Args {
+    fn options<'a>(&'a self, lab: Lab<'a>) -> Options<'a> {
+        Options {
+            heats: self.heats.unwrap_or(FEWEST_HEATS),
+            batch: self.batch,
+            seed: self.run.seed,
+            threshold: self.threshold,
+            against: self.against.as_deref(),
+            only_winners: None,
+            lab,
+        }
+    }
+
+    /// A fixed number of heats takes as long as it takes.
+    fn usual_budget(&self, usual: Duration) -> Duration {
+        if self.heats.is_some() { Duration::MAX } else { usual }
+    }
+}
+
+fn of_benchmarks(args: &Args, solvers: &[String], context: &Context) -> Result<Race> {
+    let targets = match &args.benches[..] {
+        [] => Vec::new(),
+        names => Project::benches(names, &args.cargo.choice())?,
+    };
+    let (settings, wanted) =
+        (&args.run.settings(context), Wanted { workloads: &args.workloads, solvers });
+    let budget = (args.budget, args.usual_budget(USUAL_BUDGET_OF_BENCHMARKS));
+    benchmarks::race(&targets, &args.runs, wanted, &args.options(context.lab(settings)), budget)
+}
+
+fn of_problem(args: &Args, selected: &[String], context: &Context) -> Result<Race> {
+    if args.cargo.choice() != Choice::default() {
+        return Err(Error::Usage("Cargo's flags are for --bench".into()));
+    }
+    let request = args.sources.request(&args.run, context);
+    let mut opened = request.open(args.problem.as_deref(), selected, Build::Plain)?;
+    opened.build_to_time(&[Build::Counting]);
+    if !args.size.is_empty() {
+        let sizes = BTreeSet::from_iter(&args.size).into_iter();
+        let workloads = sizes.map(|&size| opened.problem.workload_of_size(size));
+        opened.problem.inputs.workloads = workloads.collect::<Result<_>>()?;
+    }
+    let (problem, mut solvers) = (&opened.problem, opened.to_time()?);
+    let against = args.against.as_deref().map(|name| problem.solver(name)).transpose()?;
+    solvers.extend(against.filter(|against| {
+        !against.is_known_wrong() && solvers.iter().all(|solver| solver.name != against.name)
+    }));
+    context.console.warn_if_debug();
+    let lab = context.lab(&opened.settings).budgeted(args.budget, args.usual_budget(USUAL_BUDGET));
+    let options = &args.options(lab);
+    race::run(problem, entries(args, &opened, &solvers, options, context)?, options)
 }
 
 fn entries<'a>(

@@ -24,18 +24,18 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A problem, or a folder [default: the only problem]
+    /// A problem, a folder, or a Python module [default: the only problem]
     problem: Option<String>,
     /// Only this axis; may be repeated
     #[arg(long = "axis", value_name = "NAME")]
     axes: Vec<String>,
-    /// The sizes to sweep, such as 10,20,40,80,160
+    /// The sizes to measure, such as 10,20,40,80,160
     #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "axes")]
     sizes: Vec<u64>,
     /// Fit a cost in these two variables, such as m,n, over a grid of both
     #[arg(long, value_name = "X,Y", value_parser = pair, conflicts_with = "sizes")]
     grid: Option<(String, String)>,
-    /// The time for the whole command, builds apart [default: 3 for each solver and axis, or about 10 for each solver of a folder]
+    /// The time for the whole command, not counting builds [default: 3 for each solver and axis, or about 10 for each solver of a folder]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
     /// Print every fitted exponent and base with its interval
@@ -88,7 +88,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let plane = args.grid.as_ref().map(|(x, y)| problem.plane(Some(x), Some(y))).transpose()?;
     if axes.is_empty() && plane.is_none() {
         return Err(Error::Usage(format!(
-            "{} has no axis to sweep. {}",
+            "{} has no axis to grow along. {}",
             problem.name, problem.inputs.advice
         )));
     }

@@ -16,6 +16,7 @@ use crate::{
     import::text::Text,
     progress::Progress,
     report::trackers::Tracker,
+    toolchain::cargo::Choice,
 };
 
 #[derive(Args, Default)]
@@ -67,6 +68,41 @@ impl FormatFlag {
         self.format.as_ref().map(|name| {
             if name == "bencher" { Tracker::Bencher } else { Tracker::GithubActionBenchmark }
         })
+    }
+}
+
+/// How to build a Cargo project.
+#[derive(Args, Debug)]
+pub(super) struct CargoFlags {
+    /// As for Cargo: the package to build [default: the running one]
+    #[arg(long, short, value_name = "NAME")]
+    package: Option<String>,
+    /// As for Cargo: the profile to build with [default: the running one, if that is optimized]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// As for Cargo: the features to build with
+    #[arg(long, short = 'F', value_name = "LIST")]
+    features: Vec<String>,
+    /// As for Cargo: build with all features
+    #[arg(long)]
+    all_features: bool,
+    /// As for Cargo: build without the default features
+    #[arg(long)]
+    no_default_features: bool,
+}
+
+impl CargoFlags {
+    pub const NAMES: [&str; 5] =
+        ["package", "profile", "features", "all_features", "no_default_features"];
+
+    pub fn choice(&self) -> Choice {
+        Choice {
+            package: self.package.clone(),
+            profile: self.profile.clone(),
+            features: self.features.clone(),
+            all_features: self.all_features,
+            no_default_features: self.no_default_features,
+        }
     }
 }
 

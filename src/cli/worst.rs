@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A problem, or a folder [default: the only problem]
+    /// A problem, a folder, or a Python module [default: the only problem]
     problem: Option<String>,
     /// The solver to make slow [default: the source, or else the one that `solve` uses]
     #[arg(long, value_name = "NAME")]
@@ -30,10 +30,10 @@ pub(super) struct Args {
     /// Search at one size of this axis [default: at the sizes of the workloads]
     #[arg(long, value_name = "NAME", requires = "size")]
     axis: Option<String>,
-    /// That size
+    /// The size to search at
     #[arg(long, value_name = "N")]
     size: Option<u64>,
-    /// The time for the whole command, builds apart
+    /// The time for the whole command, not counting builds
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     budget: Duration,
     #[command(flatten)]

@@ -53,7 +53,7 @@ impl<'a> Account<'a> {
 
     /// For answers that nothing could confirm.
     pub fn leave_unverified(self, solver: &SolverEntry, part: &str) {
-        self.waive(solver, part, "there is no second answer to hold its own to");
+        self.waive(solver, part, "there is no second answer to check its own against");
     }
 
     pub fn record(self, failures: &[Failure], disputes: &[Dispute]) {
@@ -63,6 +63,10 @@ impl<'a> Account<'a> {
         for dispute in disputes {
             let state = match dispute.is_finding() {
                 true => State::Finding("solvers disagree".into()),
+                // Any other reading says for itself how to settle it.
+                false if self.problem.doubts.unread.is_empty() && !self.problem.doubts.rests_on_statement => {
+                    State::NotJudged("cannot tell whose fault the dispute is. Settle it as it says".into())
+                }
                 false => State::NotJudged("cannot tell whose fault the dispute is. Settle it as it says, or say what is valid with `assume` in a brute force, and what is right with a checker".into()),
             };
             let parties = self.problem.solvers.iter().filter(|own| dispute.involves(&own.name));

@@ -37,7 +37,7 @@ pub(crate) fn run(lab: Lab, plan: &Plan, checked: Checked) -> Result<Check> {
         && check.passed(&only.name)
     {
         check.solvers[0].status = Status::CannotTell;
-        check.solvers[0].note = Some("there is nothing to hold it to".into());
+        check.solvers[0].note = Some("there is nothing to check it against".into());
     }
     entries.pay(&check);
     Ok(check)

@@ -45,6 +45,13 @@ impl<'a> CheckEntries<'a> {
                 State::Finding("it is known to be wrong, but no case shows that".into()),
             );
         }
+        let advice = plan
+            .problem
+            .inputs
+            .advice_on_answers
+            .unwrap_or("Add a brute force brute.*, or answers NAME.ans");
+        let is_alone =
+            format!("no answer could be checked: there is nothing to check it against. {advice}");
         for solver in &self.solvers {
             let Some(row) = check.solvers.iter().find(|row| row.solver == solver.name) else {
                 continue;
@@ -59,9 +66,7 @@ impl<'a> CheckEntries<'a> {
                 (Status::CannotTell, _)
                     if plan.problem.reference().is_none() && check.disputes.is_empty() =>
                 {
-                    Some(
-                        "no answer could be checked: there is nothing to hold it to. Add a brute force brute.*, or answers NAME.ans",
-                    )
+                    Some(&*is_alone)
                 }
                 (Status::CannotTell, _) => {
                     Some("no answer could be checked: the cases are too large for the reference")
@@ -94,7 +99,7 @@ impl<'a> CheckEntries<'a> {
             check.solvers.iter().filter(|own| own.parts[part as usize].unjudged > 0).count() > 1;
         let unverified = match (plan.problem.reference(), has_others) {
             (Some(_), true) => {
-                "the reference cannot answer that in time, so the solvers were held only to each other"
+                "the reference cannot answer that in time, so the solvers were compared only with each other"
             }
             (Some(_), false) => {
                 "the reference cannot answer that in time, so only time and crashes were checked"

@@ -13,6 +13,7 @@ mod complexity;
 #[cfg(feature = "report")]
 pub(crate) mod explain;
 pub(crate) mod history;
+mod layouts;
 #[cfg(feature = "report")]
 pub(crate) mod map;
 pub(crate) mod race;
@@ -20,6 +21,8 @@ pub(crate) mod race;
 pub(crate) mod replay;
 pub(crate) mod scale;
 pub(crate) mod solve;
+#[cfg(feature = "fit")]
+pub(crate) mod suite;
 mod sweeps;
 pub(crate) mod timeline;
 pub(crate) mod worst;

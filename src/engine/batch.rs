@@ -61,7 +61,7 @@ impl Batch {
         let stride = 4 * size as u64;
         for index in heat * stride..(heat + 1) * stride {
             let origin =
-                format!("instance {} of the workload {}, seed {seed}", index + 1, workload.name);
+                format!("input {} of the workload {}, seed {seed}", index + 1, workload.name);
             let rng = &mut Rng::new(seed, &workload.name, index);
             let mut test = match TestCase::drawn(&workload.generate, (), rng, origin) {
                 Err(Error::TurnedAway) => continue,
@@ -86,9 +86,9 @@ impl Batch {
         seed: u64,
     ) -> Result<Self> {
         let name = format!("{} = {size}", axis.name);
-        let (mut cases, mut inputs) = (Vec::new(), Vec::<Json>::new());
+        let (mut cases, mut inputs, mut bytes) = (Vec::new(), Vec::<Json>::new(), 0);
         for index in 0..instances {
-            if inputs.iter().map(|input| input.text().len()).sum::<usize>() > AXIS_BYTES {
+            if bytes > AXIS_BYTES {
                 break;
             }
             let rng = &mut Rng::new(seed, &name, index);
@@ -99,6 +99,7 @@ impl Batch {
                 };
             let input = test.case.to_json();
             if !inputs.contains(&input) {
+                bytes += test.case.bytes();
                 inputs.push(input);
                 cases.push(test);
             }

@@ -38,7 +38,8 @@ impl Sampler<'_> {
         }
         let is_driver = matches!(launch.dialect, Dialect::Driver(_));
         let is_new = self.tried_for_memo.insert(solver.name.clone());
-        if is_new && is_driver && !solver.builds.is_tried_for_memo.swap(true, Relaxed) {
+        let is_function = is_driver || launch.shares_state;
+        if is_new && is_function && !solver.builds.is_tried_for_memo.swap(true, Relaxed) {
             solver
                 .builds
                 .remembers

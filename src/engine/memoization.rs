@@ -158,7 +158,9 @@ impl Examiner<'_> {
             let limit = self.limit.for_solves(cases as u64 * u64::from(passes));
             let mut times = [0.0; 3];
             for time in &mut times {
-                let task = Task::timing(cases, passes.into());
+                // A worker may warm up before a timing, and the first solve was none.
+                let task =
+                    if passes == 1 { Task::SOLVE } else { Task::timing(cases, passes.into()) };
                 let Ok(done) = self.run(solver, &load.anew(), task, limit)? else {
                     return Ok(None);
                 };

@@ -123,5 +123,6 @@ impl Replays {
 
 fn case_lines(failure: &Failure) -> String {
     let earlier = failure.earlier.iter().map(|input| json_cases::line(input, None) + "\n");
-    earlier.collect::<String>() + &json_cases::line(&failure.input, failure.expected.as_ref())
+    let expected = failure.expected.as_ref().filter(|_| !failure.has_answers_for_show);
+    earlier.collect::<String>() + &json_cases::line(&failure.input, expected)
 }

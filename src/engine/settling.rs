@@ -4,7 +4,7 @@ use super::{
     check::{self, Checked},
     lab::Lab,
     ledger::State,
-    oracle::{Fault, Mark, Oracle},
+    oracle::{Fault, Mark, Oracle, explained},
     plan::Plan,
     sampler::{NoSample, Sampler},
 };
@@ -121,7 +121,15 @@ impl Sampler<'_> {
                 self.examiner.consult(oracle, self.lab.settings.limit.for_reference())?;
             }
             if oracle.expected(index).is_none() {
-                self.disputes.push(dispute);
+                let (problem, test) = (oracle.problem, &oracle.batch.cases[index]);
+                let mut parties = solvers.to_vec();
+                parties.retain(|own| dispute.involves(&own.name));
+                // On a smaller input, a reference might settle it after all. `check` does that.
+                let smaller = match problem.reference() {
+                    None => check::shrunk_dispute(self.lab, problem, &parties, test)?,
+                    Some(_) => None,
+                };
+                self.disputes.push(smaller.map_or_else(|| explained(dispute, test), |own| own.1));
             }
         }
         let mut wrong = Vec::new();

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use crate::{
     catalog::{self, Registry, TestCase},
+    commands::race,
     import::{json_cases, text::Text},
     judge::{Conventions, fuzzing},
     measurements::{self, Hints, Named},
@@ -57,6 +58,12 @@ fn cases(text: &Text) -> bool {
 }
 
 fn measurements(text: &Text) -> bool {
+    for name in measurements::divan_functions(&text.content).iter().take(100) {
+        for parameter in [None, Some(3)] {
+            let (workload, member) = race::benchmarks::split_name(name, parameter);
+            assert!(name.contains(&member) && workload.len() + member.len() <= name.len() + 1);
+        }
+    }
     let times = measurements::Times::read(text).by_name.into_values().flatten();
     assert!(times.map(|time| time.value).all(|value| value >= 0.0 && value.is_finite()));
     let read = |text: &Text| measurements::read(text, &Hints::default()).map(|found| found.series);

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     cache, choice, files::home_of, folder::Folder, functions::Functions, kind::Kind, languages,
-    new, package, plain, remembered::Remembered, solvers,
+    module, new, package, plain, remembered::Remembered, solvers,
 };
 use crate::{
     catalog::{Build, GivenCases, Hints, ProblemEntry, Registry, Schema, SolverEntry, TestCase},
@@ -29,7 +29,9 @@ pub(crate) struct Conventions {
 }
 
 fn read(folder: &Path, hints: &Hints, progress: &dyn Progress) -> Result<Folder> {
-    if folder.join("problem.yaml").is_file() {
+    if hints.is_for_module() {
+        module::open(folder, hints, progress)
+    } else if folder.join("problem.yaml").is_file() {
         package::open(folder, progress)
     } else {
         plain::open(folder, hints, progress)
@@ -123,9 +125,23 @@ impl Conventions {
         all.into_iter().map(|candidates| choice::choose(problem, candidates, settings)).collect()
     }
 
+    /// Whether `old` is what `solver` was at an earlier revision, whose file held so many solvers.
+    pub fn is_earlier(&self, old: &SolverEntry, solver: &SolverEntry, in_file: usize) -> bool {
+        // The solvers of a source with several are called `file:Class`.
+        let [before, now] =
+            [old, solver].map(|own| own.name.split_once(':').map(|(_, class)| class));
+        if self.hints.is_for_module() {
+            old.name == solver.name
+        } else {
+            in_file == 1 || before == now
+        }
+    }
+
     /// The names of the solvers that its folder held at an earlier revision, and holds no more. `then` finds a path there.
     pub fn removed_solvers(&self, then: &dyn Fn(&Path) -> Option<PathBuf>) -> Vec<String> {
-        let Some(folder) = &self.folder else { return Vec::new() };
+        let Some(folder) = self.folder.as_ref().filter(|_| !self.hints.is_for_module()) else {
+            return Vec::new();
+        };
         let earlier = then(folder).and_then(|folder| read(&folder, &self.hints, &Silent).ok());
         let names = earlier.into_iter().flat_map(|folder| folder.solvers).map(|file| file.name);
         names

@@ -2,7 +2,7 @@
 //!
 //! A folder is [`plain`] or a [`package`]. What its solvers are is its [`kind`]: [`functions`], [`classes`]
 //! or [`programs`]. A plain folder may have a [`statement`] in place of problem.toml, and one of programs a [`format`](mod@format)
-//! in place of a generator.
+//! in place of a generator. A Python [`module`] is a problem by itself.
 //!
 //! A new kind is one more folder that implements `Kind`: how a source becomes a solver, and how its cases are
 //! written. [`callable`] has what functions and classes share. [`constraints`] draws inputs, [`pasted`] reads
@@ -23,8 +23,10 @@ mod format;
 mod functions;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
+mod helper;
 mod kind;
 mod languages;
+mod module;
 mod new;
 mod package;
 mod pasted;

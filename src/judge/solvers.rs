@@ -23,6 +23,9 @@ pub(super) fn add(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<()> {
+    if files.is_empty() {
+        return Ok(());
+    }
     let is_named = |file: &SolverFile, name: &String| name.split(':').next() == Some(&file.name);
     let is_known = only.iter().all(|name| files.iter().any(|file| is_named(file, name)));
     let reference_file = problem.reference.as_ref().map(|own| own.name.clone());

@@ -19,7 +19,7 @@ use std::path::Path;
 pub(crate) use row::Hints;
 pub(crate) use series::{Measurements, Named};
 pub(crate) use times::{Time, Times};
-pub(crate) use tools::go_benchmark_in;
+pub(crate) use tools::{divan_functions, go_benchmark_in};
 
 use crate::{
     error::{Result, excerpt},

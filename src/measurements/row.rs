@@ -34,6 +34,8 @@ pub(super) struct Rows {
     pub notes: Vec<String>,
     /// For each row, if the tool gives them: the bytes and the allocations of one iteration.
     pub memory: Vec<[Option<f64>; 2]>,
+    /// For each row, if the tool tells it apart: the length of the parameter at the end of its name.
+    pub parameters: Vec<Option<usize>>,
     /// A line that should be a result and cannot be read.
     pub unread: Option<String>,
 }

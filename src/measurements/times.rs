@@ -36,6 +36,8 @@ pub(crate) struct Time {
     pub rounding: f64,
     /// The bytes and the allocations of one iteration.
     pub memory: [Option<f64>; 2],
+    /// The length of the parameter at the end of its name, if the tool tells that apart.
+    pub parameter: Option<usize>,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -101,7 +103,7 @@ impl Times {
 
     fn of_rows(all: Vec<Rows>) -> Self {
         let mut repeats: IndexMap<String, Vec<Result<Time, String>>> = IndexMap::new();
-        for Rows { rows, source, memory, .. } in all {
+        for Rows { rows, source, memory, parameters, .. } in all {
             let is_titled_time = words::is_time(source.split(';').next().unwrap_or_default());
             if !is_titled_time
                 && !rows.iter().flat_map(|row| &row.value).any(|value| value.ns.is_some())
@@ -115,6 +117,7 @@ impl Times {
                         is_ns: read.ns.is_some(),
                         rounding: read.rounding,
                         memory: memory.get(place).copied().unwrap_or_default(),
+                        parameter: parameters.get(place).copied().flatten(),
                     };
                     let is_usable = (0.0..1e30).contains(&time.value);
                     is_usable.then_some(time).ok_or("its time is out of range".into())

@@ -255,7 +255,7 @@ fn method(Record { run, problems, .. }: &Record) -> Vec<Block> {
         Block::Links(vec![
             ("All results as JSON".into(), "results.json".into()),
             ("All rows of the races as CSV".into(), "races.csv".into()),
-            ("All points of the sweeps as CSV".into(), "points.csv".into()),
+            ("All measurements of growth as CSV".into(), "points.csv".into()),
         ]),
     ]
 }

@@ -86,7 +86,7 @@ fn remarks(check: &Check) -> Vec<Block> {
         &check.solvers[..]
     {
         blocks.push(Block::Paragraph(format!(
-            "{solver} was held to the expected answers of {}. On {} it only had to answer in time without a crash, so a wrong answer there would pass. A brute force beside it, saved as brute.py or the like, would add most.",
+            "{solver} was checked against the expected answers of {}. On {} it only had to answer in time without a crash, so a wrong answer there would pass. A brute force beside it, saved as brute.py or the like, would add most.",
             units::some(*agreed, "case"),
             units::some(*unjudged, "other input")
         )));
@@ -239,14 +239,15 @@ fn dispute(dispute: &Dispute) -> Block {
             .ok()
             .and_then(|answer| Some(answer["stopped"].as_str()?.to_string()));
         let deed = stopped.map_or_else(
-            || format!("gives {}", shorten(answer.text())),
+            || format!("gives {}", answer_text(answer, dispute.in_text)),
             |cause| format!("stops: {cause}"),
         );
         format!("  {solver} {deed}\n")
     });
     let input =
         labelled([("input", dispute.shown.clone().or(Some(shorten(dispute.input.text()))))], false);
-    let (origin, answers) = (&dispute.origin, answers.collect::<String>());
+    let difference = dispute.difference.iter().map(|words| format!("  {words}\n"));
+    let (origin, answers) = (&dispute.origin, answers.chain(difference).collect::<String>());
     Block::Verbatim(match dispute.is_finding() {
         true => format!(
             "solvers disagree on {origin}, and there is no expected answer to say who is right\n{input}{answers}"

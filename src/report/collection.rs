@@ -25,7 +25,7 @@ fn outcome(check: &Check) -> String {
     let passed = with(&[Status::Passed, Status::WrongAsExpected]).len();
     let is_lone = matches!(&check.solvers[..], [only] if only.unjudged > 0);
     let caveat = match (is_lone, check.unread.is_empty()) {
-        (true, _) => ", answers held only to the examples",
+        (true, _) => ", answers checked only on the examples",
         (_, false) => ", statement partly unread",
         _ => "",
     };

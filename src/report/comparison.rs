@@ -43,12 +43,12 @@ pub(crate) fn blocks(comparison: &Comparison) -> Vec<Block> {
     };
     notable.sort_by(|a, b| size(b).partial_cmp(&size(a)).unwrap_or(Ordering::Equal));
     let mut blocks = opening(comparison);
-    blocks.push(times(&notable, comparison.times_only));
+    blocks.push(times(&notable, comparison));
     blocks.extend(why::blocks(comparison, &notable));
     if !same.is_empty() {
         blocks.push(Block::Folded {
             summary: format!("{} within the threshold", units::some(same.len() as u64, "row")),
-            blocks: vec![times(&same, comparison.times_only)],
+            blocks: vec![times(&same, comparison)],
         });
     }
     blocks.extend(beside_times(comparison));
@@ -146,9 +146,10 @@ fn culprit(Bisection { row, commit, range: [before, after], change, .. }: &Bisec
 }
 
 fn changed_answer(changed: &ChangedAnswer) -> Block {
-    let ChangedAnswer { problem, solver, input, pasted, old, new, saved, accepted } = changed;
+    let ChangedAnswer { problem, solver, input, pasted, in_text, old, new, saved, accepted } =
+        changed;
     let shown = |answer: &Option<Json>| {
-        answer.as_ref().map(|answer| check::shorten(answer.text())).unwrap_or_default()
+        answer.as_ref().map(|answer| check::answer_text(answer, *in_text)).unwrap_or_default()
     };
     let input = check::shorten(pasted.as_deref().unwrap_or(input.text()).trim_end());
     let verdict = accepted
@@ -176,7 +177,9 @@ pub(crate) fn verdict(verdict: Change) -> &'static str {
     }
 }
 
-fn times(rows: &[&TimeRow], are_benchmarks: bool) -> Block {
+fn times(rows: &[&TimeRow], comparison: &Comparison) -> Block {
+    let (all, are_benchmarks) = (&comparison.rows, comparison.times_only);
+    let has_one_suite = are_benchmarks && all.iter().all(|row| row.problem == all[0].problem);
     let both = |figures: Option<[f64; 2]>, unit: fn(f64) -> String| match figures
         .map(|own| own.map(unit))
     {
@@ -186,7 +189,7 @@ fn times(rows: &[&TimeRow], are_benchmarks: bool) -> Block {
     let rows = rows.iter().map(|row| {
         let (group, name) = row.group_and_name();
         vec![
-            group,
+            if has_one_suite { String::new() } else { group },
             name.into(),
             row.old_ns.map(units::time).unwrap_or_default(),
             row.ns.map(units::time).unwrap_or_default(),
@@ -195,10 +198,10 @@ fn times(rows: &[&TimeRow], are_benchmarks: bool) -> Block {
                 .zip(row.high)
                 .map(|(low, high)| format!("{} to {}", percent(low), percent(high)))
                 .unwrap_or_default(),
+            if row.may_be_slower { "unsure, may be slower" } else { verdict(row.verdict) }.into(),
             both(row.bytes, units::bytes),
             both(row.allocations, units::count),
             row.samples.to_string(),
-            if row.may_be_slower { "unsure, may be slower" } else { verdict(row.verdict) }.into(),
         ]
     });
     let [group, name] =
@@ -211,10 +214,10 @@ fn times(rows: &[&TimeRow], are_benchmarks: bool) -> Block {
             ">new",
             ">change",
             ">95% interval",
+            "verdict",
             ">bytes",
             ">allocations",
             ">samples",
-            "verdict",
         ],
         rows,
     )

@@ -15,8 +15,12 @@ pub(crate) fn blocks(problem: &ProblemRecord) -> Vec<Block> {
         let names = [own.solver.as_str()].into_iter().chain(std::iter::repeat(""));
         names.zip(lines(own)).map(|(name, line)| format!("{name:width$}   {line}\n")).collect()
     });
-    let mut caveat =
-        "These are the hardest inputs that were found. Harder ones may exist.".to_string();
+    let mut caveat = match &problem.summary[0] {
+        Complexity { has_one_shape: true, hardest, .. } => {
+            format!("This is for {hardest}. `worst` searches for harder ones.")
+        }
+        _ => "These are the hardest inputs that were found. Harder ones may exist.".into(),
+    };
     if !problem.check.unread.is_empty() {
         caveat += " They may also break what was not understood of the statement.";
     }
@@ -42,9 +46,13 @@ fn lines(own: &Complexity) -> Vec<String> {
     let constants: Vec<String> = constants.collect();
     let lines = [
         Some(format!("time {time}, {space}")),
-        Some(format!("where n is {each}{}, by {basis}", own.axis)),
+        Some(match &*own.axis {
+            "n" => format!("measured by {basis}"),
+            axis => format!("where n is {each}{axis}, by {basis}"),
+        }),
         (!constants.is_empty()).then(|| format!("it also grows with {}", listing(&constants))),
-        Some(format!("worst on: {}{}", own.hardest, typical.unwrap_or_default())),
+        (!own.has_one_shape)
+            .then(|| format!("worst on: {}{}", own.hardest, typical.unwrap_or_default())),
         has_own_worst.then(|| format!("most space on: {}", own.space_hardest)),
     ];
     let limit = own.at_limit.as_ref().map(at_limit).or_else(|| {

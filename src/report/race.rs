@@ -9,12 +9,12 @@ const SCOPE: &str =
 
 /// A table for each workload.
 pub(crate) fn workloads(race: &Race) -> Vec<Block> {
-    let against = format!(">over {}", race.against.as_deref().unwrap_or_default());
+    let against = format!(">relative to {}", race.against.as_deref().unwrap_or_default());
     let titles = [
         ">rank",
         "solver",
         ">mean time",
-        ">over the best",
+        ">relative time",
         ">95% interval",
         &against,
         ">start-up",
@@ -29,8 +29,7 @@ pub(crate) fn workloads(race: &Race) -> Vec<Block> {
     let blocks = race.workloads.iter().flat_map(|workload| {
         let few = workload.rests_on_few.then(|| {
             Block::Paragraph(
-                "A few instances carry most of the time here, so these ratios rest on those."
-                    .into(),
+                "A few inputs carry most of the time here, so these ratios rest on those.".into(),
             )
         });
         [
@@ -56,6 +55,10 @@ pub(crate) fn remarks(race: &Race) -> Vec<Block> {
     let scope = race.rows.iter().any(|row| row.placing.is_some()).then(|| SCOPE.into());
     scope
         .into_iter()
+        .chain(
+            race.times_only
+                .then(|| "Only times were compared. The answers were not checked.".into()),
+        )
         .chain(busy)
         .chain(duel(race))
         .chain(quality::summary(race))
@@ -90,7 +93,10 @@ fn interval(Estimate { value, low, high }: Estimate) -> String {
 }
 
 fn title(workload: &RacedWorkload, race: &Race) -> String {
-    let batch = units::some(workload.batch as u64, "instance");
+    if race.times_only {
+        return format!("{} ({})", workload.name, units::some(workload.heats as u64, "heat"));
+    }
+    let batch = units::some(workload.batch as u64, "input");
     let instances = match workload.heats {
         0 => batch,
         _ if workload.is_fixed => format!("{batch}; the intervals are for these alone"),
@@ -106,7 +112,7 @@ fn title(workload: &RacedWorkload, race: &Race) -> String {
     };
     let caveat = match workload.unjudged {
         0 => "",
-        _ => "; too large for the reference, so solvers are held only to each other",
+        _ => "; answers were compared only with each other",
     };
     format!("{}: {} ({instances}{caveat})", workload.name, workload.about)
 }
@@ -115,7 +121,8 @@ fn row(row: &RaceRow, race: &Race) -> Vec<String> {
     let [rank, ratio, range, ties] = placing(row.placing.as_ref(), race);
     let show = |value: Option<f64>, unit: fn(f64) -> String| value.map(unit).unwrap_or_default();
     let share = row.batch.filter(|_| !row.counts.are_alike);
-    let share = share.map(|taken| format!("{} a heat", units::some(taken as u64, "instance")));
+    let share =
+        share.map(|taken| format!("timed on {} in each heat", units::some(taken as u64, "input")));
     let remarks = [
         (share.is_some(), share.as_deref().unwrap_or_default()),
         (row.keeps_answers, "remembers earlier solves, so each was timed in a fresh process"),
@@ -167,12 +174,12 @@ pub(crate) fn overall(race: &Race) -> Block {
             note,
         ]
     });
-    let against = format!(">over {}", race.against.as_deref().unwrap_or_default());
+    let against = format!(">relative to {}", race.against.as_deref().unwrap_or_default());
     Block::table(
         &[
             ">rank",
             "solver",
-            ">time over the best",
+            ">relative time",
             ">95% interval",
             &against,
             "in first place on",

@@ -41,11 +41,10 @@ pub(crate) fn blocks(worst: &Worst) -> Vec<Block> {
             vec![metric.to_string(), unit(metric)(cost), unit(metric)(typical), ratio]
         });
         blocks.push(Block::table(&["", ">worst found", ">typical", ">ratio"], rows));
-        let saved =
-            worst.saved.as_ref().map(|path| format!("  saved     {path}\n")).unwrap_or_default();
-        blocks.push(Block::Verbatim(format!(
-            "  input     {}\n{saved}",
-            check::shorten(worst.input.text())
+        let input = worst.shown.clone().unwrap_or_else(|| check::shorten(worst.input.text()));
+        blocks.push(Block::Verbatim(check::labelled(
+            [("input", Some(input)), ("saved", worst.saved.clone())],
+            false,
         )));
         blocks.push(Block::Paragraph(
             "This is the worst that the search found. A worse input may exist.".into(),

@@ -155,6 +155,9 @@ pub(crate) struct Failure {
     /// Whether the answers are printed text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_text: bool,
+    /// Whether that text is only for a reader, and cannot be read back as an answer.
+    #[serde(skip)]
+    pub has_answers_for_show: bool,
     pub expected: Option<Json>,
     pub got: Option<Json>,
     pub detail: String,
@@ -213,6 +216,12 @@ pub(crate) struct Dispute {
     pub answers: Vec<(String, Json)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shown: Option<String>,
+    /// Whether the answers are text, to be shown as they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_text: bool,
+    /// Where two of the answers first differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference: Option<String>,
     /// Why the input may not be valid, or all the answers may be right.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<String>,

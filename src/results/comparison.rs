@@ -83,6 +83,9 @@ pub(crate) struct ChangedAnswer {
     pub input: Json,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pasted: Option<String>,
+    /// Whether the answers are text, to be shown as they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_text: bool,
     pub old: Option<Json>,
     pub new: Option<Json>,
     pub saved: Option<String>,

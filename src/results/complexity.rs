@@ -32,6 +32,9 @@ pub(crate) struct Complexity {
     pub hardest: String,
     #[serde(default)]
     pub space_hardest: String,
+    /// Whether the inputs have just one shape, so that no harder one was sought.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_one_shape: bool,
     /// The line with most work comes first.
     #[serde(default)]
     pub lines: Vec<LineGrowth>,

@@ -13,6 +13,9 @@ pub(crate) struct Race {
     /// The solver that each row's `against` is a ratio to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<String>,
+    /// Whether it has raced a project's own benchmarks or commands, whose answers cannot be checked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub times_only: bool,
     /// The share of the timed turns in which other processes had the cores.
     #[serde(default)]
     pub waited: f64,

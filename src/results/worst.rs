@@ -15,6 +15,9 @@ pub(crate) struct Worst {
     /// Where the search began: a workload, or a size on an axis.
     pub origin: String,
     pub input: Json,
+    /// Its arguments by their names, with long values cut short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shown: Option<String>,
     pub cost: f64,
     /// The median over a few inputs as they are generated.
     pub typical: f64,
@@ -44,6 +47,7 @@ impl Worst {
             metric,
             origin,
             input,
+            shown: None,
             cost,
             typical,
             time,

@@ -1,6 +1,7 @@
 //! Builds the solvers as they are at any revision, from a Cargo project or from source files.
 
 use std::{
+    collections::HashMap,
     fs::File,
     path::{Path, PathBuf},
     sync::Arc,
@@ -202,27 +203,31 @@ impl<'a> History<'a> {
             Some(tree.join(path.canonicalize().ok()?.strip_prefix(&self.repository.top).ok()?))
                 .filter(|path| path.exists())
         };
-        let (mut solvers, mut names) = (Vec::new(), Vec::new());
+        let (mut solvers, mut names, mut files) = (Vec::new(), Vec::new(), HashMap::new());
         for solver in &problem.solvers {
             let Some(file) = solver.source().map(|own| &own.path) else {
                 solvers.push((problem.name.clone(), solver.clone()));
                 continue;
             };
-            // A file may hold several solvers, which are then called `file:Class`.
-            let mut all = then(file)
-                .map(|file| conventions.solvers(problem, &file, self.settings))
-                .transpose()?
-                .unwrap_or_default();
-            let (class, is_alone) =
-                (solver.name.split_once(':').map(|(_, class)| class), all.len() == 1);
-            all.retain(|(solver, _)| {
-                is_alone || solver.name.split_once(':').map(|(_, class)| class) == class
-            });
-            if let Some((SolverEntry { builds, own_name, origin, .. }, _)) = all.pop() {
+            if !files.contains_key(file) {
+                let all = then(file).map(|file| conventions.solvers(problem, &file, self.settings));
+                files.insert(file, all.transpose()?.unwrap_or_default());
+            }
+            let all = &files[file];
+            let found = all.iter().rfind(|(old, _)| conventions.is_earlier(old, solver, all.len()));
+            if let Some((SolverEntry { builds, own_name, origin, acceptance, .. }, _)) =
+                found.cloned()
+            {
                 let kept = isolation.clone();
                 let builds = builds
                     .changed(move |launch| launch.entrance = kept.entrance().unwrap_or_default());
-                let old = SolverEntry { builds: builds.into(), own_name, origin, ..solver.clone() };
+                let old = SolverEntry {
+                    builds: builds.into(),
+                    own_name,
+                    origin,
+                    acceptance,
+                    ..solver.clone()
+                };
                 old.builds.get(Build::Plain)?;
                 if isolation.entrance().is_none() {
                     isolation.watching(|| self.solve_once(&old))?;

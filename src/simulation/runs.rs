@@ -11,7 +11,7 @@ use crate::{
         bench::{self, Mode, Schedule},
         check,
         compare::{self, Selection, Version, benchmarks},
-        map, race, replay, scale, solve, worst,
+        map, race, replay, scale, solve, suite, worst,
     },
     engine::{
         check::Checked,
@@ -202,8 +202,8 @@ impl Scenario {
                     [solvers.len() + old.solvers.len() - 1, solvers.len() - 1].map(|place| {
                         let ways =
                             vec![Call::new(String::new(), Path::new("")).with([place.to_string()])];
-                        let jobs = Ok(vec![benchmarks::Job { name: None, ways }]);
-                        let suites = vec![benchmarks::Suite {
+                        let jobs = Ok(vec![suite::Job { parameter: None, name: None, ways }]);
+                        let suites = vec![suite::Suite {
                             name: "run".into(),
                             jobs,
                             linker: None,

@@ -113,6 +113,9 @@ impl Channel {
         if !is_loaded {
             let reply: Reply =
                 self.set_up(&mut process, &self.load_request(load), "load its cases")?;
+            if let Some(error) = reply.tool_error {
+                return Err(Error::Usage(error));
+            }
             if let Some(cause) = reply.error.or(reply.crash) {
                 return Err(broken(&format!("it cannot load its cases: {cause}")));
             }

@@ -34,6 +34,9 @@ pub(crate) struct Launch {
     /// Whether its code has nowhere to keep anything from one solve to the next.
     #[serde(default)]
     pub is_stateless: bool,
+    /// Whether its solvers may share a cache, so that one finds what another has stored.
+    #[serde(default)]
+    pub shares_state: bool,
     /// The environment variable that seeds its hashes, and so decides the order of a set.
     pub hash_variable: Option<String>,
     /// Whether it can be a fork server.
@@ -79,6 +82,7 @@ impl Launch {
             limits_itself: false,
             has_jit: false,
             is_stateless: false,
+            shares_state: false,
             hash_variable: None,
             can_fork: false,
             own_arguments: 0,

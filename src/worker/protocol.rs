@@ -84,7 +84,7 @@ pub(crate) struct Reply {
     /// With a `stop`, what the program and its interactor said to each other.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
-    /// From the same worker: the interactor is at fault.
+    /// From one of our own workers: a tool of the user's is at fault, such as an interactor or a generator.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool_error: Option<String>,
 }

@@ -141,7 +141,7 @@ impl Stop {
 impl std::fmt::Display for Stop {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Declined => write!(f, "declined the instance"),
+            Self::Declined => write!(f, "declined the input"),
             Self::Crash(message)
             | Self::OutOfMemory(message)
             | Self::OutOfStack(message)

@@ -40,10 +40,7 @@ fn each_benchmark_that_a_command_prints_is_a_row() {
     );
     assert_eq!(lab.read("sub/built.txt"), "an earlier build");
 
-    compare("--markdown")
-        .exits(1)
-        .says("| run | BenchmarkSort |")
-        .says("Answers were not compared");
+    compare("--markdown").exits(1).says("| BenchmarkSort |").says("Answers were not compared");
     assert_eq!(compare("--format bencher").json()["run/BenchmarkSort"]["latency"]["value"], 120.0);
     assert_eq!(
         names(&compare("--workload BenchmarkScan --json").exits(0).json()),
@@ -278,10 +275,67 @@ fn the_bench_targets_of_any_crate_are_compared() {
     assert!(result["skipped"][0].as_str().unwrap().starts_with("broken: "), "{result}");
     assert!(!lab.path("target/criterion").exists());
 
+    lab.write(
+        "benches/plain.rs",
+        "fn all(c: &mut criterion::Criterion) {
+             let mut group = c.benchmark_group(\"sums/u64\");
+             for (name, n) in [(\"long\", 100_000), (\"short\", 100)] {
+                 group.bench_function(criterion::BenchmarkId::new(name, \"rising\"), |b| b.iter(|| sums::sum(n)));
+             }
+         }
+         criterion::criterion_group!(group, all);
+         criterion::criterion_main!(group);",
+    );
+    let race = lab.run("race --bench plain --heats 6 --json").exits(0).json();
+    find(&race["pairs"], &[("workload", "sums/u64/rising"), ("a", "short"), ("b", "long")]);
+
     lab.run("compare --bench broken").exits(2).says("cannot find value `oops`");
     lab.run("compare --bench mesured").exits(2).says("Did you mean `measured`?");
     lab.write("benches/plain.rs", "fn main() { panic!(\"no input\") }");
     lab.run("compare --bench plain").exits(2).says("no input");
     lab.write("benches/plain.rs", "fn main() { typo }");
     lab.run("compare --workload 'whole run'").exits(2).says("cannot find value `typo`");
+}
+
+#[test]
+fn a_race_ranks_the_members_of_each_group_that_a_command_prints() {
+    let lab = lab();
+    let lines = [
+        ("merge/n=8", "1040"),
+        ("quick/n=8", "1000"),
+        ("heap/n=8", "1120"),
+        ("merge/n=99", "5000"),
+        ("quick/n=99", "5001"),
+    ];
+    let lines = lines.map(|(name, ns)| format!("BenchmarkSort/{name}-2 \t9\t {ns} ns/op\n"));
+    lab.write("times.txt", &lines.concat());
+    let race = lab.run("race --run 'cat times.txt' --json").exits(0).json();
+    assert_eq!(race["times_only"], true);
+    for (size, a, b, verdict) in [
+        (8, "quick", "merge", "ahead"),
+        (8, "merge", "heap", "ahead"),
+        (99, "merge", "quick", "equal"),
+    ] {
+        let workload = &format!("BenchmarkSort/n={size}");
+        find(&race["pairs"], &[("workload", workload), ("a", a), ("b", b), ("verdict", verdict)]);
+    }
+    lab.run("race --run 'cat times.txt'").exits(0).says("answers were not checked");
+    lab.run("race --run 'cat times.txt' --solver qiuck").exits(2).says("Did you mean `quick`?");
+
+    // Both 0.6 and 1.4 print as 1.
+    lab.write("times.txt", "BenchmarkA 9 1 ns/op\nBenchmarkB 9 1 ns/op\n");
+    let race = lab.run("race --run 'cat times.txt' --heats 9 --json").exits(0).json();
+    assert_eq!(race["pairs"][0]["verdict"], "unsure");
+    lab.write("times.txt", &(lines.concat() + "BenchmarkSort/none/n=8-2 9 0 ns/op\n"));
+    lab.run("race --run 'cat times.txt'").exits(2).says("time of zero");
+}
+
+#[test]
+fn several_commands_are_raced_whole() {
+    let lab = lab();
+    let race = lab.run("race --run 'sleep 0.3' --run true --heats 6 --json").exits(0).json();
+    find(&race["pairs"], &[("workload", "whole run"), ("a", "true"), ("b", "sleep 0.3")]);
+    lab.run("race --run true").exits(2).says("give --run once for each");
+    lab.run("race --run true --run 'echo broken >&2; false'").exits(2).says("broken");
+    lab.run("race --run true --run 'echo BenchmarkA 9 5 ns/op'").exits(2).says("fixed time");
 }

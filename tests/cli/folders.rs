@@ -137,7 +137,7 @@ fn a_folder_of_programs_needs_no_configuration() {
 #[test]
 fn with_no_reference_solvers_are_held_to_each_other() {
     let Some(lab) = folder(&[("gen.py", GENERATOR), ("a.py", SUM)]) else { return };
-    lab.run("check . --cases 3").exits(2).says("nothing to hold it to");
+    lab.run("check . --cases 3").exits(2).says("nothing to check it against");
     lab.write("b.py", SUM);
     lab.run("check . --cases 3").exits(0).says("agrees with the others on 3");
     lab.write("b.py", "print(0)");

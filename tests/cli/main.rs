@@ -30,6 +30,8 @@ mod limits;
 mod lines;
 mod links;
 mod map;
+#[cfg(unix)]
+mod modules;
 mod packages;
 mod race;
 mod report;

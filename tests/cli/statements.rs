@@ -38,7 +38,7 @@ fn a_statement_and_a_brute_force_give_a_small_counterexample() {
     ];
     let Some(lab) = folder(&files) else { return };
     let run = lab.run("check . --cases 3").exits(0).says("1 <= k <= heights.length <= 10^5");
-    run.says("held to the expected answers of 2 cases").says("A brute force");
+    run.says("checked against the expected answers of 2 cases").says("A brute force");
     lab.write("brute.py", include_str!("../../examples/tallest-run/brute.py"));
     lab.run("check . --cases 300")
         .exits(1)

@@ -258,14 +258,14 @@ fn nothing_is_left_out_in_silence() {
             "generate-sum.py=wrong-answer first.py=wrong-answer reuse.py=passed",
             "",
         ),
-        (&[TOTAL], 2, "brute.py=cannot-tell", "nothing to hold it to"),
+        (&[TOTAL], 2, "brute.py=cannot-tell", "nothing to check it against"),
         (
             &[
                 "--- gen.py\nprint(3)\n--- a.py\nprint(1)\n--- checker.py\nimport sys\nexit(open(sys.argv[2]).read() != open(sys.argv[3]).read())",
             ],
             2,
             "a.py=cannot-tell",
-            "nothing to hold it to",
+            "nothing to check it against",
         ),
     ]);
 }

@@ -104,14 +104,16 @@ impl Comparer<'_> {
         let accepted = self.witness(problem, &failure)?.filter(|_| is_exact).map(|witness| {
             format!("{witness} gave the new answer before as well, so the old one was wrong")
         });
-        let Failure { problem, solver, input, pasted, expected: old, got: new, saved, .. } =
-            failure;
+        let Failure {
+            problem, solver, input, pasted, in_text, expected: old, got: new, saved, ..
+        } = failure;
         self.sides.superseded.insert(problem.clone());
         self.result.changed_answers.push(ChangedAnswer {
             problem,
             solver,
             input,
             pasted,
+            in_text,
             old,
             new,
             saved,

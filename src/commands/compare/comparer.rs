@@ -50,8 +50,8 @@ impl Comparer<'_> {
         }
         let (state, reason): (fn(_) -> _, _) =
             match (sampler.settle(oracle, &pair[side], cause)?, side) {
-                (RowState::Skipped, OLD) => (State::Exempt, "the baseline declines the instances"),
-                (RowState::Skipped, _) => (State::Exempt, "it declines the instances"),
+                (RowState::Skipped, OLD) => (State::Exempt, "the baseline declines the inputs"),
+                (RowState::Skipped, _) => (State::Exempt, "it declines the inputs"),
                 (_, OLD) => (State::Exempt, "the baseline fails on it"),
                 (RowState::Unverified, _) => (State::NotJudged, "its answers could not be judged"),
                 _ => return Ok(None),

@@ -6,7 +6,6 @@ pub(crate) mod benchmarks;
 mod comparer;
 mod counts;
 mod entries;
-mod layouts;
 mod options;
 mod revisions;
 mod rounds;

@@ -1,6 +1,6 @@
 //! The old and the new version side by side, and one sample of the ratio between them.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use super::{
     options::{NEW, OLD},
@@ -53,7 +53,13 @@ impl Sides {
             self.versions.each_ref().map(|version| version.solver(problem, solver).cloned());
         let role =
             if self.superseded.contains(problem) { Role::Superseded } else { Role::Baseline };
-        Some([old?.into_baseline(role), new?])
+        let (old, mut new) = (old?, new?);
+        // A source declines only what it is too slow for, and that must not hide a slowdown.
+        if new.is_source() {
+            let (before, now) = (old.acceptance.clone(), new.acceptance);
+            new.acceptance = Arc::new(move |case| before(case) || now(case));
+        }
+        Some([old.into_baseline(role), new])
     }
 
     pub fn shared(&self, problem: &str, solver: &str) -> Result<[SolverEntry; 2]> {

@@ -2,13 +2,13 @@
 
 use super::{
     comparer::Comparer,
-    layouts::Layouts,
     options::Options,
     rounds::{self, Rows, Timed},
     sides,
 };
 use crate::{
     api::Rng,
+    commands::layouts::Layouts,
     engine::{oracle::Oracle, pace::Pace, sampler::Sampler},
     error::Result,
     results::{Change, RowState, TimeRow},
@@ -28,7 +28,7 @@ struct Solvers<'a, 'c, 's, 't> {
     comparer: &'a mut Comparer<'c>,
     samplers: &'a mut [Sampler<'s>],
     tables: Vec<Table<'t>>,
-    layouts: Layouts,
+    layouts: Layouts<2>,
 }
 
 impl Comparer<'_> {

@@ -248,6 +248,7 @@ fn summarize(
         hot_line: lines.first().filter(|_| rests_on == Metric::Steps).map(HotLine::from),
         lines,
         hardest: shapes.describe(shape),
+        has_one_shape: shapes.traits.is_empty(),
         time,
         rests_on,
         typical,

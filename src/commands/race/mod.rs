@@ -6,6 +6,8 @@
 //!
 //! `schedule` decides who runs in each heat, `heat` runs one, and `stats::rank` reaches the verdicts.
 
+#[cfg(feature = "fit")]
+pub(crate) mod benchmarks;
 mod effort;
 mod heat;
 mod layouts;
@@ -18,7 +20,7 @@ mod table;
 use std::{collections::HashMap, time::Duration};
 
 use request::LEAST_HEATS;
-pub(crate) use request::{Entry, FEWEST_HEATS, Options};
+pub(crate) use request::{Entry, FEWEST_HEATS, Options, Wanted};
 use row::Row;
 use schedule::Schedule;
 use table::Table;

@@ -51,6 +51,14 @@ impl Options<'_> {
     }
 }
 
+/// Which of a project's own benchmarks to race, by the names of groups and of members. With none, it is all.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "fit"), expect(dead_code))]
+pub(crate) struct Wanted<'a> {
+    pub workloads: &'a [String],
+    pub solvers: &'a [String],
+}
+
 /// What to race on, and whom.
 pub(crate) struct Entry<'a> {
     /// That of the first heat.

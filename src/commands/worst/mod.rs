@@ -107,6 +107,7 @@ pub(crate) fn run(
         if !best.is_verified {
             account.leave_unverified(solvers[0], "on the worst input");
         }
+        worst.shown = best.test.case.shown();
         (worst.origin, worst.input) = (best.test.origin, best.test.case.to_json());
         (worst.cost, worst.typical, worst.tried, worst.progress) =
             (best.cost, typical.cost, tried, rises);

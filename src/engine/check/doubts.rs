@@ -1,7 +1,7 @@
 //! Keeps a failure from being held against a solver where our reading of a statement may be at fault.
 
 use crate::{
-    catalog::{Answers, Build, Doubts, ProblemEntry, SolverEntry, TestCase},
+    catalog::{Build, Doubts, ProblemEntry, SolverEntry, TestCase},
     engine::{examiner::Examiner, lab::Lab},
     error::Result,
     json::Json,
@@ -17,7 +17,8 @@ pub(super) fn dispute(
     (solver, found): (&SolverEntry, &TestCase),
     failure: &Failure,
 ) -> Result<Option<Dispute>> {
-    let mut unread = problem.doubts.about(&shrunk(problem, found, failure), answers(failure));
+    let answers = failure.expected.as_ref().zip(failure.got.as_ref()).map(<[_; 2]>::from);
+    let mut unread = problem.doubts.about(&shrunk(problem, found, failure), answers);
     if unread.is_empty() && found.expected.is_none() {
         unread.extend(sign_of_invalid_input(lab, problem, solver, failure)?.map(String::from));
     }
@@ -40,12 +41,10 @@ pub(super) fn dispute(
         origin: failure.origin.clone(),
         answers: expected.into_iter().chain([(solver.name.clone(), got)]).collect(),
         shown: failure.shown.clone(),
+        in_text: failure.has_answers_for_show,
+        difference: None,
         unread,
     }))
-}
-
-fn answers(failure: &Failure) -> Answers<'_> {
-    failure.expected.as_ref().zip(failure.got.as_ref()).map(<[_; 2]>::from)
 }
 
 /// The case that the failure shows.

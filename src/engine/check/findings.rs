@@ -13,10 +13,11 @@ use crate::{
         batch::Batch,
         examiner::Examiner,
         lab::Lab,
-        oracle::{Fault, Oracle},
+        oracle::{Fault, Oracle, explained},
         shrink::shrink,
     },
     error::{Error, Result, excerpt},
+    json::Json,
     progress::Progress,
     results::{Dispute, Failure, Kind, Shrinking},
     worker::{Dialect, Load, Stop, Task},
@@ -48,7 +49,9 @@ pub(super) fn announce(
     if is_news && is_certain && !fault.is_excused() && fault.is_certain(problem, test) {
         let what = match fault.got.as_ref().zip(fault.expected.as_ref()) {
             Some((got, expected)) => {
-                format!("it gives {}, not {}", excerpt(got.text()), excerpt(expected.text()))
+                let shown =
+                    |own: &Json| excerpt(&test.case.shown_answer(own).unwrap_or(own.to_string()));
+                format!("it gives {}, not {}", shown(got), shown(expected))
             }
             None => fault.kind.to_string(),
         };
@@ -190,7 +193,7 @@ fn shrunk(
 }
 
 /// The smallest case found on which `solvers` still disagree, if they do on `found`.
-pub(super) fn dispute(
+pub(in crate::engine) fn dispute(
     lab: Lab,
     problem: &ProblemEntry,
     solvers: &[&SolverEntry],
@@ -214,8 +217,8 @@ pub(super) fn dispute(
                 Ok(problem.may_pose(case) && dispute_on(case)?.is_some())
             })?;
         if let Some(dispute) = dispute_on(&smallest.case)? {
-            return Ok(Some((smallest, dispute)));
+            return Ok(Some((smallest.clone(), explained(dispute, &smallest))));
         }
     }
-    Ok(Some((found.clone(), first)))
+    Ok(Some((found.clone(), explained(first, found))))
 }

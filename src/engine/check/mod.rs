@@ -9,6 +9,7 @@ mod tally;
 mod threads;
 
 use findings::Finding;
+pub(super) use findings::dispute as shrunk_dispute;
 use rayon::prelude::*;
 pub(crate) use standings::Checked;
 use tally::{Sighting, Tallies, Tally};

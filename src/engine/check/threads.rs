@@ -18,7 +18,6 @@ use super::{
     tally::{Sighting, Tallies, Tally},
 };
 use crate::{
-    api::Rng,
     catalog::{Build, SolverEntry, TestCase},
     engine::{
         batch::Batch,
@@ -241,7 +240,7 @@ impl Thread<'_> {
                     .insert(position, (test.clone(), oracle.expected(index).cloned()));
             }
             if problem.has_sources() {
-                let fingerprint = Rng::fingerprint(oracle.batch.load.cases()[index].text());
+                let fingerprint = test.case.fingerprint();
                 tallies.inputs[usize::from(parts[index] != Part::Given)].insert(fingerprint);
             }
             (tallies.cases, tallies.end) = (tallies.cases + 1, tallies.end.max(position + 1));

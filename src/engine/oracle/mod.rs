@@ -4,13 +4,17 @@
 //! neither. Failing all that, solvers are held to each other, and a difference is a dispute that blames
 //! no one. An answer that was held to nothing but itself is unverified.
 
+mod dispute;
+
 use std::time::Duration;
+
+pub(crate) use dispute::explained;
 
 use super::batch::Batch;
 use crate::{
     api::Score,
-    catalog::{Answers, OtherReading, ProblemEntry, Role, SolverEntry, TestCase},
-    error::Result,
+    catalog::{AnswerPair, OtherReading, ProblemEntry, Role, SolverEntry, TestCase},
+    error::{Error, Result},
     json::Json,
     results::{Dispute, Failure, Kind, Shrinking},
     worker::Stop,
@@ -54,7 +58,7 @@ impl Fault {
         self.stop.as_ref().is_some_and(Stop::is_excused)
     }
 
-    fn answers(&self) -> Answers<'_> {
+    fn answers(&self) -> AnswerPair<'_> {
         self.expected.as_ref().zip(self.got.as_ref()).map(<[_; 2]>::from)
     }
 
@@ -85,22 +89,30 @@ impl Fault {
         let details =
             [Some(self.detail), why].into_iter().flatten().filter(|detail| !detail.is_empty());
         // Languages write an empty list in their own ways.
-        let plain = |answer: Json| match test.case.shown() {
-            Some(_) => (problem.schema.parse_answer)(answer.text()).unwrap_or(answer),
-            None => answer,
+        let (shown, mut are_shown) = (test.case.shown(), false);
+        let mut plain = |answer: Json| match (test.case.shown_answer(&answer), &shown) {
+            (Some(text), _) => {
+                are_shown = true;
+                Json::of(&text)
+            }
+            (None, Some(_)) => (problem.schema.parse_answer)(answer.text()).unwrap_or(answer),
+            (None, None) => answer,
         };
+        let expected = self.expected.filter(|_| self.transcript.is_none()).map(&mut plain);
+        let got = self.got.map(plain);
         Failure {
             problem: problem.name.clone(),
             solver: solver.name.clone(),
             kind: self.kind,
             input: test.case.to_json(),
             pasted: test.case.pasted(),
-            in_text: test.case.is_answered_in_text(),
-            shown: test.case.shown(),
+            in_text: are_shown || test.case.is_answered_in_text(),
+            has_answers_for_show: are_shown,
+            shown,
             printed: None,
-            expected: self.expected.filter(|_| self.transcript.is_none()).map(plain),
+            expected,
             transcript: self.transcript,
-            got: self.got.map(plain),
+            got,
             detail: details.collect::<Vec<_>>().join(": "),
             origin: test.origin.clone(),
             shrinking,
@@ -326,19 +338,22 @@ impl<'a> Oracle<'a> {
     ) -> Result<Option<Dispute>> {
         let test = &self.batch.cases[index];
         let answers = self.known[index].unjudged.iter().filter(|(solver, _)| credible(solver));
-        let answers: Vec<(String, Json)> = answers.cloned().collect();
+        let mut answers: Vec<(String, Json)> = answers.cloned().collect();
+        // In a race they come in random order.
+        answers
+            .sort_by_key(|(name, _)| self.problem.solvers.iter().position(|own| own.name == *name));
         if answers.len() < 2 || self.expected(index).is_some() {
             return Ok(None);
         }
         'candidates: for (_, candidate) in &answers {
             for (_, got) in &answers {
                 // A checker may give up when the output is better than the answer that it is shown.
-                if !test
-                    .case
-                    .is_right(candidate, got)
-                    .or_else(|error| if candidate == got { Err(error) } else { Ok(false) })?
-                {
-                    continue 'candidates;
+                match test.case.is_right(candidate, got) {
+                    Ok(true) => {}
+                    Err(error) if candidate == got || matches!(error, Error::Process(_)) => {
+                        return Err(error);
+                    }
+                    _ => continue 'candidates,
                 }
             }
             return Ok(None);
@@ -350,8 +365,16 @@ impl<'a> Oracle<'a> {
         };
         let readings = doubts.other_readings.iter().filter(reconciles);
         let unread = doubts.unread.iter().chain(readings.map(|own| &own.about)).cloned().collect();
-        let shown = test.case.shown();
-        Ok(Some(Dispute { problem, input, origin: test.origin.clone(), answers, shown, unread }))
+        Ok(Some(Dispute {
+            problem,
+            input,
+            origin: test.origin.clone(),
+            answers,
+            unread,
+            shown: None,
+            in_text: false,
+            difference: None,
+        }))
     }
 }
 

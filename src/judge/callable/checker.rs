@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{Interface, helper};
+use super::Interface;
+use crate::judge::helper;
 use crate::{
     catalog::{Hints, SolverEntry},
     error::{Error, Result, excerpt},

@@ -2,7 +2,6 @@
 
 mod case;
 mod checker;
-mod helper;
 mod screen;
 
 use std::sync::Arc;

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::helper;
+use crate::judge::helper;
 use crate::{
     api::Case,
     catalog::{Affordable, SolverEntry},

@@ -36,6 +36,7 @@ use std::path::Path;
 
 pub(super) use call::{Call, Calls, Function, is_same_name};
 pub(super) use language::{FAILED_ASSUME, Language, Source};
+pub(super) use python::python_script;
 pub(super) use recipe::Recipe;
 
 use crate::error::{Error, Result};

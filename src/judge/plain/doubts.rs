@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{maker::Maker, manifest::Manifest, roles::Roles};
 use crate::{
-    catalog::{Answers, Doubts, OtherReading, TestCase},
+    catalog::{AnswerPair, Doubts, OtherReading, TestCase},
     error::Result,
     json::Json,
     judge::{
@@ -103,7 +103,7 @@ fn on_answers(manifest: &Manifest, maker: &Maker) -> Result<Vec<OtherReading>> {
         Checker::Compare { tokens, answers } => (tokens, answers),
         Checker::OfInteractor(_) if !manifest.sets("answers") => {
             let about = r#"What the interactor writes to its output file differs from the given answer. If it must be the same, write `answers = "exact"` in problem.toml. If not, add a checker."#;
-            let excuses = Arc::new(|_: &TestCase, answers: Answers| answers.is_some());
+            let excuses = Arc::new(|_: &TestCase, answers: AnswerPair| answers.is_some());
             return Ok(vec![OtherReading { about: about.into(), excuses }]);
         }
         _ => return Ok(Vec::new()),

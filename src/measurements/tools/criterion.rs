@@ -77,17 +77,23 @@ pub(in crate::measurements) fn folder(path: &Path) -> Result<Rows> {
     };
     let entries =
         WalkDir::new(path).max_depth(6).sort_by_file_name().into_iter().flatten().take(100_000);
-    let mut rows = Vec::new();
+    let (mut rows, mut parameters) = (Vec::new(), Vec::new());
     for entry in entries.filter(|entry| entry.path().ends_with("new/benchmark.json")) {
         let (id, estimates) =
             (read(entry.path())?, read(&entry.path().with_file_name("estimates.json"))?);
         let name = id["full_id"].as_str().unwrap_or_default();
         let value = Value::with_unit(estimates["median"]["point_estimate"].as_f64(), "ns");
+        // With no function, the value is all that tells the members of a group apart.
+        parameters.push(
+            id["function_id"]
+                .as_str()
+                .map(|_| id["value_str"].as_str().map_or(0, |own| 1 + own.len())),
+        );
         rows.push(Row { place: format!("`{}`", excerpt(name)), parts: name::parts(name), value });
     }
     if rows.is_empty() {
         let cause = "a folder must be criterion's, such as target/criterion, and this holds no new/benchmark.json";
         return Err(Error::in_file(&path.to_string_lossy(), cause));
     }
-    Ok(Rows::new("criterion's medians", rows))
+    Ok(Rows { parameters, ..Rows::new("criterion's medians", rows) })
 }

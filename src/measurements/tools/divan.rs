@@ -31,6 +31,22 @@ pub(super) fn console(content: &str) -> Rows {
     Rows::new("divan's medians", rows)
 }
 
+/// The whole name of each branch of the tree that `--list` prints. That has the functions, and not their arguments.
+pub(crate) fn functions(list: &str) -> Vec<String> {
+    let mut path: Vec<&str> = Vec::new();
+    let names = list.lines().map(|line| {
+        match line.split_once("├─ ").or(line.split_once("╰─ ")) {
+            Some((trunk, branch)) => {
+                path.truncate(1 + trunk.chars().count() / INDENT);
+                path.push(branch.trim());
+            }
+            None => path = vec![line.trim()],
+        }
+        path.join("::")
+    });
+    names.collect()
+}
+
 fn split_last_word(text: &str) -> Option<(&str, &str)> {
     text.rsplit_once(' ').map(|(rest, last)| (rest.trim_end(), last))
 }

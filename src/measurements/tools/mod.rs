@@ -19,6 +19,7 @@ mod records;
 use std::sync::LazyLock;
 
 pub(super) use criterion::folder as criterion_folder;
+pub(crate) use divan::functions as divan_functions;
 pub(crate) use go::benchmark_in as go_benchmark_in;
 use regex::{Captures, Regex};
 use serde_json::Value;

@@ -21,7 +21,10 @@ pub(in crate::pages) fn chart(row: &HistoryRow, threshold: f64, number: usize) -
     let (x, bottom) =
         (|change: f64| ruler.pixel(100.0 * change), TOP + ROW * row.points.len() as i32);
     let svg = canvas::draw(bottom + 26, |canvas| {
-        canvas.heading(&row.id(), "change in time since the first commit; triangles are steps");
+        canvas.heading(
+            &row.id(),
+            "change in time since the first commit; triangles mark the commits that changed it",
+        );
         canvas.x_axis(&ruler, (TOP, bottom), |percent| {
             format!("{}%", (percent * 100.0).round() / 100.0)
         });

@@ -29,7 +29,7 @@ pub(in crate::pages) fn chart(problem: &ProblemRecord, stem: &str) -> Option<Cha
         [only] => format!("on {}", only.name),
         all => format!("the geometric mean over {} workloads", all.len()),
     };
-    let title = "Time over the best".to_string();
+    let title = "Time relative to the fastest".to_string();
     let svg = canvas::draw(bottom + 26, |canvas| {
         canvas.heading(&title, &about);
         canvas.x_axis(&ruler, (TOP, bottom), units::times);

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::{go, source::Source};
 use crate::{
-    commands::compare::benchmarks::{Job, Suite},
+    commands::suite::{Job, Suite},
     error::{Error, Result, excerpt},
     executor::Call,
     progress::Progress,
@@ -119,14 +119,11 @@ impl Source for Commands<'_> {
         let (jobs, linker) = if let Some(flags) = go::flags(self.run) {
             isolation.guarding(|| go::jobs(run, flags, (&folder, scratch.path())))?
         } else {
-            let plain = run.in_shell(self.run);
-            let google = env::var_os("BENCHMARK_MIN_TIME").unwrap_or(GOOGLE_SECONDS.into());
-            let brief = (plain.clone().setting("PYTEST_ADDOPTS", Some(pytest_flags(&tree))))
-                .setting("BENCHMARK_MIN_TIME", Some(google));
+            let job = job(run, self.run, &tree);
             if isolation.entrance().is_none() && commit.is_some() {
-                isolation.watching(|| brief.output().or_else(|_| plain.output()))?;
+                isolation.watching(|| job.ways[0].output().or_else(|_| job.ways[1].output()))?;
             }
-            (vec![Job { name: None, ways: vec![brief, plain] }], None)
+            (vec![job], None)
         };
         Ok(vec![Suite {
             name: "run".into(),
@@ -135,6 +132,35 @@ impl Source for Commands<'_> {
             _needs: Box::new((isolation, scratch)),
         }])
     }
+}
+
+/// A command as it stands in the working directory, for a race. Unless it is to be run `whole`, the benchmarks
+/// that it prints are kept short.
+pub(super) fn here(command: &str, is_whole: bool) -> Result<Suite> {
+    if command.trim().is_empty() {
+        return Err(Error::Usage("--run needs a command".into()));
+    }
+    let here = &env::current_dir().map_err(Error::io("find the working directory".into()))?;
+    let scratch =
+        guard::temporary_folder().map_err(Error::io("create a temporary folder".into()))?;
+    let call = &Call::new(format!("`{}`", excerpt(command)), here);
+    let (jobs, linker) = match go::flags(command) {
+        _ if is_whole => {
+            (vec![Job { name: None, parameter: None, ways: vec![call.in_shell(command)] }], None)
+        }
+        Some(flags) => go::jobs(call, flags, (here, scratch.path()))?,
+        None => (vec![job(call, command, here)], None),
+    };
+    Ok(Suite { name: command.into(), jobs: Ok(jobs), linker, _needs: Box::new(scratch) })
+}
+
+/// It is run briefly if it allows that, and otherwise as it stands.
+fn job(call: &Call, command: &str, tree: &Path) -> Job {
+    let plain = call.in_shell(command);
+    let google = env::var_os("BENCHMARK_MIN_TIME").unwrap_or(GOOGLE_SECONDS.into());
+    let brief = (plain.clone().setting("PYTEST_ADDOPTS", Some(pytest_flags(tree))))
+        .setting("BENCHMARK_MIN_TIME", Some(google));
+    Job { name: None, parameter: None, ways: vec![brief, plain] }
 }
 
 /// Flags from the environment outrank those of a file, so ours are left out where a file sets the time.

@@ -9,7 +9,7 @@ use std::{
 use indexmap::IndexSet;
 
 use crate::{
-    commands::compare::benchmarks::Job,
+    commands::suite::Job,
     error::{Error, Result},
     executor::Call,
     measurements,
@@ -112,7 +112,11 @@ pub(super) fn jobs(
                 "-test.benchtime=10ms",
                 &format!("-test.bench={}", levels.join("/")),
             ]);
-            jobs.push(Job { name: Some(format!("{package}{name}")), ways: vec![one] });
+            jobs.push(Job {
+                name: Some(format!("{package}{name}")),
+                parameter: None,
+                ways: vec![one],
+            });
         }
     }
     Ok((jobs, Some(Arc::new(tests))))

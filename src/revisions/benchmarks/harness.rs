@@ -3,10 +3,11 @@
 use std::{fs, time::Duration};
 
 use crate::{
-    commands::compare::benchmarks::{Job, Report},
+    commands::suite::{Job, Report, selects},
     error::{Error, Result},
     executor::{Call, Executor, Machine},
     json,
+    measurements::divan_functions,
     results::{Counts, MeanCounts, WorkByLine},
     toolchain::counter::COUNTS_FILE,
     worker::guard,
@@ -41,9 +42,13 @@ impl Harness {
 /// A harness that we do not know is run whole.
 pub(super) fn jobs(program: &Call) -> Result<Vec<Job>> {
     let bench = program.with(["--bench"]);
+    let mut functions = Vec::new();
     let (names, ways): (_, fn(&Call, &str) -> Vec<Call>) = match Harness::of(program) {
         Harness::Criterion => (listed(&bench)?, criterion),
-        Harness::Divan => (tried(&bench)?, divan),
+        Harness::Divan => {
+            functions = divan_functions(&bench.with(["--list"]).output()?);
+            (tried(&bench)?, divan)
+        }
         Harness::Libtest => (listed(&bench)?, libtest),
         Harness::Solverlab => {
             return Err(Error::Usage(format!(
@@ -51,9 +56,16 @@ pub(super) fn jobs(program: &Call) -> Result<Vec<Job>> {
                 program.about
             )));
         }
-        Harness::Unknown => return Ok(vec![Job { name: None, ways: vec![bench] }]),
+        Harness::Unknown => {
+            return Ok(vec![Job { name: None, parameter: None, ways: vec![bench] }]);
+        }
     };
-    Ok(names.into_iter().map(|name| Job { ways: ways(&bench, &name), name: Some(name) }).collect())
+    let job = |name: String| {
+        let function = functions.iter().filter(|own| selects(own, &name)).map(String::len).max();
+        let parameter = function.map(|length| name.len() - length);
+        Job { ways: ways(&bench, &name), parameter, name: Some(name) }
+    };
+    Ok(names.into_iter().map(job).collect())
 }
 
 /// The work of one iteration of each benchmark, in a build that counts. Without `--bench`, each known harness runs

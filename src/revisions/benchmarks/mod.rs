@@ -6,6 +6,8 @@ mod harness;
 mod source;
 mod targets;
 
+use std::time::Duration;
+
 use source::Source;
 
 use crate::{
@@ -13,9 +15,10 @@ use crate::{
         Options, Revisions,
         benchmarks::{self, Side},
     },
+    commands::race,
     error::Result,
     progress::Progress,
-    results::{Comparison, TimeRow, WorkByLine},
+    results::{Comparison, Race, TimeRow, WorkByLine},
     toolchain::{
         cargo::Project,
         git::{Commit, Repository},
@@ -55,6 +58,22 @@ pub(crate) fn of_command<'a>(
         source.repository().clone(),
         Box::new(Benchmarks { source, names, sides: Default::default(), progress }),
     ))
+}
+
+/// Races the benchmarks of these bench `targets` or of one command, or else several `commands` against each other.
+pub(crate) fn race(
+    targets: &[Project],
+    commands: &[String],
+    wanted: race::Wanted,
+    options: &race::Options,
+    budget: (Option<Duration>, Duration),
+) -> Result<Race> {
+    let are_whole = commands.len() > 1;
+    let mut suites = targets::here(targets, options.lab.progress)?;
+    for own in commands {
+        suites.push(command::here(own, are_whole)?);
+    }
+    race::benchmarks::run(&suites, (wanted, are_whole), options, budget)
 }
 
 impl<S: Source> Revisions for Benchmarks<'_, S> {

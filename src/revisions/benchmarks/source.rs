@@ -1,7 +1,7 @@
 //! Where the benchmarks of a revision come from.
 
 use crate::{
-    commands::compare::benchmarks::Suite,
+    commands::suite::Suite,
     error::Result,
     progress::Progress,
     results::{TimeRow, WorkByLine},

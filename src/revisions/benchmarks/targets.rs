@@ -3,7 +3,7 @@
 use std::{fs::File, sync::Arc};
 
 use super::{harness, source::Source};
-use crate::{commands::compare::benchmarks::Suite, executor::Call};
+use crate::{commands::suite::Suite, executor::Call};
 use crate::{
     error::{Error, Result},
     progress::Progress,
@@ -60,19 +60,16 @@ impl Source for Targets {
         let suites = self.targets.iter().map(|target| {
             let built =
                 target.build(&self.repository, commit, [Slot::Old, Slot::Later][side], progress);
-            let (name, mut linker) = (self.name(target), None);
-            let jobs = match built {
-                Ok(built) => {
-                    linker = built.link.clone().map(|link| Arc::new(link) as Linker);
-                    Ok(harness::jobs(&call(
-                        built,
-                        format!("the bench target `{name}` of {label}"),
-                    ))?)
-                }
-                Err(error) if self.are_named => return Err(error),
-                Err(error) => Err(error),
-            };
-            Ok(Suite { name, jobs, linker, _needs: Box::new(()) })
+            match built {
+                Ok(built) => suite(self.name(target), built, label),
+                Err(error) if self.are_named => Err(error),
+                Err(error) => Ok(Suite {
+                    name: self.name(target),
+                    jobs: Err(error),
+                    linker: None,
+                    _needs: Box::new(()),
+                }),
+            }
         });
         suites.collect()
     }
@@ -104,6 +101,25 @@ impl Source for Targets {
         }
         Ok(all)
     }
+}
+
+/// The targets as they are in the working tree, for a race. That needs no repository.
+pub(super) fn here(targets: &[Project], progress: &dyn Progress) -> Result<Vec<Suite>> {
+    let turn = Arc::new(targets.first().map(Project::lock).transpose()?);
+    let suites = targets.iter().map(|target| {
+        let built = target.build_working_tree(None, progress)?;
+        Ok(Suite {
+            _needs: Box::new(turn.clone()),
+            ..suite(target.names().1.into(), built, "the working tree")?
+        })
+    });
+    suites.collect()
+}
+
+fn suite(name: String, built: Built, label: &str) -> Result<Suite> {
+    let linker = built.link.clone().map(|link| Arc::new(link) as Linker);
+    let jobs = harness::jobs(&call(built, format!("the bench target `{name}` of {label}")))?;
+    Ok(Suite { name, jobs: Ok(jobs), linker, _needs: Box::new(()) })
 }
 
 /// Starts the program as Cargo would.

@@ -5,7 +5,7 @@ use cargo_metadata::{Metadata, Package};
 use super::metadata::has_feature;
 use crate::error::{Error, Result};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Choice {
     pub package: Option<String>,
     pub profile: Option<String>,

@@ -1,21 +1,18 @@
 //! Compares the benchmarks that a project already has: its Cargo bench targets, or those of any command.
 //!
-//! Each side becomes a list of suites, and each suite a list of jobs. A job is one short run of a
-//! process, of a single benchmark where its harness allows that. From there on all are timed alike.
+//! Each side becomes a list of suites, and from there on all are timed alike.
 
 mod pairing;
-mod report;
-mod suite;
 mod turns;
 
-pub(crate) use report::Report;
-pub(crate) use suite::{Job, Side, Suite};
+pub(crate) use pairing::Side;
 
 use super::{
     entries,
     options::{OLD, Options},
 };
 use crate::{
+    commands::suite::selects,
     error::{Error, Result},
     results::{Comparison, TimeRow},
 };
@@ -35,7 +32,7 @@ pub(crate) fn run(
         ..Comparison::default()
     };
     let paired = pairing::pair(options.lab, sides, pairing::Wanted { names, only }, &mut result)?;
-    let is_found = |name: &&String| paired.offered.iter().any(|own| pairing::selects(name, own));
+    let is_found = |name: &&String| paired.offered.iter().any(|own| selects(name, own));
     if let Some(name) = names.iter().find(|name| only.is_none() && !is_found(name)) {
         return Err(Error::unknown("benchmark", name, paired.offered.iter().map(String::as_str)));
     }

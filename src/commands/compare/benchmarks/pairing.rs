@@ -2,12 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::{
-    report::Report,
-    suite::{Job, Side},
-};
 use crate::{
-    commands::compare::entries,
+    commands::{
+        compare::entries,
+        suite::{Job, Report, Suite, selects},
+    },
     engine::{lab::Lab, ledger::State},
     error::{Error, Result, excerpt},
     executor::{Call, Executor},
@@ -18,6 +17,13 @@ use crate::{
 const WHOLE: &str = "whole run";
 /// A figure with this much rounding could not show a change anyway.
 const DATA_ROUNDING: f64 = 0.005;
+
+#[derive(Default)]
+pub(crate) struct Side {
+    pub label: String,
+    /// Both sides have the same ones, in the same order.
+    pub suites: Vec<Suite>,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
@@ -43,13 +49,6 @@ pub(super) struct Pair {
     pub suite: usize,
     /// The place of each of its rows, and the name of its time in each side's report. The whole run has none.
     pub rows: Vec<(usize, Option<[String; 2]>)>,
-}
-
-/// A name selects a benchmark, and those below it.
-pub(super) fn selects(name: &str, benchmark: &str) -> bool {
-    benchmark
-        .strip_prefix(name)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '[', ' ']))
 }
 
 impl Wanted<'_> {

@@ -5,21 +5,17 @@
 
 use std::time::Duration;
 
-use super::{
-    pairing::{Pair, Paired},
-    report::Report,
-};
+use super::pairing::{Pair, Paired};
 use crate::{
     api::Rng,
     commands::compare::{
         entries,
-        layouts::Layouts,
         options::{NEW, OLD, Options},
         rounds::{self, Rows, Timed},
     },
+    commands::{layouts::Layouts, suite::Report},
     engine::ledger::State,
-    error::{Error, Result},
-    executor::Call,
+    error::Result,
     measurements::Time,
     results::Comparison,
     stats::median::median,
@@ -34,7 +30,7 @@ const LONGEST: Duration = Duration::from_secs(1);
 
 struct Turns {
     pairs: Vec<Pair>,
-    layouts: Layouts,
+    layouts: Layouts<2>,
 }
 
 /// Adds the rows to `result`.
@@ -83,10 +79,8 @@ impl Timed for Turns {
                 let side = (first + run) % 2;
                 let report = Report::of(lab.executor, &calls[side])?;
                 for (series, (_, key)) in all.iter_mut().zip(&due) {
-                    series.add(
-                        side,
-                        time_in(&report, key.as_ref().map(|own| &*own[side]), &calls[side])?,
-                    );
+                    series
+                        .add(side, report.time(key.as_ref().map(|own| &*own[side]), &calls[side])?);
                 }
                 if all.iter().all(Series::agrees) || (run > 0 && lab.since(started) > LONGEST) {
                     break;
@@ -140,15 +134,6 @@ impl Series {
         self.ratios.len() >= FEWEST_AGREEING
             && near() >= FEWEST_AGREEING.max(self.ratios.len() / 2 + 1)
     }
-}
-
-/// A time that was there in the first run must be there in all.
-fn time_in(report: &Report, key: Option<&str>, call: &Call) -> Result<Time> {
-    let Some(key) = key else { return Ok(report.lasted) };
-    let time = report.times.by_name.get(key).cloned().unwrap_or(Err("it was left out".into()));
-    time.map_err(|cause| {
-        Error::Process(format!("in one run, {} gave no time for {key}: {cause}", call.about))
-    })
 }
 
 #[cfg(test)]

@@ -1,6 +1,11 @@
 //! Python 3, and Python 2 for a file that says so in its `#!` line or its extension.
 
-use std::{env, fs, path::PathBuf, process::Command, sync::LazyLock};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::LazyLock,
+};
 
 use serde::Deserialize;
 use walkdir::WalkDir;
@@ -69,13 +74,35 @@ fn interpreter(source: &Source, is_two: bool) -> Result<Interpreter> {
     })
 }
 
+fn with_helpers(scripts: &[(&str, &str)]) -> Recipe {
+    HELPERS
+        .iter()
+        .chain(scripts)
+        .fold(Recipe::default(), |recipe, &(name, text)| recipe.file(name, text))
+}
+
+/// Starts the first of these `scripts`, which may import the helpers, in the interpreter that is `named` or else the usual one.
+pub(in crate::judge) fn python_script(
+    source: &Source,
+    named: Option<&Path>,
+    scripts: &[(&str, &str)],
+) -> Result<Launch> {
+    let (python, _) = match named.map(Path::to_string_lossy) {
+        Some(named) => locate(&[&named]).ok_or_else(|| {
+            Error::Usage(format!("--python: {named} is no Python that can be started"))
+        })?,
+        None => interpreter(source, false)?,
+    };
+    let folder = with_helpers(scripts).make(|_| Ok(()))?;
+    // Every process must make the same inputs, so all get the same seed for their hashes.
+    let launch = launch(source, vec![python, folder.join(scripts[0].0)]);
+    Ok(Launch { hash_variable: None, can_fork: false, shares_state: true, ..launch })
+}
+
 /// The words that start one of our scripts, which all sources share.
 fn script(source: &Source, name: &str) -> Result<Vec<PathBuf>> {
     let python = interpreter(source, is_python_2(source))?;
-    let recipe = HELPERS
-        .into_iter()
-        .fold(Recipe::default().key(&python), |recipe, (name, script)| recipe.file(name, script));
-    let folder = recipe.make(|folder| {
+    let folder = with_helpers(&[]).key(&python).make(|folder| {
         if is_python_2(source) {
             let mut convert = Command::new(interpreter(source, false)?.0);
             convert

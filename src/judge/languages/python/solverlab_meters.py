@@ -119,7 +119,7 @@ def start(build: str, folder: str) -> Any:
         usual = loader.get_code
 
         def get_code(self: Any, name: str) -> Any:
-            if not is_users(self.path):
+            if not is_users(self.path) and os.path.dirname(self.path) != folder:
                 return usual(self, name)
             tree = ast.parse(self.get_data(self.path), self.path)
             meter.prepare(tree, os.path.relpath(self.path, folder))

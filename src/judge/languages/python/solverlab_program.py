@@ -118,7 +118,7 @@ modules_of_server = len(sys.modules)
 if is_metered:
     meter.begin()
 elif build == "Recording":
-    solverlab_choices.choices.read_script()
+    solverlab_choices.record_program()
 # The main thread has a deep stack. Those that the program starts get the usual one.
 _thread.stack_size(8 << 20)
 sys.path.append(os.path.dirname(sys.argv[0]))

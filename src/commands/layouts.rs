@@ -1,6 +1,8 @@
-//! The layouts in which the old and the new executables are timed.
+//! The layouts in which executables are timed. A comparison has two sides, and a race one.
 
 use std::collections::HashSet;
+
+use rayon::prelude::*;
 
 use crate::{
     api::Rng,
@@ -10,32 +12,31 @@ use crate::{
     toolchain::layout::{Layout, Linker, SHIFTS},
 };
 
-pub(super) struct Layouts {
-    /// The old and the new side of each program. It is empty unless all can be shuffled.
-    programs: Vec<[Linker; 2]>,
+pub(super) struct Layouts<const SIDES: usize> {
+    /// The sides of each program. It is empty unless all can be shuffled.
+    programs: Vec<[Linker; SIDES]>,
     /// The fingerprints of each side's layouts so far.
-    seen: [HashSet<Vec<u64>>; 2],
+    seen: [HashSet<Vec<u64>>; SIDES],
     /// It differs from run to run.
     seed: u64,
 }
 
-impl Layouts {
+impl<const SIDES: usize> Layouts<SIDES> {
     /// A linker may ignore the request to shuffle, so only different bytes prove different layouts.
-    pub fn new(lab: Lab, programs: impl IntoIterator<Item = [Option<Linker>; 2]>) -> Self {
+    pub fn new(lab: Lab, programs: impl IntoIterator<Item = [Option<Linker>; SIDES]>) -> Self {
         let can_shuffle = |linker: &Linker| {
             let [one, other] = [0, 1].map(|seed| linker.lay_out(Layout { seed, shift: 0 }).ok());
             one.zip(other).is_some_and(|(one, other)| one != other)
         };
-        let programs: Option<Vec<_>> =
-            programs.into_iter().map(|[old, new]| Some([old?, new?])).collect();
-        let programs = programs.filter(|all| {
-            all.iter().all(|[old, new]| {
-                rayon::join(|| can_shuffle(old), || can_shuffle(new)) == (true, true)
-            })
-        });
+        let whole = |sides: [Option<Linker>; SIDES]| {
+            Vec::from_iter(sides.into_iter().flatten()).try_into().ok()
+        };
+        let programs: Option<Vec<[Linker; SIDES]>> = programs.into_iter().map(whole).collect();
+        let programs =
+            programs.filter(|all| all.iter().all(|sides| sides.par_iter().all(can_shuffle)));
         Self {
             programs: programs.unwrap_or_default(),
-            seen: Default::default(),
+            seen: [(); SIDES].map(|()| HashSet::new()),
             seed: lab.now().subsec_nanos().into(),
         }
     }
@@ -58,18 +59,28 @@ impl Layouts {
         round: usize,
         is_needed: impl Fn(usize) -> bool + Sync,
     ) -> Result<usize> {
-        let can_shift =
-            self.are_shuffled() && self.programs.iter().flatten().all(|side| side.can_shift());
-        let (sample, shift) = if can_shift { schedule(round) } else { (round, 0) };
+        let (sample, shift) = if self.can_shift() { schedule(round) } else { (round, 0) };
+        self.link((sample, shift), is_needed).map(|()| sample)
+    }
+
+    pub fn can_shift(&self) -> bool {
+        self.are_shuffled() && self.programs.iter().flatten().all(|side| side.can_shift())
+    }
+
+    /// Gives the programs that are needed the order of this sample, at this shift.
+    pub fn link(
+        &mut self,
+        (sample, shift): (usize, u8),
+        is_needed: impl Fn(usize) -> bool + Sync,
+    ) -> Result<()> {
         let seed = Rng::new(self.seed, "layouts", sample as u64).below(1 << 30);
         let link = |side: usize| -> Result<Vec<u64>> {
             let needed = self.programs.iter().enumerate().filter(|(place, _)| is_needed(*place));
             needed.map(|(_, program)| program[side].lay_out(Layout { seed, shift })).collect()
         };
-        let (old, new) = rayon::join(|| link(0), || link(1));
-        self.seen[0].insert(old?);
-        self.seen[1].insert(new?);
-        Ok(sample)
+        let made = (0..SIDES).into_par_iter().map(link).collect::<Result<Vec<_>>>()?;
+        self.seen.iter_mut().zip(made).for_each(|(seen, layout)| _ = seen.insert(layout));
+        Ok(())
     }
 }
 

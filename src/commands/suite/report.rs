@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::{
-    error::Result,
+    error::{Error, Result},
     executor::{Call, Executor, Printed},
     import::text::Text,
     measurements::{Time, Times},
@@ -22,6 +22,15 @@ pub(crate) struct Report {
 impl Report {
     pub fn of(executor: &dyn Executor, call: &Call) -> Result<Self> {
         Self::within(executor, call, Call::LIMIT)?.ok_or_else(|| call.overran())
+    }
+
+    /// The time of a benchmark, or with no `key` that of the whole run. One that was there in the first run must be there in all.
+    pub fn time(&self, key: Option<&str>, call: &Call) -> Result<Time> {
+        let Some(key) = key else { return Ok(self.lasted) };
+        let time = self.times.by_name.get(key).cloned().unwrap_or(Err("it was left out".into()));
+        time.map_err(|cause| {
+            Error::Process(format!("in one run, {} gave no time for {key}: {cause}", call.about))
+        })
     }
 
     /// `None` if it is not done in time.

@@ -1,12 +1,12 @@
 //! A function of the user's that is called while cases are made or judged.
 
-use std::{cell::RefCell, time::Duration};
+use std::{cell::RefCell, sync::Arc, time::Duration};
 
 use crate::{
     catalog::{Build, SolverEntry},
     error::Result,
     json::Json,
-    worker::{Load, Outcome, Setup, Task, Workers},
+    worker::{Launch, Load, Outcome, Setup, Task, Workers},
 };
 
 const MEMORY_MIB: u64 = 2048;
@@ -18,10 +18,17 @@ thread_local! {
 
 /// Its process is started once, and serves all calls.
 pub(super) fn call(function: &SolverEntry, input: Json, limit: Duration) -> Result<Outcome> {
-    let (launch, load) = (function.builds.get(Build::Plain)?, Load::new("", vec![input]));
-    WORKERS
-        .with_borrow_mut(|workers| {
-            workers.run(&launch, &function.own_name, &load, Task::SOLVE, limit)
-        })
+    run(&function.builds.get(Build::Plain)?, &function.own_name, input, limit)
         .map_err(|error| error.about(&function.name))
+}
+
+/// The same for a function of a program that is no solver's.
+pub(super) fn run(
+    launch: &Arc<Launch>,
+    name: &str,
+    input: Json,
+    limit: Duration,
+) -> Result<Outcome> {
+    let load = Load::new("", vec![input]);
+    WORKERS.with_borrow_mut(|workers| workers.run(launch, name, &load, Task::SOLVE, limit))
 }

@@ -1,20 +1,18 @@
-//! The benchmarks of one side.
+//! The benchmarks that a project already has, for `compare` and `race`.
+//!
+//! A suite is a list of jobs. A job is one short run of a process, of a single benchmark where its harness allows that.
+
+mod report;
 
 use std::{any::Any, time::Duration};
 
-use super::report::Report;
+pub(crate) use report::Report;
+
 use crate::{
     error::Result,
     executor::{Call, Executor},
     toolchain::layout::Linker,
 };
-
-#[derive(Default)]
-pub(crate) struct Side {
-    pub label: String,
-    /// Both sides have the same ones, in the same order.
-    pub suites: Vec<Suite>,
-}
 
 pub(crate) struct Suite {
     pub name: String,
@@ -28,6 +26,8 @@ pub(crate) struct Suite {
 pub(crate) struct Job {
     /// `None` if it runs all that the suite has.
     pub name: Option<String>,
+    /// The length of the parameter at the end of its name, if its harness has told that apart.
+    pub parameter: Option<usize>,
     /// The ways to run it. The earlier ones should be shorter, but not every harness takes or heeds their flags.
     pub ways: Vec<Call>,
 }
@@ -51,4 +51,11 @@ impl Job {
         }
         Ok((open[0], Report::of(executor, &self.ways[open[0]])?))
     }
+}
+
+/// A name selects a benchmark, and those below it.
+pub(crate) fn selects(name: &str, benchmark: &str) -> bool {
+    benchmark
+        .strip_prefix(name)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '[', ' ']))
 }
