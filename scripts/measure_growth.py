@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what docs/complexity.md says of `scale` on twelve textbook functions in six languages.
+"""Measures what docs/evidence.md says of `scale` on twelve textbook functions in six languages.
 
 The functions are in `textbook`, each after a line `--- NAME`. The lines that do the leading work
 end in `here`. Name some functions to run only those. Go must be 1.21 or later.

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what docs/method.md says of a race's verdicts. Run nothing else meanwhile.
+"""Measures what docs/evidence.md says of a race's verdicts. Run nothing else meanwhile.
 
 Name the parts to run: gaps, twins, load, seeds, peers, caches. All of them take about an hour.
 """

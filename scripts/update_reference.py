@@ -136,7 +136,7 @@ def main() -> None:
     figures: list[Callable[[Any, Any], str]] = [headline, locks, grids, textbook]
     texts = {figure.__name__: figure(*problems) for figure in figures}
     quoted = re.compile(r"(<!-- reference: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-    for page in [lab.ROOT / "README.md", *(lab.ROOT / "docs").glob("*.md")]:
+    for page in [lab.ROOT / "README.md", *(lab.ROOT / "docs").rglob("*.md")]:
         old = page.read_text()
         new = quoted.sub(lambda found: f"{found[1]}\n{texts[found[2]]}\n{found[3]}", old)
         if new != old:

@@ -1,8 +1,8 @@
 //! Solvers from outside the registry, such as those of a program that speaks the worker protocol.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use std::sync::Arc;
+use serde::{Deserialize, Serialize};
 
 use super::{
     problem::ProblemEntry,
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What the user has said about sources and pasted cases.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Hints {
     pub entry: Option<String>,
     pub order: Option<String>,

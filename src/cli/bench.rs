@@ -77,8 +77,13 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     };
     let (filter, seed, out) = (filter.as_ref(), args.run.seed, &settings.replays.out);
     let schedules = schedule(problems, filter)?;
-    let plotting =
-        &criterion_plots::Options { mode, baseline, seed, memory_mib: settings.memory_mib };
+    let plotting = &criterion_plots::Options {
+        mode,
+        hints: &request.hints,
+        baseline,
+        seed,
+        memory_mib: settings.memory_mib,
+    };
     criterion_plots::require_baseline(&schedules, plotting)?;
     folder::ensure_usable(out)?;
     context.console.warn_if_debug();

@@ -1,6 +1,6 @@
 //! One group of criterion's benchmarks, in the process that `bench` starts for it.
 
-use super::{context::Context, problem_flags::SourceFlags, shared_flags::RunFlags};
+use super::{context::Context, open::Request, problem_flags::SourceFlags, shared_flags::RunFlags};
 use crate::{
     catalog::Build,
     criterion_plots::Job,
@@ -15,10 +15,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let job: Job = json::parse(&args.job).map_err(Error::Usage)?;
-    let opened = SourceFlags::default().request(&RunFlags::default(), context).open(
-        Some(&job.argument),
-        &job.solvers,
-        Build::Plain,
-    )?;
+    let flags = SourceFlags::default();
+    let request =
+        Request { hints: job.hints.clone(), ..flags.request(&RunFlags::default(), context) };
+    let opened = request.open(Some(&job.argument), &job.solvers, Build::Plain)?;
     job.run(context.lab(&opened.settings), &opened.problem)
 }

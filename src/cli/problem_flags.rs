@@ -1,6 +1,6 @@
 //! The flags that bring in solvers from outside a problem.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf};
 
 use super::open::Request;
 use super::{
@@ -27,6 +27,13 @@ pub(super) struct ModuleFlags {
     /// The interpreter for a module [default: the python3 on the PATH]
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
+}
+
+/// Someone who types `.venv/bin/solverlab` means that environment, whether or not it is active.
+fn python_beside_us() -> Option<PathBuf> {
+    let folder = PathBuf::from(env::args_os().next()?).parent()?.to_path_buf();
+    let is_environment = folder.components().count() > 0 && folder.join("../pyvenv.cfg").is_file();
+    is_environment.then(|| folder.join("python"))
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -77,10 +84,10 @@ impl SourceFlags {
             self.module.clone();
         let hints = Hints {
             entry: (!self.sources.is_empty()).then(|| entries.pop()).flatten(),
+            python: python.or_else(|| python_beside_us().filter(|_| !entries.is_empty())),
             functions: entries,
             reference,
             tolerance,
-            python,
             order: self.order.order.clone(),
             no_sanitizers: self.no_sanitizers,
             brute: self.brute.clone(),

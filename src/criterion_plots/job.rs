@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     api::{Case, Rng},
-    catalog::{Build, ProblemEntry},
+    catalog::{Build, Hints, ProblemEntry},
     engine::{batch::Batch, examiner::Examiner, lab::Lab, limit::Limit},
     error::Result,
     worker::{Task, timing},
@@ -38,6 +38,7 @@ pub(crate) struct Job {
     pub problem: String,
     /// What a command line calls it.
     pub argument: String,
+    pub hints: Hints,
     /// A workload, or an axis if there are `sizes`.
     pub subject: String,
     pub sizes: Vec<u64>,

@@ -9,7 +9,7 @@ use std::time::Duration;
 pub(crate) use job::{Baseline, Job};
 
 use crate::{
-    catalog::SolverEntry,
+    catalog::{Hints, SolverEntry},
     commands::bench::{Mode, Schedule},
     error::{Error, Result},
     progress::Progress,
@@ -21,6 +21,8 @@ const LEAST_FOR_BASELINES: Duration = Duration::from_millis(500);
 
 pub(crate) struct Options<'a> {
     pub mode: &'a Mode,
+    /// What the problem was opened with.
+    pub hints: &'a Hints,
     pub baseline: Baseline,
     pub seed: u64,
     pub memory_mib: u64,
@@ -63,6 +65,7 @@ fn jobs(schedule: &Schedule, results: Option<&ProblemRecord>, options: &Options)
         Job {
             problem: schedule.problem.name.clone(),
             argument: schedule.problem.argument.clone(),
+            hints: options.hints.clone(),
             solvers: names
                 .filter(|name| {
                     results.is_none_or(|results| {

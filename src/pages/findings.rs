@@ -72,7 +72,10 @@ pub(super) fn growth(problem: &ProblemRecord, sweep: &Sweep) -> String {
         timed.partition(|name| problem.is_featured(name));
     let shown = if featured.is_empty() { &others[..others.len().min(4)] } else { &featured };
     let time = growth_of(sweep, Metric::Time, shown).unwrap_or("was not fitted".into());
-    format!("With n for {}, time {time}.", sweep.axis)
+    match &*sweep.axis {
+        "n" => format!("Time {time}."),
+        axis => format!("Where n is the value of {axis}, time {time}."),
+    }
 }
 
 /// The solvers in first place, and the others with their time over the best of those.

@@ -246,9 +246,9 @@ fn method(Record { run, problems, .. }: &Record) -> Vec<Block> {
     vec![
         Block::heading(2, "Method"),
         Block::Paragraph(format!(
-            "A race is run in heats. Each heat has fresh processes and fresh instances, on which the solvers take \
+            "A race is run in heats. Each heat has fresh processes and fresh inputs, on which the solvers take \
              turns. A time covers one solve with its set-up and allocation, and every timed answer is checked. \
-             {rule} Counts come from separate, untimed runs on the instances of the first heat. criterion takes \
+             {rule} Counts come from separate, untimed runs on the inputs of the first heat. criterion takes \
              its own timings, which appear only in its plots."
         )),
         Block::table(&["run", ""], facts),

@@ -118,11 +118,13 @@ pub(crate) fn summary(comparison: &Comparison) -> String {
     let others = if comparison.times_only {
         "Answers were not compared.".into()
     } else {
+        let risen = match comparison.counts_compared as u64 {
+            0 => String::new(),
+            all => format!("Of {}, {} rose. ", units::some(all, "count"), counts(Change::Slower)),
+        };
         format!(
-            "Of {}, {} rose. {}.",
-            units::some(comparison.counts_compared as u64, "count"),
-            counts(Change::Slower),
-            units::some(comparison.all_failures().count() as u64, "failure"),
+            "{risen}The check found {}.",
+            units::some(comparison.all_failures().count() as u64, "failure")
         )
     };
     format!(

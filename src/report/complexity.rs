@@ -108,6 +108,8 @@ fn at_limit(&AtLimit { low, high, measured, time_limit, ref sizes }: &AtLimit) -
         _ if measured.is_some() => "close to",
         _ => "which may be over",
     };
+    // Of several sizes, the hardest shape may keep some below their limits.
+    let reach = if sizes.len() > 1 { "up to" } else { "at" };
     let sizes = sizes.collect::<Vec<_>>().join(", ");
-    format!("at {sizes}: {time}, {verdict} the limit of {time_limit} s")
+    format!("{reach} {sizes}: {time}, {verdict} the limit of {time_limit} s")
 }

@@ -25,9 +25,9 @@ pub(crate) fn sweep(sweep: &Sweep, charts: Vec<Block>) -> Vec<Block> {
     blocks.extend(check::findings(&sweep.failures, &sweep.disputes));
     if !sweep.unconfirmed.is_empty() {
         let sizes: Vec<String> = sweep.unconfirmed.iter().copied().map(units::whole).collect();
+        let noun = if sizes.len() == 1 { "size" } else { "sizes" };
         blocks.push(Block::Paragraph(format!(
-            "Only one solver reached {} = {}, so nothing confirms its answers there.",
-            sweep.axis,
+            "Only one solver reached the {noun} {}, so nothing confirms its answers there.",
             listing(&sizes)
         )));
     }

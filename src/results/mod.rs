@@ -1,5 +1,5 @@
 //! The results of a run as plain data. `results.json` is a [`Record`], and every number in a
-//! report comes from one. `docs/formats.md` describes the keys.
+//! report comes from one. `docs/reference/json.md` describes the keys.
 
 mod check;
 mod comparison;

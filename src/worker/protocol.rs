@@ -1,4 +1,4 @@
-//! The messages between the harness and a worker. `docs/protocol.md` is their specification.
+//! The messages between the harness and a worker. `docs/reference/protocol.md` is their specification.
 //!
 //! Unknown keys are ignored on both sides, so the protocol can grow.
 

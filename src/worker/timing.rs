@@ -60,6 +60,17 @@ pub(crate) fn time_copies<P: Clone, R>(
     }
 }
 
+/// In bytes: the thresholds for `mmap`, and for returning memory.
+#[allow(dead_code, reason = "only glibc and the feature `judge` use them")]
+const THRESHOLDS: [i32; 2] = [32 << 20, 64 << 20];
+
+/// What [`steady_the_allocator`] does, for another program.
+#[cfg(feature = "judge")]
+pub(crate) fn allocator_variables() -> [(String, String); 2] {
+    [("MALLOC_MMAP_THRESHOLD_", THRESHOLDS[0]), ("MALLOC_TRIM_THRESHOLD_", THRESHOLDS[1])]
+        .map(|(name, bytes)| (name.into(), bytes.to_string()))
+}
+
 /// Makes the cost of allocating independent of what ran before.
 ///
 /// glibc moves its thresholds for `mmap` and for returning memory according to the blocks it has
@@ -69,8 +80,8 @@ pub(crate) fn steady_the_allocator() {
     #[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
     // SAFETY: `mallopt` only sets tuning values, and both are within its documented ranges.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, THRESHOLDS[0]);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, THRESHOLDS[1]);
     }
 }
 

@@ -33,6 +33,8 @@ fn functions_that_agree_are_checked_raced_and_scaled() {
     let fits = &lab.run(&scale).exits(0).json()["fits"];
     find(fits, &[("solver", "totals_loop"), ("metric", "steps"), ("class", "n")]);
     find(fits, &[("solver", "totals_by_customer"), ("metric", "steps"), ("class", "n^2")]);
+    let bench = "bench orders.py --entry totals_loop --entry totals_counter --gen make_orders --quick --out out";
+    lab.run(bench).exits(0).says("report: out/index.html");
     assert!(!lab.path("__pycache__").exists());
     check(&lab, &format!("orders.py {FLAGS}")).exits(2).says("Name a second function");
 }
@@ -166,6 +168,22 @@ fn a_module_stays_in_its_package_and_the_generator_may_lie_elsewhere() {
     };
     check(&lab, "src/shop/random.py --entry tax_a --reference tax_b --gen tests/data.py:make")
         .exits(0);
+}
+
+#[test]
+fn steps_are_not_counted_where_arrays_may_do_the_work() {
+    let Some(lab) = folder(
+        "--- arrays.py\nimport array\ndef make(n): return array.array('d', range(n))\n\
+         def zeros_a(values): return values.count(0)\ndef zeros_b(values): return values.tolist().count(0)",
+    ) else {
+        return;
+    };
+    let race = lab
+        .run("race arrays.py --entry 'zeros_*' --gen make --size 9 --heats 6 --json")
+        .exits(0)
+        .json();
+    let row = find(&race["rows"], &[("solver", "zeros_a"), ("state", "timed")]);
+    assert_eq!(row["steps"], Value::Null);
 }
 
 #[test]

@@ -145,7 +145,7 @@ impl Pattern {
 impl Sizes {
     const ALL: [(Self, &str); 5] = [
         (Self::PrimeArguments, "prime arguments"),
-        (Self::LaterOnesHalf, "the later sizes half as large"),
+        (Self::LaterOnesHalf, "the first size twice as large as the others"),
         (Self::LaterArgumentsLeast, "small whole arguments"),
         (Self::FirstArgumentLeast, "a small first whole argument"),
         (Self::OneLess, "arguments just below the size"),

@@ -9,7 +9,7 @@
 //! Java and JavaScript. It copes with a fragment, and gives the types of parameters too.
 //!
 //! A driver leaves standard input and output to the user's code. It reads requests from descriptor 3, and
-//! writes the greeting and the replies of `docs/protocol.md` to descriptor 4:
+//! writes the greeting and the replies of `docs/reference/protocol.md` to descriptor 4:
 //!
 //! - `load N`: N lines follow, each a JSON array of the arguments of one case. For a class, those are the names
 //!   of the calls and their arguments. A number in the place of a tree stands for the node with that value, in the

@@ -26,6 +26,8 @@ const OTHER_INPUT: &str = "the generator has given two different inputs for one 
 pub(super) struct Survey {
     /// Whether it returns a tuple of arguments.
     pub is_spread: bool,
+    /// Whether compiled code such as NumPy's may do the work, so that counted steps would miss it.
+    pub is_compiled: bool,
     /// Whether its seed makes a difference.
     is_random: bool,
     /// Larger inputs would take too long to make.

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     api::{Axis, Family, Rng, Size, Workload},
     catalog::{
-        Builds, Dimension, Hints, Inputs, Origin, OtherReading, ProblemEntry, Reference,
+        Build, Builds, Dimension, Hints, Inputs, Origin, OtherReading, ProblemEntry, Reference,
         ReferenceKind, Shapes, SolverEntry, SourceFile, TestCase, sizes,
     },
     error::{Error, Result},
@@ -113,9 +113,11 @@ pub(super) fn open(path: &Path, hints: &Hints, progress: &dyn Progress) -> Resul
 
 fn solvers(source: &Source, cases: &Arc<Cases>, functions: &Functions) -> Result<Vec<SolverEntry>> {
     let solver = |name: &String| {
-        let worker = cases.worker.clone();
-        let builds =
-            Builds::new(Worker::BUILDS.into_iter().skip(1), move |build| Ok(worker.launch(build)));
+        let (worker, counting) =
+            (cases.worker.clone(), (!cases.survey.is_compiled).then_some(Build::Counting));
+        let builds = Builds::new(counting.into_iter().chain([Build::Space]), move |build| {
+            Ok(worker.launch(build))
+        });
         let file = SourceFile { path: source.path.clone(), excuse: None, alternatives: Vec::new() };
         let mut solver = SolverEntry::new(name, Origin::Source(file), builds);
         solver.about.idea = functions.ideas.get(name).cloned().unwrap_or_default();

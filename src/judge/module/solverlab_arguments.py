@@ -88,6 +88,7 @@ def survey(generator: Generator, functions: dict[str, Any]) -> dict[str, Any]:
     )
     return {
         "is_spread": is_spread,
+        "is_compiled": any(node[0] == "array" for node in Table(value).nodes),
         "is_random": len(set(digests)) > 1,
         "largest": max(int(n * 2**doublings), 1),
         "growth": {"n": n, "values": sizes[-1], "power": power},

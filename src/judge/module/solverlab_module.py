@@ -49,7 +49,9 @@ class Questions:
         return {"matches": matches, "ideas": ideas}
 
     def survey(self, names: list[str]) -> dict[str, Any]:
-        return survey(self.generator(), {name: self.project.function(name) for name in names})
+        found = survey(self.generator(), {name: self.project.function(name) for name in names})
+        found["is_compiled"] |= self.project.uses_compiled_library()
+        return found
 
     def choices(self, case: dict[str, Any]) -> list[tuple[int, int]]:
         return self.generator().recorded(case)[1]

@@ -10,6 +10,7 @@ import os
 import sys
 import traceback
 import types
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +108,26 @@ class Project:
             if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
                 raise Trouble(f"{name} is async. Wrap it in a function that calls asyncio.run")
         return list(filter(self.is_defined_here, names)) or names
+
+    def uses_compiled_library(self) -> bool:
+        """Whether the module has imported something from a package such as NumPy, whose steps cannot be counted."""
+        library = os.path.dirname(os.__file__)
+        files = {
+            name: getattr(own, "__file__", None) or "" for name, own in list(sys.modules.items())
+        }
+        compiled = {
+            name.partition(".")[0]
+            for name, file in files.items()
+            if file.endswith(tuple(EXTENSION_SUFFIXES))
+            and ("-packages" in file or not file.startswith(library))
+        }
+        homes = [
+            own.__name__
+            if inspect.ismodule(own)
+            else getattr(own, "__module__", type(own).__module__)
+            for own in vars(self.module).values()
+        ]
+        return any(str(home).partition(".")[0] in compiled for home in homes)
 
     def generator(self) -> Any:
         name, file = self.settings["generator"], self.settings["generator_file"]

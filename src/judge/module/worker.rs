@@ -1,7 +1,7 @@
 //! The Python process that serves a module, and the questions that it answers for us.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -17,7 +17,7 @@ use crate::{
         helper,
         languages::{self, Recipe, Source},
     },
-    worker::{Launch, Outcome},
+    worker::{Launch, Outcome, timing},
 };
 
 /// The first one is run.
@@ -62,7 +62,7 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub const BUILDS: [Build; 3] = [Build::Plain, Build::Counting, Build::Space];
+    const BUILDS: [Build; 3] = [Build::Plain, Build::Counting, Build::Space];
 
     pub fn new(source: &Source, hints: &Hints) -> Result<Self> {
         let named = hints.generator.as_ref().map(|own| own.to_string_lossy().into_owned());
@@ -78,8 +78,8 @@ impl Worker {
             is_spread: false,
             tolerance: hints.tolerance.unwrap_or(DEFAULT_TOLERANCE),
         };
-        let python = hints.python.clone().or_else(python_beside_us);
-        let script = languages::python_script(source, python.as_deref(), &SCRIPTS)?;
+        let mut script = languages::python_script(source, hints.python.as_deref(), &SCRIPTS)?;
+        script.env.extend(timing::allocator_variables());
         Ok(Self::of(source.origin.clone(), script, settings))
     }
 
@@ -125,11 +125,4 @@ fn other_file(file: &Path, module: &Source) -> Result<Option<[PathBuf; 2]>> {
     }
     let text = fs::read(&path).map_err(Error::file("read", file))?;
     Ok(Some([path, Recipe::default().file(COPY, text).make(|_| Ok(()))?.join(COPY)]))
-}
-
-/// Someone who types `.venv/bin/solverlab` means that environment, whether or not it is active.
-fn python_beside_us() -> Option<PathBuf> {
-    let folder = PathBuf::from(env::args_os().next()?).parent()?.to_path_buf();
-    let is_environment = folder.components().count() > 0 && folder.join("../pyvenv.cfg").is_file();
-    is_environment.then(|| folder.join("python"))
 }

@@ -53,7 +53,12 @@ pub(in crate::pages) fn chart(contrast: &Contrast, gains: &[Gain], path: &str) -
         }
         let y = bottom + 36;
         canvas.marker((14, y), Style { colour: INK, ..Style::nth(0) });
-        canvas.text("in all, with its interval; below 1× is slower", (28, y), HPos::Left, FAINT);
+        canvas.text(
+            "total speed-up, with its interval; below 1× is slower",
+            (28, y),
+            HPos::Left,
+            FAINT,
+        );
         for (x, name, colour) in
             [(6, "from fewer states", states), (190, "from less time per state", each)]
                 .into_iter()
