@@ -121,6 +121,7 @@ impl Variables {
         let Some(growing) = points.get(first..end).filter(|own| own.len() >= FEWEST_SIZES) else {
             return points;
         };
+        let growing = before_a_fall(growing, shapes.sizes.iter().map(|own| own.most));
         let settled = self.bounded.iter().map(|&place| shapes.sizes[place].most).max().unwrap_or(0);
         let later = &growing[growing.partition_point(|point| point.size < settled)..];
         if later.len() >= FEWEST_SIZES { later } else { growing }
@@ -146,5 +147,37 @@ impl Variables {
                     .any(|own| own.class == class && (class != Class::Power || own.exponent > 3.5))
         });
         suited.next().filter(|_| suited.next().is_none())
+    }
+}
+
+/// Once one size has met its limit and another grows on, the inputs change in kind: a graph gets denser, say. If
+/// the steps fall just there, the later points do not show the growth, and would pass for a lower class.
+fn before_a_fall(points: &[Point], limits: impl Iterator<Item = u64> + Clone) -> &[Point] {
+    let falls_at_limit = |pair: &[Point]| {
+        let (before, after) = (&pair[0], &pair[1]);
+        let is_at_limit = limits.clone().any(|most| (before.size / 2..after.size).contains(&most));
+        is_at_limit && before.exact_steps().zip(after.exact_steps()).is_some_and(|(a, b)| b < a)
+    };
+    let end = points.windows(2).position(falls_at_limit).map(|place| place + 1);
+    &points[..end.filter(|&end| end >= FEWEST_SIZES).unwrap_or(points.len())]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::Counts;
+
+    #[test]
+    fn points_are_left_out_only_where_the_steps_fall_at_the_limit_of_a_size() {
+        let point = |(size, steps)| Point {
+            size,
+            counts: Counts { steps: Some(steps), ..Counts::default() },
+            ..Point::default()
+        };
+        let sizes = [64, 128, 256, 512, 1024, 2048, 4096, 5000];
+        let points: Vec<Point> =
+            sizes.into_iter().zip([6, 13, 26, 55, 106, 233, 201, 216]).map(point).collect();
+        let kept = |limit| before_a_fall(&points, [limit, 5000].into_iter()).len();
+        assert_eq!([kept(2000), kept(300), kept(9000)], [6, 8, 8]);
     }
 }
