@@ -1,6 +1,6 @@
 //! Solvers from outside the registry, such as those of a program that speaks the worker protocol.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,9 @@ pub(crate) struct Hints {
     pub reference: Option<String>,
     pub tolerance: Option<f64>,
     pub python: Option<PathBuf>,
+    /// What its functions will be asked to manage, if the user has said so.
+    pub largest_size: Option<u64>,
+    pub time_limit: Option<Duration>,
 }
 
 impl Hints {

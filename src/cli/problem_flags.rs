@@ -86,6 +86,8 @@ impl SourceFlags {
             entry: (!self.sources.is_empty()).then(|| entries.pop()).flatten(),
             python: python.or_else(|| python_beside_us().filter(|_| !entries.is_empty())),
             functions: entries,
+            largest_size: None,
+            time_limit: run.timeout,
             reference,
             tolerance,
             order: self.order.order.clone(),

@@ -144,7 +144,8 @@ fn of_problem(args: &Args, selected: &[String], context: &Context) -> Result<Rac
     if args.cargo.choice() != Choice::default() {
         return Err(Error::Usage("Cargo's flags are for --bench".into()));
     }
-    let request = args.sources.request(&args.run, context);
+    let mut request = args.sources.request(&args.run, context);
+    request.hints.largest_size = args.size.iter().copied().max();
     let mut opened = request.open(args.problem.as_deref(), selected, Build::Plain)?;
     opened.build_to_time(&[Build::Counting]);
     if !args.size.is_empty() {

@@ -44,7 +44,7 @@ fn a_disagreement_blames_nobody_and_shows_a_small_input_and_the_place() {
     let last = "def last(orders): return {o.customer: o.cents for o in orders}";
     let Some(lab) = orders(last) else { return };
     let input = "orders = [Order(customer='c0', cents=1), Order(customer='c0', cents=1)]";
-    for command in ["check", "race"] {
+    for command in ["check --cases 40", "race --heats 6"] {
         let run = lab.run(&format!("{command} orders.py {FLAGS} --entry last --out out --json"));
         let run = run.exits(1).says(input).says("first differ in result['c0']: 2 against 1");
         assert_eq!(run.json()["failures"], Value::Array(Vec::new()));
@@ -168,6 +168,20 @@ fn a_module_stays_in_its_package_and_the_generator_may_lie_elsewhere() {
     };
     check(&lab, "src/shop/random.py --entry tax_a --reference tax_b --gen tests/data.py:make")
         .exits(0);
+}
+
+#[test]
+fn functions_do_not_agree_through_a_shared_cache_or_by_giving_no_answer() {
+    let Some(lab) = folder(
+        "--- quiet.py\nmemo = {}\n\
+         def twice_right(n: int): return memo.setdefault(n, 2 * n)\n\
+         def twice_wrong(n: int): return memo.setdefault(n, n * n)\n\
+         def show_a(n: int): print(n)\ndef show_b(n: int): print(-n)",
+    ) else {
+        return;
+    };
+    check(&lab, "quiet.py --entry 'twice_*'").exits(1).says("twice_wrong gives 1");
+    check(&lab, "quiet.py --entry 'show_*'").exits(2).says("every function returns None");
 }
 
 #[test]

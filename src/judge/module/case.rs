@@ -92,18 +92,27 @@ impl Cases {
     }
 }
 
-/// The part of an answer that tells which input its function was given.
-#[derive(Deserialize, PartialEq)]
-struct Given {
+/// What we read of an answer. The rest is for Python.
+#[derive(Deserialize)]
+struct Answer {
+    /// A digest of the input that its function was given.
     input: u64,
+    is_empty: bool,
+}
+
+/// Whether the function has returned `None`, and has left its arguments as they were.
+pub(super) fn is_empty(answer: &Json) -> bool {
+    answer.parse::<Answer>().is_ok_and(|own| own.is_empty)
 }
 
 impl Arguments {
     /// The first place at which two answers differ, and what each has there.
     fn difference(&self, answers: [&Json; 2]) -> Result<Option<[String; 3]>> {
-        match answers.map(|answer| answer.parse::<Given>()) {
+        match answers.map(|answer| answer.parse::<Answer>()) {
             _ if answers[0] == answers[1] => Ok(None),
-            [Ok(one), Ok(other)] if one == other => self.ask_about("difference", &answers),
+            [Ok(one), Ok(other)] if one.input == other.input => {
+                self.ask_about("difference", &answers)
+            }
             [Ok(_), Ok(_)] => Err(Error::Process(OTHER_INPUT.into())),
             _ => Ok(Some(Default::default())),
         }
@@ -153,7 +162,7 @@ impl AnyCase for Arguments {
     }
 
     fn shown_answer(&self, answer: &Json) -> Option<String> {
-        answer.parse::<Given>().ok()?;
+        answer.parse::<Answer>().ok()?;
         self.ask_about("answer", &[answer]).ok()
     }
 

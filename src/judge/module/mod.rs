@@ -5,39 +5,34 @@
 //! `solverlab_module.py` is the way into the Python side.
 
 mod case;
+mod inputs;
 mod reach;
 mod worker;
 
-use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use case::{Cases, Survey};
 use serde::Deserialize;
 use worker::Worker;
 
 use super::{
-    folder::{self, Folder},
+    folder::Folder,
     kind::{Candidate, Kind},
     languages::{self, Source},
 };
 use crate::{
-    api::{Axis, Family, Rng, Size, Workload},
+    api::Rng,
     catalog::{
-        Build, Builds, Dimension, Hints, Inputs, Origin, OtherReading, ProblemEntry, Reference,
-        ReferenceKind, Shapes, SolverEntry, SourceFile, TestCase, sizes,
+        Build, Builds, Hints, LeftOut, Origin, ProblemEntry, Reference, ReferenceKind, SolverEntry,
+        SourceFile,
     },
     error::{Error, Result},
     import::{json_cases::Draft, text::Text},
     progress::Progress,
+    thresholds::check::DEFAULT_TIMEOUT,
 };
 
-/// The sizes of the workloads. The larger one is also the largest that a check draws.
-const SMALL: u64 = 10;
-const LARGE: u64 = 1000;
-/// Each instance is made several times in each process.
-const BATCH: usize = 4;
-const LONGEST_TRIAL: Duration = Duration::from_secs(2);
-
-const MAY_BE_INVALID: &str = "Every function raises on this input, which was made from the type hints alone. Pass --gen with a generator of valid inputs.";
+const NO_ANSWERS: &str = "every function returns None and changes nothing, so it shows nothing that they agree. Have them return their result, or generate inputs that have one";
 
 /// The kind of problem whose solvers are the functions of a module.
 struct Module {
@@ -87,19 +82,27 @@ pub(super) fn open(path: &Path, hints: &Hints, progress: &dyn Progress) -> Resul
     let cases = &Arc::new(Cases { worker, survey: survey.clone() });
 
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let (solvers, has_answers) = solvers(source, cases, &functions, hints)?;
     let mut problem = ProblemEntry {
         argument: source.origin.clone(),
-        solvers: solvers(source, cases, &functions)?,
+        solvers,
         reference: hints
             .reference
             .as_ref()
             .and(functions.matches.last())
             .map(|names| Reference { name: names[0].clone(), kind: ReferenceKind::Contender }),
-        ..ProblemEntry::new(&name, &source.name(), cases.schema(), inputs(cases, hints))
+        ..ProblemEntry::new(&name, &source.name(), cases.schema(), inputs::of(cases, hints))
     };
     if hints.generator.is_none() {
         progress.note("the inputs are made from the type hints. For others, pass --gen");
-        problem.doubts.other_readings.push(inputs_may_be_invalid(cases, &problem));
+        problem.doubts.other_readings.push(inputs::may_be_invalid(cases, &problem));
+    }
+    if !has_answers {
+        problem.left_out.push(LeftOut {
+            name: "the answers".into(),
+            reason: NO_ANSWERS.into(),
+            is_optional: false,
+        });
     }
     Ok(Folder {
         problem,
@@ -111,114 +114,37 @@ pub(super) fn open(path: &Path, hints: &Hints, progress: &dyn Progress) -> Resul
     })
 }
 
-fn solvers(source: &Source, cases: &Arc<Cases>, functions: &Functions) -> Result<Vec<SolverEntry>> {
+/// With whether any of them has given an answer that could be wrong.
+fn solvers(
+    source: &Source,
+    cases: &Arc<Cases>,
+    functions: &Functions,
+    hints: &Hints,
+) -> Result<(Vec<SolverEntry>, bool)> {
+    let most = hints.largest_size.unwrap_or(0).max(inputs::LARGE).min(cases.survey.largest);
+    let (limit, mut are_empty) = (hints.time_limit.unwrap_or(DEFAULT_TIMEOUT), Vec::new());
     let solver = |name: &String| {
         let (worker, counting) =
             (cases.worker.clone(), (!cases.survey.is_compiled).then_some(Build::Counting));
-        let builds = Builds::new(counting.into_iter().chain([Build::Space]), move |build| {
-            Ok(worker.launch(build))
-        });
+        let others = [Build::Strict, Build::Space].into_iter().chain(counting);
         let file = SourceFile { path: source.path.clone(), excuse: None, alternatives: Vec::new() };
-        let mut solver = SolverEntry::new(name, Origin::Source(file), builds);
+        let mut solver = SolverEntry::new(
+            name,
+            Origin::Source(file),
+            Builds::new(others, move |build| Ok(worker.launch(build))),
+        );
         solver.about.idea = functions.ideas.get(name).cloned().unwrap_or_default();
-        let mut index = 0;
-        let reach = reach::find(LARGE.min(cases.survey.largest), |size| {
-            index += 1;
-            let case = cases.draw(size, &mut Rng::new(0, "reach", index))?.to_json();
-            Ok::<_, Error>(
-                cases.worker.solve(name, case, LONGEST_TRIAL)?.ok().map(|done| done.time),
-            )
+        let reach = reach::find(most, limit, |size| {
+            let case = cases.draw(size, &mut Rng::new(0, "reach", size))?.to_json();
+            let done = cases.worker.solve(name, case, limit)?.ok();
+            are_empty.extend(done.iter().map(|done| case::is_empty(&done.answers[0])));
+            Ok::<_, Error>(done.map(|done| done.time))
         })?;
         solver.acceptance = Arc::new(move |case| reach.is_none_or(|most| case.sizes()[0] <= most));
         Ok(solver)
     };
-    functions.names().into_iter().map(solver).collect()
-}
-
-fn inputs(cases: &Arc<Cases>, hints: &Hints) -> Inputs {
-    let largest = cases.survey.largest;
-    // A round number, as sizes double.
-    let largest = if largest > 64 { 1 << largest.ilog2() } else { largest };
-    let about = match &hints.generator {
-        Some(name) => format!("from {}", name.display()),
-        None => "from the type hints".into(),
-    };
-    let draw = {
-        let cases = cases.clone();
-        move |size, rng: &mut Rng| cases.draw(size, rng)
-    };
-    let own = draw.clone();
-    let family = Family::new(&about, move |size, rng| {
-        let most = match size {
-            Size::Small => 8,
-            Size::Judge => 100,
-            Size::Large => LARGE,
-        };
-        // The size is the first choice of a record, ahead of the generator's own.
-        own(rng.between(1..=most.min(largest) as i64) as u64, rng)
-    });
-    let mut raced = vec![SMALL.min(largest), LARGE.min(largest)];
-    raced.dedup();
-    let workloads = raced.iter().map(|&size| {
-        let own = draw.clone();
-        let workload =
-            folder::workload(&format!("n={size}"), &about, BATCH, move |rng| own(size, rng));
-        Workload { is_small: Some(&size) != raced.last(), ..workload }
-    });
-    let own = draw.clone();
-    let shapes = Shapes {
-        traits: Vec::new(),
-        typical: format!("inputs {about}"),
-        sizes: vec![Dimension {
-            name: "n".into(),
-            least: 1,
-            most: largest,
-            is_length: true,
-            is_held_down: false,
-        }],
-        has_limits: false,
-        reached: Arc::new(move |size| vec![size.min(largest)]),
-        generate: Arc::new(move |(_, extent), rng| {
-            own(extent.fixed.first().map_or(extent.all, |size| size.1).clamp(1, largest), rng)
-        }),
-        with_values: None,
-    };
-    Inputs {
-        families: vec![family],
-        workloads: workloads.collect(),
-        axes: vec![Axis::new("n", &about, sizes(1, largest), draw.clone()).limits(1, 1 << 30)],
-        shapes: Some(shapes),
-        stream: "module".into(),
-        small_first: 100,
-        advice: "A module has the one size n",
-        advice_on_answers: Some(
-            "Name a second function with --entry, or use `compare` to check it against its last commit",
-        ),
-        ..Inputs::default()
-    }
-}
-
-/// A type hint does not say that a list is sorted, or that a divisor is not zero.
-fn inputs_may_be_invalid(cases: &Arc<Cases>, problem: &ProblemEntry) -> OtherReading {
-    let judges = problem
-        .solvers
-        .iter()
-        .filter(|own| problem.reference.is_none() || problem.is_reference(own));
-    let (names, worker): (Vec<String>, _) =
-        (judges.map(|own| own.name.clone()).collect(), cases.worker.clone());
-    let fails = move |name: &String, test: &TestCase| {
-        worker.solve(name, test.case.to_json(), LONGEST_TRIAL).is_ok_and(|outcome| outcome.is_err())
-    };
-    let about = match &problem.reference {
-        Some(_) => MAY_BE_INVALID.replace("Every function", "The reference"),
-        None => MAY_BE_INVALID.into(),
-    };
-    OtherReading {
-        about,
-        excuses: Arc::new(move |test, answers| {
-            answers.is_none() && names.iter().all(|name| fails(name, test))
-        }),
-    }
+    let all = functions.names().into_iter().map(solver).collect::<Result<_>>()?;
+    Ok((all, are_empty.is_empty() || are_empty.contains(&false)))
 }
 
 impl Kind for Module {
@@ -229,7 +155,7 @@ impl Kind for Module {
         let cases = &Arc::new(Cases { worker, survey: self.survey.clone() });
         let candidate =
             |solver| vec![Candidate { solver, call: String::new(), unclear: String::new() }];
-        Ok(solvers(source, cases, &functions)?.into_iter().map(candidate).collect())
+        Ok(solvers(source, cases, &functions, hints)?.0.into_iter().map(candidate).collect())
     }
 
     fn pasted(&self, _: &Text, _: Option<&str>, _: &mut Vec<String>) -> Result<Option<Vec<Draft>>> {

@@ -6,7 +6,8 @@
 
 use std::time::Duration;
 
-const LONG: Duration = Duration::from_millis(250);
+/// A solve is long if this many would fill the time limit. The next size then still fits in it.
+const LONG_SOLVES_IN_LIMIT: u32 = 8;
 /// A shorter time says nothing about growth.
 const LEAST: Duration = Duration::from_micros(50);
 /// Each step should multiply the time by no more than this, even if the growth is exponential.
@@ -15,17 +16,19 @@ const MOST_RISE: f64 = 4.0;
 /// `None` if it takes all sizes up to `most`. `time` gives `None` where the function has no answer.
 pub(super) fn find<E>(
     most: u64,
+    limit: Duration,
     mut time: impl FnMut(u64) -> Result<Option<Duration>, E>,
 ) -> Result<Option<u64>, E> {
     let (mut size, mut step, mut last) = (1, 1, LEAST);
+    let long = limit / LONG_SOLVES_IN_LIMIT;
     while size < most {
         // A stalled machine hardly slows two solves in a row, and a memo makes the second one quick.
         let taken = match time(size)? {
-            Some(first) if first > LONG => time(size)?.map(|second| second.min(first)),
+            Some(first) if first > long => time(size)?.map(|second| second.min(first)),
             first => first,
         };
         let Some(taken) = taken.map(|own| own.max(LEAST)) else { break };
-        if taken > LONG {
+        if taken > long {
             return Ok(Some(size));
         }
         let rise = taken.div_duration_f64(last).max(1.01);
@@ -42,8 +45,10 @@ mod tests {
     /// For a function that takes this many microseconds, and is cut off after two seconds.
     fn reach(cost: fn(f64) -> f64) -> Option<u64> {
         let time = |size| Some(cost(size as f64)).filter(|&own| own < 2e6);
-        find::<()>(1000, |size| Ok(time(size).map(|own| Duration::from_secs_f64(own / 1e6))))
-            .unwrap()
+        find::<()>(1000, Duration::from_secs(2), |size| {
+            Ok(time(size).map(|own| Duration::from_secs_f64(own / 1e6)))
+        })
+        .unwrap()
     }
 
     #[test]

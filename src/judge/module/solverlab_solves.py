@@ -84,6 +84,7 @@ class Instance:
             if Table(self.make()).digest() != self.digest:
                 raise Trouble(NOT_REPEATABLE)
             answer["arguments"] = table.text()
+        answer["is_empty"] = result is None and "arguments" not in answer
         return answer
 
     def solve(self, name: str, function: Any, meter: Any) -> tuple[int, dict[str, Any]]:

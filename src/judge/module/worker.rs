@@ -51,7 +51,7 @@ struct Settings {
     tolerance: f64,
 }
 
-/// All the functions of a module share one process, so that its imports and its inputs are made once.
+/// While they are timed, all the functions of a module share one process, so that its imports are made once.
 #[derive(Clone)]
 pub(super) struct Worker {
     origin: String,
@@ -98,7 +98,11 @@ impl Worker {
         Self::of(self.origin, self.script, Settings { is_spread, ..self.settings })
     }
 
+    /// For a check, each call gives a process of its own. In a shared one, a function could find another's answer in a cache.
     pub fn launch(&self, build: Build) -> Arc<Launch> {
+        if build == Build::Strict {
+            return Launch::clone(&self.launches[0]).into();
+        }
         self.launches[Self::BUILDS.iter().position(|&own| own == build).unwrap_or(0)].clone()
     }
 

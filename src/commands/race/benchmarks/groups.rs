@@ -101,6 +101,10 @@ fn benchmarks(lab: Lab, suite: &Suite, job: &Job, report: &Report) -> Vec<Found>
     } else if all.is_empty() && job.name.is_some() && !report.has_ignored {
         leave(own, "it reported no time".into());
     }
+    if all.values().flatten().any(|time| !time.is_ns) {
+        lab.progress
+            .note(&format!("{own} prints times with no unit, which are shown as nanoseconds"));
+    }
     let found = all.iter().filter_map(|(key, time)| {
         let name = job.name.as_ref().filter(|_| all.len() == 1).unwrap_or(key);
         let time = time.clone().and_then(|own| {
