@@ -181,7 +181,8 @@ pub(crate) fn verdict(verdict: Change) -> &'static str {
 
 fn times(rows: &[&TimeRow], comparison: &Comparison) -> Block {
     let (all, are_benchmarks) = (&comparison.rows, comparison.times_only);
-    let has_one_suite = are_benchmarks && all.iter().all(|row| row.problem == all[0].problem);
+    // What all rows share is left out, so that the verdict fits on the same line.
+    let has_one_problem = all.iter().all(|row| row.problem == all[0].problem);
     let both = |figures: Option<[f64; 2]>, unit: fn(f64) -> String| match figures
         .map(|own| own.map(unit))
     {
@@ -191,7 +192,11 @@ fn times(rows: &[&TimeRow], comparison: &Comparison) -> Block {
     let rows = rows.iter().map(|row| {
         let (group, name) = row.group_and_name();
         vec![
-            if has_one_suite { String::new() } else { group },
+            match (has_one_problem, are_benchmarks) {
+                (true, true) => String::new(),
+                (true, false) => row.workload.clone(),
+                (false, _) => group,
+            },
             name.into(),
             row.old_ns.map(units::time).unwrap_or_default(),
             row.ns.map(units::time).unwrap_or_default(),
