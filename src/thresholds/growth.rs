@@ -137,3 +137,5 @@ pub(crate) const RERUN: [f64; 2] = [0.8, 1.4];
 /// The time of one state may grow as this power of the size, and still leave the class to the count of states.
 /// Building each neighbour as a string gives two factors of the size, and caches can add a third.
 pub(crate) const STEEPEST_STATE: f64 = 3.0;
+/// Steps that grow by this factor from one size to the next are not just varying with the input.
+pub(crate) const STEEP_RISE: f64 = 1.5;

@@ -77,7 +77,7 @@ pub fn an_edit_is_held_against_git_and_git_is_left_alone() {
 
     lab.run(&format!("compare --solver steady --workload judge --markdown {FULLY}"))
         .exits(0)
-        .says("| robot/judge | steady |");
+        .says("| judge | steady |");
     assert!(lab.read("reports/latest/compare/index.html").contains("<svg"));
     lab.run("compare --solver steady --workload judge --budget 0.001 --strict")
         .exits(1)

@@ -230,7 +230,11 @@ fn summarize(
     let Some((shape, series, _)) = fitted.pop() else { return Ok(None) };
     let extended = Extended::new(study, (solver, shape), series, variables.largest)?;
     let points = variables.window(shapes, &extended.points);
-    let (time, rests_on) = complexity::time(points);
+    let (mut time, rests_on) = complexity::time(points);
+    if variables::falls_at_a_limit(points, &Vec::from_iter(shapes.sizes.iter().map(|own| own.most)))
+    {
+        time = Fit::default();
+    }
     let typical = fitted.pop().map(|(.., (fit, _))| fit).filter(|fit| is_above(&time, fit));
     let hardest = Hardest { shape: shape.clone(), size: hardest.size };
     let (space, lines) = (space::find(study, solver, &hardest, points)?, lines::growth(points));

@@ -11,7 +11,7 @@ use crate::{
     report::document::listing,
     results::{Fit, Point},
     stats::{fit::Source, surface},
-    thresholds::growth::{FEWEST_SIZES, SMALL_LIMIT},
+    thresholds::growth::{FEWEST_SIZES, SMALL_LIMIT, STEEP_RISE},
 };
 
 /// The values of each of two sizes, over which a form is fitted.
@@ -121,7 +121,6 @@ impl Variables {
         let Some(growing) = points.get(first..end).filter(|own| own.len() >= FEWEST_SIZES) else {
             return points;
         };
-        let growing = before_a_fall(growing, shapes.sizes.iter().map(|own| own.most));
         let settled = self.bounded.iter().map(|&place| shapes.sizes[place].most).max().unwrap_or(0);
         let later = &growing[growing.partition_point(|point| point.size < settled)..];
         if later.len() >= FEWEST_SIZES { later } else { growing }
@@ -150,16 +149,17 @@ impl Variables {
     }
 }
 
-/// Once one size has met its limit and another grows on, the inputs change in kind: a graph gets denser, say. If
-/// the steps fall just there, the later points do not show the growth, and would pass for a lower class.
-fn before_a_fall(points: &[Point], limits: impl Iterator<Item = u64> + Clone) -> &[Point] {
-    let falls_at_limit = |pair: &[Point]| {
-        let (before, after) = (&pair[0], &pair[1]);
-        let is_at_limit = limits.clone().any(|most| (before.size / 2..after.size).contains(&most));
-        is_at_limit && before.exact_steps().zip(after.exact_steps()).is_some_and(|(a, b)| b < a)
-    };
-    let end = points.windows(2).position(falls_at_limit).map(|place| place + 1);
-    &points[..end.filter(|&end| end >= FEWEST_SIZES).unwrap_or(points.len())]
+/// Whether steps that were rising steeply fall just where one size meets its limit and another grows on. The inputs
+/// change in kind there: a graph gets denser, say. So no one curve describes the points, however well it fits.
+pub(super) fn falls_at_a_limit(points: &[Point], limits: &[u64]) -> bool {
+    points.windows(3).any(|three| {
+        let [Some(first), Some(peak), Some(last)] = [0, 1, 2].map(|at| three[at].exact_steps())
+        else {
+            return false;
+        };
+        let is_at_limit = limits.iter().any(|most| (three[0].size..three[2].size).contains(most));
+        is_at_limit && peak > STEEP_RISE * first && last < peak && three[1].size >= SMALL_LIMIT
+    })
 }
 
 #[cfg(test)]
@@ -168,16 +168,19 @@ mod tests {
     use crate::results::Counts;
 
     #[test]
-    fn points_are_left_out_only_where_the_steps_fall_at_the_limit_of_a_size() {
-        let point = |(size, steps)| Point {
-            size,
-            counts: Counts { steps: Some(steps), ..Counts::default() },
-            ..Point::default()
+    fn only_a_fall_after_a_steep_rise_and_at_the_limit_of_a_size_counts() {
+        let falls = |steps: [u64; 4], limit| {
+            let point = |(size, steps)| Point {
+                size,
+                counts: Counts { steps: Some(steps), ..Counts::default() },
+                ..Point::default()
+            };
+            falls_at_a_limit(
+                &Vec::from_iter([1024, 2048, 4096, 5000].into_iter().zip(steps).map(point)),
+                &[limit, 5000],
+            )
         };
-        let sizes = [64, 128, 256, 512, 1024, 2048, 4096, 5000];
-        let points: Vec<Point> =
-            sizes.into_iter().zip([6, 13, 26, 55, 106, 233, 201, 216]).map(point).collect();
-        let kept = |limit| before_a_fall(&points, [limit, 5000].into_iter()).len();
-        assert_eq!([kept(2000), kept(300), kept(9000)], [6, 8, 8]);
+        assert!(falls([106, 233, 201, 216], 2000));
+        assert!(!falls([106, 233, 201, 216], 300) && !falls([30, 33, 31, 36], 2000));
     }
 }
