@@ -74,7 +74,7 @@ pub(super) fn growth(problem: &ProblemRecord, sweep: &Sweep) -> String {
     let time = growth_of(sweep, Metric::Time, shown).unwrap_or("was not fitted".into());
     match &*sweep.axis {
         "n" => format!("Time {time}."),
-        axis => format!("Where n is the value of {axis}, time {time}."),
+        axis => format!("With {axis} as the size n, time {time}."),
     }
 }
 
@@ -147,7 +147,7 @@ fn manner(fit: &Fit) -> String {
     match words.split(' ').next() {
         _ if !fit.is_telling() => "has no clear class".into(),
         Some("constant") => format!("is {words}"),
-        _ if fit.class == Some(Class::Exponential) && fit.open().len() == 1 => {
+        _ if fit.class == Some(Class::Exponential) && fit.also.is_empty() => {
             "grows exponentially".into()
         }
         Some("between") => format!("lies {words}"),
@@ -228,6 +228,7 @@ mod tests {
             (Some(Quadratic), vec![Power], "grows as about n^2"),
             (Some(Linearithmic), vec![Linear, Power], "lies between n and n log n"),
             (Some(Constant), vec![], "is constant"),
+            (Some(Exponential), vec![], "grows exponentially"),
             (Some(Sqrt), vec![Constant, Log, Linear], "has no clear class"),
             (None, vec![Linear], "has no clear class"),
         ] {
@@ -235,5 +236,8 @@ mod tests {
         }
         let late = Fit { class: Some(Linear), from: Some(64.0), ..Fit::default() };
         assert_eq!(manner(&late), "grows as n from n = 64");
+        let base = Some(crate::results::Estimate { value: 1.44, low: 1.3, high: 1.6 });
+        let steep = Fit { class: Some(Exponential), also: vec![Power], base, ..Fit::default() };
+        assert_eq!(manner(&steep), "grows as 1.44^n or a power of n");
     }
 }

@@ -19,6 +19,10 @@ pub(crate) fn brief(fit: &Fit) -> String {
     };
     let words = match least == most {
         true if fit.also.is_empty() => name(least.class),
+        // A power is close to a polynomial class, but far from an exponential one.
+        true if least.class >= Class::Exponential => {
+            format!("{} or a power of n", name(least.class))
+        }
         true => format!("about {}", name(least.class)),
         false => format!("between {} and {}", name(least.class), name(most.class)),
     };

@@ -76,7 +76,7 @@ pub(crate) fn conclude(sweep: &mut Sweep, claimed: &[(&str, &Claim)]) {
 fn settle_exponential_times(sweep: &mut Sweep) {
     for series in &sweep.series {
         let is_counted = sweep.fit(&series.solver, Metric::States).is_some_and(|states| {
-            states.class == Some(Class::Exponential) && states.open().len() == 1
+            states.class == Some(Class::Exponential) && states.also.is_empty()
         });
         let is_tame = match values(series, (Metric::TimePerState, None))[..] {
             [first, .., last] => last.1 / first.1 <= (last.0 / first.0).powf(STEEPEST_STATE),

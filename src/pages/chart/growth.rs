@@ -54,7 +54,7 @@ pub(in crate::pages) fn charts(
                     plot.curve(
                         canvas,
                         &visible(series, metric),
-                        fit(series).map_or(&[], |fit| &fit.curve),
+                        fit(series).filter(|fit| fit.is_telling()).map_or(&[], |fit| &fit.curve),
                         style(series),
                     );
                 }

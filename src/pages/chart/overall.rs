@@ -27,7 +27,7 @@ pub(in crate::pages) fn chart(problem: &ProblemRecord, stem: &str) -> Option<Cha
     let (solvers, bottom) = (problem.solver_names(), TOP + ROW * placed.len() as i32);
     let about = match &problem.race.workloads[..] {
         [only] => format!("on {}", only.name),
-        all => format!("the geometric mean over {} workloads", all.len()),
+        all => format!("on each of {} workloads, then the geometric mean", all.len()),
     };
     let title = "Time relative to the fastest".to_string();
     let svg = canvas::draw(bottom + 26, |canvas| {
