@@ -137,7 +137,7 @@ impl Conventions {
         }
     }
 
-    /// The names of the solvers that its folder held at an earlier revision, and holds no more. `then` finds a path there.
+    /// The names of the solvers' files that its folder held at an earlier revision, and holds no more. `then` finds a path there.
     pub fn removed_solvers(&self, then: &dyn Fn(&Path) -> Option<PathBuf>) -> Vec<String> {
         let Some(folder) = self.folder.as_ref().filter(|_| !self.hints.is_for_module()) else {
             return Vec::new();

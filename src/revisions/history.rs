@@ -1,7 +1,7 @@
 //! Builds the solvers as they are at any revision, from a Cargo project or from source files.
 
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     fs::File,
     path::{Path, PathBuf},
     sync::Arc,
@@ -203,7 +203,7 @@ impl<'a> History<'a> {
             Some(tree.join(path.canonicalize().ok()?.strip_prefix(&self.repository.top).ok()?))
                 .filter(|path| path.exists())
         };
-        let (mut solvers, mut names, mut files) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut solvers, mut names, mut files) = (Vec::new(), Vec::new(), BTreeMap::new());
         for solver in &problem.solvers {
             let Some(file) = solver.source().map(|own| &own.path) else {
                 solvers.push((problem.name.clone(), solver.clone()));
@@ -235,6 +235,17 @@ impl<'a> History<'a> {
                 solvers.push((problem.name.clone(), old));
                 names.push(solver.name.clone());
             }
+        }
+        for (file, all) in &files {
+            let is_kept = |old: &SolverEntry| {
+                problem.solvers.iter().any(|solver| {
+                    solver.source().is_some_and(|own| own.path == **file)
+                        && conventions.is_earlier(old, solver, all.len())
+                })
+            };
+            names.extend(
+                all.iter().filter(|(old, _)| !is_kept(old)).map(|(old, _)| old.name.clone()),
+            );
         }
         names.extend(conventions.removed_solvers(&then));
         let offers = vec![Offer { solvers: names, ..now.offers[0].clone() }];

@@ -262,3 +262,14 @@ fn a_function_is_compared_with_its_last_commit() {
     lab.write("orders.py", &before.replace("randint(1, 500)", "randint(2, 500)"));
     lab.run(&compare).exits(2).says("move it to a file of its own");
 }
+
+#[test]
+fn a_renamed_function_is_listed_under_both_names() {
+    let Some(lab) = orders("") else { return };
+    commit(&lab);
+    lab.write("orders.py", &lab.read("orders.py").replace("totals_loop", "totals_plain"));
+    let flags = "--entry 'totals_*' --gen make_orders --solver totals_plain --out out --json";
+    let result = lab.run(&format!("compare --problem orders.py {flags} {QUICKLY}")).exits(2).json();
+    assert_eq!(result["added"], serde_json::json!(["orders solver totals_plain"]));
+    assert_eq!(result["removed"], serde_json::json!(["orders solver totals_loop"]));
+}
