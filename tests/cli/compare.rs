@@ -61,5 +61,5 @@ fn a_folder_with_one_solver_is_held_to_its_old_answers() {
     lab.run(&format!("compare HEAD~1 HEAD --problem p --accept-answers {QUICKLY}"))
         .exits(0)
         .says("CHANGED")
-        .says("p/largest");
+        .says("largest   top.py");
 }
