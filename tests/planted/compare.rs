@@ -108,7 +108,7 @@ pub fn an_answer_that_changes_is_a_finding_until_it_is_accepted() {
     lab.run(&format!("compare --accept-answers {FULLY}"))
         .exits(0)
         .says("CHANGED")
-        .says("echo/zero");
+        .says("zero      only");
     edit(&lab, "alone late");
     let result = lab.run(&format!("compare --json {QUICKLY}")).exits(1).json();
     assert_eq!(result["changed_answers"][0]["input"], LARGEST);
