@@ -53,13 +53,13 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn sizes(&self) -> &[u64] {
         &[]
     }
-    /// About how much room its input takes.
-    fn bytes(&self) -> usize {
-        self.to_json().text().len()
+    /// About how much room its input takes. `json` is its own, which is costly to write again.
+    fn bytes(&self, json: &Json) -> usize {
+        json.text().len()
     }
-    /// It is the same for the same input.
-    fn fingerprint(&self) -> u64 {
-        Rng::fingerprint(self.to_json().text())
+    /// It is the same for the same input. `json` is its own.
+    fn fingerprint(&self, json: &Json) -> u64 {
+        Rng::fingerprint(json.text())
     }
     /// An answer as a reader is best shown it, if its JSON is not meant for reading.
     fn shown_answer(&self, _answer: &Json) -> Option<String> {

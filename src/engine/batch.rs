@@ -99,7 +99,7 @@ impl Batch {
                 };
             let input = test.case.to_json();
             if !inputs.contains(&input) {
-                bytes += test.case.bytes();
+                bytes += test.case.bytes(&input);
                 inputs.push(input);
                 cases.push(test);
             }

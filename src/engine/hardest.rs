@@ -118,7 +118,7 @@ impl<'a> CostMeter<'a> {
             return Ok(None);
         }
         let (load, examiner) = (&oracle.batch.load, &mut self.sampler.examiner);
-        let mut cost = Cost { ns, work: None, bytes: test.case.bytes() };
+        let mut cost = Cost { ns, work: None, bytes: test.case.bytes(&load.cases()[0]) };
         if examiner.build == Build::Plain
             && ns < 30.0 * ENOUGH_NS
             && solver.builds.has(Build::Counting)

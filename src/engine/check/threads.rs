@@ -240,7 +240,7 @@ impl Thread<'_> {
                     .insert(position, (test.clone(), oracle.expected(index).cloned()));
             }
             if problem.has_sources() {
-                let fingerprint = test.case.fingerprint();
+                let fingerprint = test.case.fingerprint(&oracle.batch.load.cases()[index]);
                 tallies.inputs[usize::from(parts[index] != Part::Given)].insert(fingerprint);
             }
             (tallies.cases, tallies.end) = (tallies.cases + 1, tallies.end.max(position + 1));

@@ -141,15 +141,15 @@ impl AnyCase for Arguments {
         std::slice::from_ref(&self.recipe.n)
     }
 
-    fn bytes(&self) -> usize {
+    fn bytes(&self, _: &Json) -> usize {
         let Growth { n, values, power } = self.cases.survey.growth;
         (BYTES_OF_A_VALUE * values * (self.recipe.n as f64 / n).powf(power)) as usize
     }
 
-    fn fingerprint(&self) -> u64 {
+    fn fingerprint(&self, json: &Json) -> u64 {
         let digest = (self.recipe.n <= LARGEST_REPEATED)
             .then(|| self.cases.worker.ask("digest", &self.recipe).ok());
-        digest.flatten().unwrap_or_else(|| Rng::fingerprint(self.to_json().text()))
+        digest.flatten().unwrap_or_else(|| Rng::fingerprint(json.text()))
     }
 
     fn pasted(&self) -> Option<String> {
