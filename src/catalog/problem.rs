@@ -152,17 +152,25 @@ impl ProblemEntry {
         find(&format!("{} axis", self.name), name, &self.inputs.axes, |axis| &axis.name)
     }
 
-    /// The instances at one size of the first axis.
-    pub fn workload_of_size(&self, size: u64) -> Result<Workload<Drawn>> {
-        let Some(axis @ Axis { name, about, limits: (least, most), .. }) = self.inputs.axes.first()
-        else {
-            return Err(Error::Usage(format!("{} has no axis, so it takes no --size", self.name)));
-        };
-        if !(*least.max(&1)..=*most).contains(&size) {
+    /// The axis of this name, or else the first, if it reaches what `--size` asks for.
+    pub fn axis_with_size(&self, name: Option<&str>, size: u64) -> Result<&Axis<Drawn>> {
+        let first = self.inputs.axes.first().ok_or_else(|| {
+            Error::Usage(format!("{} has no axis, so it takes no --size", self.name))
+        });
+        let axis = name.map_or(first, |name| self.axis(name))?;
+        let (least, most) = axis.limits;
+        if !(least.max(1)..=most).contains(&size) {
             return Err(Error::Usage(format!(
-                "--size: {name} runs from {least} to {most}, so {size} is out of range"
+                "--size: {} runs from {least} to {most}, so {size} is out of range",
+                axis.name
             )));
         }
+        Ok(axis)
+    }
+
+    /// The instances at one size of the first axis.
+    pub fn workload_of_size(&self, size: u64) -> Result<Workload<Drawn>> {
+        let axis @ Axis { name, about, .. } = self.axis_with_size(None, size)?;
         let (generate, batch) =
             (axis.generate.clone(), self.select_workloads(&[]).last().and_then(|own| own.batch));
         Ok(Workload {

@@ -68,17 +68,7 @@ pub(super) fn generated(
             false => Ok((starts, Vec::new())),
         };
     };
-    let first = problem.inputs.axes.first().ok_or_else(|| {
-        Error::Usage(format!("{} has no axis, so it takes no --size", problem.name))
-    });
-    let axis = axis.map_or(first, |name| problem.axis(name))?;
-    let (least, most) = axis.limits;
-    if !(least.max(1)..=most).contains(&size) {
-        return Err(Error::Usage(format!(
-            "--size: {} runs from {least} to {most}, so {size} is out of range",
-            axis.name
-        )));
-    }
+    let axis = problem.axis_with_size(axis, size)?;
     let at = |size: u64| {
         let draw = |index| {
             TestCase::drawn(
@@ -90,5 +80,5 @@ pub(super) fn generated(
         };
         as_time_allows((0..STARTS).map(|index| Ok(vec![draw(index)?])), lab)
     };
-    Ok((at(size)?, if size / 8 >= least.max(16) { at(size / 8)? } else { Vec::new() }))
+    Ok((at(size)?, if size / 8 >= axis.limits.0.max(16) { at(size / 8)? } else { Vec::new() }))
 }
