@@ -202,7 +202,7 @@ impl Scenario {
                     [solvers.len() + old.solvers.len() - 1, solvers.len() - 1].map(|place| {
                         let ways =
                             vec![Call::new(String::new(), Path::new("")).with([place.to_string()])];
-                        let jobs = Ok(vec![suite::Job { parameter: None, name: None, ways }]);
+                        let jobs = Ok(vec![suite::Job::whole(ways)]);
                         let suites = vec![suite::Suite {
                             name: "run".into(),
                             jobs,

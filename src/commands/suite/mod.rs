@@ -14,6 +14,9 @@ use crate::{
     toolchain::layout::Linker,
 };
 
+/// The name of the row for a command's own time.
+pub(crate) const WHOLE: &str = "whole run";
+
 pub(crate) struct Suite {
     pub name: String,
     /// Or why it does not build.
@@ -33,6 +36,11 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    /// One that runs all that its suite has.
+    pub fn whole(ways: Vec<Call>) -> Self {
+        Self { name: None, parameter: None, ways }
+    }
+
     /// The place of the way to use, and a first report from it.
     pub fn choose_way(&self, executor: &dyn Executor) -> Result<(usize, Report)> {
         // A user's own command is never cut short, as it may be building something.

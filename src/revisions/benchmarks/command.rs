@@ -45,9 +45,7 @@ pub(super) struct Commands<'a> {
 
 impl<'a> Commands<'a> {
     pub fn new(run: &'a str, build: Option<&'a str>) -> Result<Self> {
-        if run.trim().is_empty() {
-            return Err(Error::Usage("--run needs a command".into()));
-        }
+        require_command(run)?;
         let here = Path::new(".")
             .canonicalize()
             .map_err(Error::io("find the working directory".into()))?;
@@ -137,21 +135,24 @@ impl Source for Commands<'_> {
 /// A command as it stands in the working directory, for a race. Unless it is to be run `whole`, the benchmarks
 /// that it prints are kept short.
 pub(super) fn here(command: &str, is_whole: bool) -> Result<Suite> {
-    if command.trim().is_empty() {
-        return Err(Error::Usage("--run needs a command".into()));
-    }
+    require_command(command)?;
     let here = &env::current_dir().map_err(Error::io("find the working directory".into()))?;
     let scratch =
         guard::temporary_folder().map_err(Error::io("create a temporary folder".into()))?;
     let call = &Call::new(format!("`{}`", excerpt(command)), here);
     let (jobs, linker) = match go::flags(command) {
-        _ if is_whole => {
-            (vec![Job { name: None, parameter: None, ways: vec![call.in_shell(command)] }], None)
-        }
+        _ if is_whole => (vec![Job::whole(vec![call.in_shell(command)])], None),
         Some(flags) => go::jobs(call, flags, (here, scratch.path()))?,
         None => (vec![job(call, command, here)], None),
     };
     Ok(Suite { name: command.into(), jobs: Ok(jobs), linker, _needs: Box::new(scratch) })
+}
+
+fn require_command(run: &str) -> Result<()> {
+    match run.trim() {
+        "" => Err(Error::Usage("--run needs a command".into())),
+        _ => Ok(()),
+    }
 }
 
 /// It is run briefly if it allows that, and otherwise as it stands.
@@ -160,7 +161,7 @@ fn job(call: &Call, command: &str, tree: &Path) -> Job {
     let google = env::var_os("BENCHMARK_MIN_TIME").unwrap_or(GOOGLE_SECONDS.into());
     let brief = (plain.clone().setting("PYTEST_ADDOPTS", Some(pytest_flags(tree))))
         .setting("BENCHMARK_MIN_TIME", Some(google));
-    Job { name: None, parameter: None, ways: vec![brief, plain] }
+    Job::whole(vec![brief, plain])
 }
 
 /// Flags from the environment outrank those of a file, so ours are left out where a file sets the time.

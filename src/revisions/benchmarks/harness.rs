@@ -57,7 +57,7 @@ pub(super) fn jobs(program: &Call) -> Result<Vec<Job>> {
             )));
         }
         Harness::Unknown => {
-            return Ok(vec![Job { name: None, parameter: None, ways: vec![bench] }]);
+            return Ok(vec![Job::whole(vec![bench])]);
         }
     };
     let job = |name: String| {

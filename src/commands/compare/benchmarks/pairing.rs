@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::{
     commands::{
         compare::entries,
-        suite::{Job, Report, Suite, selects},
+        suite::{Job, Report, Suite, WHOLE, selects},
     },
     engine::{lab::Lab, ledger::State},
     error::{Error, Result, excerpt},
@@ -14,7 +14,6 @@ use crate::{
     toolchain::layout::Linker,
 };
 
-const WHOLE: &str = "whole run";
 /// A figure with this much rounding could not show a change anyway.
 const DATA_ROUNDING: f64 = 0.005;
 

@@ -6,7 +6,7 @@ use super::names;
 use crate::{
     commands::{
         race::Wanted,
-        suite::{Job, Report, Suite, selects},
+        suite::{Job, Report, Suite, WHOLE, selects},
     },
     engine::{lab::Lab, ledger::State},
     error::{Error, Result, excerpt},
@@ -14,8 +14,6 @@ use crate::{
     measurements::Time,
     results::RaceRow,
 };
-
-const WHOLE: &str = "whole run";
 
 /// The members of one group at one parameter.
 pub(super) struct Group {
